@@ -1,0 +1,177 @@
+"""The timeline: all that crosses from an adapter to the rest of Amnesia.
+
+Adapters build a `Session` of raw `Event`s. Stripping turns each into a `StrippedEvent`, the only
+form the store accepts. Times are whole milliseconds since the epoch.
+"""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from hashlib import blake2b
+from typing import NamedTuple
+
+SECOND = 1000
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+
+
+class Kind(StrEnum):
+    PROMPT = "prompt"
+    FEEDBACK = "feedback"
+    COMMAND = "command"
+    REPLY = "reply"
+    TOOL = "tool"
+    USAGE = "usage"
+    INTERRUPT = "interrupt"
+    COMPACTION = "compaction"
+    LIMIT = "limit"
+    ERROR = "error"
+
+
+class Outcome(StrEnum):
+    OK = "ok"
+    FAILED = "failed"
+    REFUSED = "refused"
+    UNKNOWN = "unknown"
+
+
+TYPED_KINDS = (Kind.PROMPT, Kind.FEEDBACK, Kind.COMMAND)
+"""Events whose text the person typed."""
+
+PERSON_KINDS = (*TYPED_KINDS, Kind.INTERRUPT)
+"""Events that show the person at the keyboard. A refused tool call does too."""
+
+
+class Tokens(NamedTuple):
+    """One model response's tokens. `input` leaves out what was read from or written to cache."""
+
+    input: int
+    output: int
+    cache_read: int
+    cache_write: int
+
+
+NO_TOKENS = Tokens(0, 0, 0, 0)
+
+
+def digest(*parts: object) -> int:
+    """A 64-bit key that is the same on every machine and fits an SQLite integer."""
+    joined = "\x1f".join(map(str, parts)).encode("utf-8", "surrogatepass")
+    return int.from_bytes(blake2b(joined, digest_size=8).digest(), signed=True)
+
+
+def hexadecimal(key: int) -> str:
+    """A key as it is shown to people."""
+    return f"{key % 2**64:016x}"
+
+
+@dataclass(slots=True)
+class Event:
+    """One thing that happened, as the client recorded it: nothing here is stripped yet.
+
+    Events with the same key are one event. The store merges them, so a tool's result may arrive
+    in a later read than its call, and a fork's copy adds nothing.
+    """
+
+    key: int
+    kind: Kind
+    at: int
+    text: str = ""
+    subagent: bool = False
+    tool: str = ""
+    shell: str = ""
+    """The command line of a shell call or a `!` command."""
+    files: tuple[str, ...] = ()
+    """The files that a tool call edits."""
+    ended_at: int = 0
+    """When a tool call's result came; 0 while there is none."""
+    outcome: Outcome = Outcome.UNKNOWN
+    failure: str = ""
+    """What a failed tool call printed."""
+    model: str = ""
+    tokens: Tokens = NO_TOKENS
+
+
+class StrippedEvent(NamedTuple):
+    """An event as it is stored. What does not apply is an empty string or 0."""
+
+    key: int
+    kind: str
+    at: int
+    text: str
+    subagent: int
+    tool: str
+    programs: str
+    files: str
+    ended_at: int
+    outcome: str
+    failure: str
+    model: str
+    input_tokens: int
+    output_tokens: int
+    cache_read_tokens: int
+    cache_write_tokens: int
+
+
+LIST_SEPARATOR = "; "
+"""Joins the entries of `StrippedEvent.programs` and `StrippedEvent.files`."""
+
+
+@dataclass(slots=True)
+class Session:
+    """What one read of one source learned about a session. An empty field is no news."""
+
+    client: str
+    native_id: str
+    folder: str = ""
+    remote: str = ""
+    title: str = ""
+    branch: str = ""
+    launcher: str = ""
+    """The program that started the session, such as `codex_exec`; empty if a person did."""
+    secondhand: bool = False
+    """Read from a subagent's file, so the session's own file has the last word."""
+    forked_from: str = ""
+    """The native id of the session whose history this one copied."""
+    background: bool = False
+    opened_at: int = 0
+    """The first time in the file. Of two unlinked copies, the one opened first is the original."""
+    untimed: bool = False
+    """The client recorded no times, so the session's hours are unknown."""
+    approximate: bool = False
+    """Copied history was told from new work by timing alone."""
+    events: dict[int, Event] = field(default_factory=dict)
+    retracted: set[int] = field(default_factory=set)
+    """Keys that an earlier read may have stored and that turned out to be no event."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.client}:{self.native_id}"
+
+    def add(self, event: Event) -> None:
+        self.events[event.key] = event
+        self.retracted.discard(event.key)
+
+    def retract(self, key: int) -> None:
+        self.events.pop(key, None)
+        self.retracted.add(key)
+
+
+class Problem(NamedTuple):
+    """Why part of a source could not be read. `line` is 0 when it concerns the whole source."""
+
+    line: int
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    """Where a read of a growing file stopped."""
+
+    offset: int
+    line: int
+    checksum: int
+    """Of the bytes before `offset`, to notice a rewrite."""
+    state: bytes
+    """What the reader must remember. It is stored, so it holds no text and no path."""
+    folder: str
+    """The session's folder, which is stored apart, under `local/`."""
