@@ -1,0 +1,43 @@
+"""Pairing tool calls with their results, which may come in a later read."""
+
+import re
+from typing import TypeVar
+
+from amnesia.timeline import Event, Kind, Outcome, Session
+
+Value = TypeVar("Value")
+
+_MOST_REMEMBERED = 256
+_PATCHED_FILE = re.compile(
+    r"^(?:\*\*\* (?:(?:Add|Update|Delete) File|Move to): |\+\+\+ (?:b/)?(?!/dev/null))([^\t\r\n]+)",
+    re.MULTILINE,
+)
+
+
+def remember(recent: dict[str, Value], name: str, value: Value) -> None:
+    """Add to a table in a reader's state, which stays small by dropping its oldest entry."""
+    recent[name] = value
+    if len(recent) > _MOST_REMEMBERED:
+        del recent[next(iter(recent))]
+
+
+def call_event(session: Session, key: int, at: int, *, subagent: bool) -> Event:
+    """The tool event with this key: the one from this read, or one for the store to merge."""
+    event = session.events.get(key)
+    if event is None:
+        event = Event(key, Kind.TOOL, at, subagent=subagent)
+        session.add(event)
+    return event
+
+
+def finish(call: Event, at: int, outcome: Outcome, output: str = "") -> None:
+    """Record a result. A second one can add what the first did not know, but not overrule it."""
+    call.ended_at = max(call.ended_at, at)
+    if call.outcome is Outcome.UNKNOWN:
+        call.outcome = outcome
+        call.failure = output if outcome is Outcome.FAILED else ""
+
+
+def patched_files(patch: str) -> tuple[str, ...]:
+    """The files named in an `apply_patch` envelope or a unified diff."""
+    return tuple(_PATCHED_FILE.findall(patch))

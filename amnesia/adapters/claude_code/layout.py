@@ -1,0 +1,70 @@
+"""Where Claude Code keeps transcripts, and for how long."""
+
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from amnesia.adapters.contract import OnError, Source
+from amnesia.adapters.fields import count
+from amnesia.adapters.files import walk
+from amnesia.adapters.jsonl import decode
+
+NAME = "claude-code"
+
+_NOT_TRANSCRIPT_FOLDERS = frozenset({"memory", "model-calls", "tool-results"})
+_DEFAULT_RETENTION_DAYS = 30
+_AMPLE_RETENTION_DAYS = 365
+
+
+def roots() -> list[Path]:
+    if configured := os.environ.get("CLAUDE_CONFIG_DIR"):
+        # Other readers of these transcripts take a list here, so people set one.
+        folders = [configured] if Path(configured).is_dir() else configured.split(",")
+        return [Path(folder.strip()).expanduser() for folder in folders if folder.strip()]
+    home = Path.home()
+    return [home / ".claude", home / ".config" / "claude", *_desktop_roots(home)]
+
+
+def _desktop_roots(home: Path) -> list[Path]:
+    """The desktop app gives each of its agent sessions a root of its own."""
+    app_data = {
+        "darwin": home / "Library" / "Application Support",
+        "win32": Path(os.environ.get("APPDATA") or home / "AppData" / "Roaming"),
+    }.get(sys.platform, home / ".config")
+    sessions = app_data / "Claude" / "local-agent-mode-sessions"
+    return sorted(root for depth in range(1, 5) for root in sessions.glob("*/" * depth + ".claude"))
+
+
+def find(root: str, on_error: OnError) -> Iterator[Source]:
+    projects = str(Path(root, "projects"))
+    for entry in walk(projects, on_error, depth=6, skip=_NOT_TRANSCRIPT_FOLDERS):
+        if entry.name.endswith(".jsonl") and entry.name != "journal.jsonl":
+            yield Source(NAME, root, entry.path[len(projects) + 1 :], entry.path)
+
+
+def owner(source: Source) -> tuple[str, bool]:
+    """The id of the session that a file belongs to, and whether the file is a subagent's.
+
+    The id is empty for a 2.0 subagent, which lies beside its session and names it in its records.
+    """
+    path = Path(source.name)
+    if "subagents" in path.parts[1:]:
+        return path.parts[path.parts.index("subagents", 1) - 1], True
+    return ("", True) if path.name.startswith("agent-") else (path.stem, False)
+
+
+def retention_advice(root: Path) -> str | None:
+    settings = root / "settings.json"
+    try:
+        found, _ = decode(settings.read_bytes())
+    except OSError:
+        found = []
+    days = count(found[0].get("cleanupPeriodDays")) if found else 0
+    if days >= _AMPLE_RETENTION_DAYS:
+        return None
+    return (
+        f"Claude Code deletes transcripts after {days or _DEFAULT_RETENTION_DAYS} days. Amnesia "
+        "keeps what it has read, so run it more often than that, or set "
+        f'"cleanupPeriodDays": 3650 in {settings} (never 0).'
+    )

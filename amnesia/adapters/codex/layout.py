@@ -1,0 +1,122 @@
+"""Where Codex keeps rollouts, and what one rollout needs to know about the others."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from amnesia.adapters.contract import OnError, Source
+from amnesia.adapters.fields import Record, mapping, moment, records, string
+from amnesia.adapters.files import (
+    COMPRESSED,
+    DECOMPRESSION_ERRORS,
+    open_transcript,
+    root_from,
+    walk,
+)
+from amnesia.adapters.jsonl import MAX_LINE_BYTES, decode
+
+NAME = "codex"
+
+_THREAD_IN_NAME = re.compile(r"rollout-(?:[\d-]{10}T[\d-]{8}-)?([^_.]+)")
+_TURN_ID = re.compile(rb'"turn_id": ?"([^"]{1,80})"')
+_DEEPEST_SUBAGENT = 16
+
+
+def roots() -> list[Path]:
+    return [root_from("CODEX_HOME", ".codex")]
+
+
+def find(root: str, on_error: OnError) -> Iterator[Source]:
+    """Each rollout once: the active copy before the archived, the plain before the compressed."""
+    seen = set()
+    for tree in ("sessions", "archived_sessions"):
+        for entry in walk(str(Path(root, tree)), on_error, depth=4):
+            name = entry.name.removesuffix(COMPRESSED)
+            if name.startswith("rollout-") and name.endswith(".jsonl") and name not in seen:
+                seen.add(name)
+                yield Source(NAME, root, name, entry.path)
+
+
+def thread_in_name(name: str) -> str:
+    match = _THREAD_IN_NAME.match(name)
+    return match[1] if match else name
+
+
+def parent_of(header: Record) -> str:
+    """The thread that spawned a subagent, if its header names one."""
+    subagent = mapping(mapping(header.get("source")).get("subagent"))
+    spawn = mapping(subagent.get("thread_spawn"))
+    return string(spawn.get("parent_thread_id") or header.get("parent_thread_id"))
+
+
+def is_subagent(header: Record) -> bool:
+    source = mapping(header.get("source"))
+    return (
+        "subagent" in source
+        or "internal" in source
+        or string(header.get("thread_source")) in {"subagent", "guardian_review"}
+    )
+
+
+def top_thread(root: str, header: Record) -> str:
+    """The session that a subagent works for, however many subagents lie between."""
+    named = string(header.get("session_id"))
+    if named and named != header.get("id"):
+        return named
+    thread = parent_of(header) or string(header.get("forked_from_id"))
+    for _ in range(_DEEPEST_SUBAGENT):
+        above = _header_of(root, thread) if thread else {}
+        if not (is_subagent(above) and parent_of(above)):
+            break
+        thread = parent_of(above)
+    return thread
+
+
+def turn_ids(root: str, thread: str) -> frozenset[str]:
+    """The ids of a thread's turns; empty if its files are gone."""
+    found: frozenset[str] = frozenset()
+    for path in _files_of(root, thread):
+        with suppress(OSError, *DECOMPRESSION_ERRORS):
+            status = Path(path).stat()
+            found |= _turn_ids_in(path, status.st_size, status.st_mtime_ns)
+    return found
+
+
+def imported_at(root: str, thread: str) -> int:
+    """When a thread was imported from another client; 0 if it was not."""
+    try:
+        ledger, _ = decode(Path(root, "external_agent_session_imports.json").read_bytes())
+    except OSError:
+        return 0
+    entries = records(ledger[0].get("records")) if ledger else []
+    return next(
+        (moment(e.get("imported_at")) for e in entries if e.get("imported_thread_id") == thread), 0
+    )
+
+
+def _files_of(root: str, thread: str) -> list[str]:
+    # Discovery has already reported any folder that cannot be listed.
+    sources = find(root, lambda _error: None)
+    return [s.path for s in sources if thread in s.name and thread_in_name(s.name) == thread]
+
+
+def _header_of(root: str, thread: str) -> Record:
+    for path in _files_of(root, thread):
+        with suppress(OSError, *DECOMPRESSION_ERRORS), open_transcript(path) as file:
+            for record in decode(file.readline(MAX_LINE_BYTES))[0]:
+                return mapping(record.get("payload"))
+    return {}
+
+
+@lru_cache(maxsize=32)
+def _turn_ids_in(path: str, _size: int, _modified: int) -> frozenset[str]:
+    """Cached because a thread can have hundreds of children. A change to it misses the cache."""
+    found: set[bytes] = set()
+    overlap = b""
+    with open_transcript(path) as file:
+        while chunk := file.read(1 << 20):
+            found.update(_TURN_ID.findall(overlap + chunk))
+            overlap = chunk[-128:]
+    return frozenset(turn.decode("utf-8", "replace") for turn in found)

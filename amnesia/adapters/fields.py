@@ -1,0 +1,66 @@
+"""Reading fields of untrusted JSON: a value of the wrong type counts as absent."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from amnesia.timeline import SECOND
+
+Record = dict[str, Any]
+
+# A time outside 2001 to 2096 comes from an unset or broken clock.
+_EARLIEST = 10**12
+_LATEST = 4 * 10**12
+_LARGEST_COUNT = 10**12
+
+
+def string(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def mapping(value: object) -> Record:
+    return value if isinstance(value, dict) else {}
+
+
+def records(value: object) -> list[Record]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def count(value: object) -> int:
+    if type(value) is not int:
+        try:
+            value = int(value) if isinstance(value, str | float) else 0
+        except (ValueError, OverflowError):
+            return 0
+    return value if 0 <= value < _LARGEST_COUNT else 0
+
+
+def moment(value: object) -> int:
+    """An ISO time, or epoch seconds or milliseconds, in milliseconds; 0 if it is none of these."""
+    if isinstance(value, str):
+        try:
+            parsed = datetime.fromisoformat(value)
+        except ValueError:
+            return moment(int(value)) if value.isdecimal() and len(value) in {10, 13} else 0
+        at = (parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)).timestamp() * SECOND
+    elif isinstance(value, int | float):
+        at = value if value >= _EARLIEST else value * SECOND
+    else:
+        return 0
+    return round(at) if _EARLIEST <= at < _LATEST else 0
+
+
+def blocks(content: object) -> list[Record]:
+    """A message's content as a list of blocks, though it be a bare string or a single block."""
+    items = content if isinstance(content, list) else [content]
+    return [
+        {"type": "text", "text": item} if isinstance(item, str) else item
+        for item in items
+        if isinstance(item, str | dict)
+    ]
+
+
+def plain_text(content: object) -> str:
+    """All the text in a string or a list of blocks."""
+    if isinstance(content, str):
+        return content
+    return "\n".join(text for block in blocks(content) if (text := string(block.get("text"))))

@@ -1,0 +1,52 @@
+"""Finding and opening clients' files."""
+
+import os
+import sys
+from collections.abc import Collection, Iterator
+from io import BufferedIOBase, BufferedReader, FileIO
+from pathlib import Path
+
+from amnesia.adapters.contract import OnError
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+COMPRESSED = ".zst"
+DECOMPRESSION_ERRORS = (zstd.ZstdError, EOFError)
+
+
+def root_from(variable: str, default: str) -> Path:
+    """The folder named by a client's own environment variable, else `default` under home."""
+    return Path(os.environ.get(variable) or Path.home() / default).expanduser()
+
+
+def walk(
+    folder: str, on_error: OnError, *, depth: int, skip: Collection[str] = ()
+) -> Iterator[os.DirEntry[str]]:
+    """The files at most `depth` folders down, in name order. Links are followed."""
+    try:
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    except OSError as error:
+        on_error(error)
+        return
+    for entry in entries:
+        try:
+            is_file, is_folder = entry.is_file(), entry.is_dir()
+        except OSError as error:
+            on_error(error)
+            continue
+        if is_file:
+            yield entry
+        elif is_folder and depth and entry.name not in skip:
+            yield from walk(entry.path, on_error, depth=depth - 1, skip=skip)
+
+
+def open_transcript(path: str) -> BufferedIOBase:
+    if path.endswith(COMPRESSED):
+        return zstd.ZstdFile(path)
+    return BufferedReader(FileIO(path), buffer_size=1 << 20)

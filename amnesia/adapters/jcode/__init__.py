@@ -1,0 +1,16 @@
+"""jcode: a JSON snapshot of each session, and a journal of what was saved since."""
+
+from amnesia.adapters.contract import Client
+from amnesia.adapters.jcode import layout, reader
+
+CLIENT = Client(
+    name=layout.NAME,
+    label="jcode",
+    version=1,
+    roots=layout.roots,
+    find=layout.find,
+    read=reader.read,
+    resume="jcode --resume",
+    records_limits=False,
+    records_refusals=False,
+)

@@ -1,0 +1,89 @@
+"""Who drove a jcode session, and which of its messages it copied from another."""
+
+import re
+from itertools import dropwhile
+
+from amnesia.adapters.contract import Reading, Source
+from amnesia.adapters.fields import Record, moment, string
+from amnesia.adapters.jcode import layout, prompts
+from amnesia.timeline import SECOND
+
+_HELPER_TITLE = re.compile(r"(?:auto)?(?:review|judge)$|.*\(@[^()]{1,80} swarm\)$", re.DOTALL)
+_TIME_IN_ID = re.compile(r"message_(\d{13})_")
+_DEEPEST_HELPER = 16
+
+
+def time_of(message: Record) -> int:
+    """Before February 2026 a message's only time was the one in its id."""
+    in_id = _TIME_IN_ID.match(string(message.get("id")))
+    return moment(message.get("timestamp")) or (moment(in_id[1]) if in_id else 0)
+
+
+def served_session(source: Source, meta: Record) -> str:
+    """The session that a reviewer, judge or swarm worker works for; empty for any other."""
+    served = ""
+    for _ in range(_DEEPEST_HELPER):
+        parent = _parent(meta)
+        if not parent or not _HELPER_TITLE.match(string(meta.get("title"))):
+            break
+        served, meta = parent, _saved(source, parent).meta
+    return served
+
+
+def launcher(meta: Record, own: list[Record]) -> str:
+    """What started the session, if a person did not. A `jcode run` leaves no sign."""
+    title = string(meta.get("title"))
+    openers = [m for m in own if m.get("role") == "user"]
+    texts = [text for m in openers if not (text := prompts.text_of(m)).startswith("<system-")]
+    opening = next(filter(None, texts), "")
+    if meta.get("is_debug") is True:
+        return "headless"
+    if _parent(meta) and title.startswith("Overnight"):
+        return "overnight"
+    if opening.startswith(prompts.SCHEDULED) or (_parent(meta) and title == "Scheduled task"):
+        return "scheduler"
+    if prompts.SWARM_BRIEF in opening and not any(map(prompts.classify, openers)):
+        return "swarm"
+    return ""
+
+
+def own_messages(source: Source, saved: layout.Saved) -> list[Record]:
+    meta, messages = saved.meta, saved.messages
+    created_at = moment(meta.get("created_at"))
+    if source.name.startswith("imported_") or meta.get("provider_key") == "claude-code":
+        return [m for m in messages if string(m.get("id")).startswith("message_")]
+    if source.name.startswith("session_recovery_"):
+        return _after_recovery(messages, created_at, _saved(source, _parent(meta)).messages)
+    if not _parent(meta):
+        return messages
+    # A judge's copies have new ids and no timestamps, so there the time in an id misleads.
+    if any("timestamp" in m for m in messages) or "judge" in string(meta.get("title")):
+        return [m for m in messages if moment(m.get("timestamp")) >= created_at]
+    return [m for m in messages if time_of(m) >= created_at]
+
+
+def _after_recovery(messages: list[Record], created_at: int, lost: list[Record]) -> list[Record]:
+    """A recovery copies the crashed session's texts under new ids, stamped with its own time."""
+    lost_texts = map(prompts.text_of, lost)
+
+    def is_copy(message: Record) -> bool:
+        text = prompts.text_of(message)
+        if not text or text.startswith(prompts.RECOVERED):
+            return True
+        # `in` uses up the iterator, so the texts must come in the parent's order.
+        return text in lost_texts or time_of(message) <= created_at + SECOND
+
+    return list(dropwhile(is_copy, messages))
+
+
+def _parent(meta: Record) -> str:
+    parent = string(meta.get("parent_id"))
+    return parent if re.fullmatch(r"[\w-]{1,200}", parent) else ""
+
+
+def _saved(source: Source, name: str) -> layout.Saved:
+    """Another session's files. Their problems are reported when that session is read."""
+    try:
+        return layout.load(source.root, name, Reading()) if name else layout.Saved({}, [])
+    except OSError:
+        return layout.Saved({}, [])

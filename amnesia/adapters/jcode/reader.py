@@ -1,0 +1,171 @@
+"""jcode's messages, turned into events."""
+
+import re
+
+from amnesia.adapters.calls import call_event, finish, patched_files
+from amnesia.adapters.contract import Reading, Source
+from amnesia.adapters.fields import Record, blocks, count, mapping, plain_text, records, string
+from amnesia.adapters.jcode import layout, lineage, prompts
+from amnesia.timeline import (
+    PERSON_KINDS,
+    Bookmark,
+    Event,
+    Kind,
+    Outcome,
+    Problem,
+    Session,
+    Tokens,
+    digest,
+)
+
+_ALIASES = {
+    "shell": "bash", "shell_exec": "bash", "edit_file": "edit", "file_edit": "edit",
+    "write_file": "write", "file_write": "write", "communicate": "swarm", "task": "subagent",
+    "Bash": "bash", "Edit": "edit", "Write": "write", "Agent": "subagent",
+}  # fmt: skip
+_KNOWN_BLOCKS = frozenset({
+    "text", "tool_use", "tool_result", "image", "reasoning", "reasoning_trace",
+    "anthropic_thinking", "open_a_i_reasoning", "open_a_i_compaction",
+})  # fmt: skip
+_BRANCH = re.compile(r"^ *Branch: (\S+)", re.MULTILINE)
+_FINAL_EXIT_CODE = re.compile(
+    r"^Exit code: (-?\d+)\s*(?:--- Command finished[^\n]*\s*)?\Z", re.MULTILINE
+)
+_BATCH_PART = re.compile(r"^--- \[(\d{1,4})\] [^\n]{1,200} ---$", re.MULTILINE)
+_BATCH_FOOTER = re.compile(r"^Completed: \d+ succeeded.*\s*\Z", re.MULTILINE)
+_ABANDONED = "Tool output missing (session interrupted"
+_SKIPPED_BY_PERSON = "[Skipped: user interrupted]"
+_NEVER_RAN = (_SKIPPED_BY_PERSON, "[Skipped - server reloading]", "[Tool '")
+
+
+def read(source: Source, _bookmark: Bookmark | None) -> Reading:
+    reading = Reading()
+    saved = layout.load(source.root, source.name, reading)
+    meta, own = saved.meta, lineage.own_messages(source, saved)
+    served = lineage.served_session(source, meta)
+    session = Session(
+        layout.NAME,
+        served or source.name,
+        folder=string(meta.get("working_dir")),
+        title=string(meta.get("custom_title") or meta.get("title")),
+        branch=_branch(saved),
+        launcher="" if served else lineage.launcher(meta, own),
+        secondhand=bool(served),
+    )
+    conversation = _Conversation(session, reading, string(meta.get("provider_key")))
+    for message in own:
+        conversation.feed(message)
+    kinds = {event.kind for event in session.events.values()}
+    started_by_machine = session.launcher or served
+    reading.promptless = (
+        Kind.REPLY in kinds and kinds.isdisjoint(PERSON_KINDS) and not started_by_machine
+    )
+    reading.sessions.append(session)
+    return reading
+
+
+def _branch(saved: layout.Saved) -> str:
+    for environment in reversed(records(saved.meta.get("env_snapshots"))):
+        if branch := string(mapping(environment.get("working_git")).get("branch")):
+            return branch
+    context = prompts.text_of(saved.messages[0]) if saved.messages else ""
+    found = _BRANCH.search(context) if context.startswith("<system-reminder>") else None
+    return found[1] if found else ""
+
+
+class _Conversation:
+    def __init__(self, session: Session, reading: Reading, provider: str) -> None:
+        self._session = session
+        self._reading = reading
+        self._provider = provider.lower()
+        self._subagent = session.secondhand
+        self._open_calls: dict[str, list[Event]] = {}
+        self._at = 0
+
+    def feed(self, message: Record) -> None:
+        own_time = lineage.time_of(message)
+        self._at = own_time or self._at
+        if not self._at:
+            self._reading.problems.append(Problem(0, "a message has no time"))
+            return
+        key = digest(layout.NAME, string(message.get("id")) or prompts.text_of(message), own_time)
+        content = blocks(message.get("content"))
+        kinds = [string(block.get("type")) for block in content]
+        self._reading.unknown.update(f"block/{k}" for k in kinds if k not in _KNOWN_BLOCKS)
+        role = string(message.get("role"))
+        if role == "assistant":
+            self._response(key, message, content)
+        elif role != "user":
+            self._reading.unknown[f"role/{role}"] += 1
+        elif "tool_result" in kinds:
+            for block in content:
+                if block.get("type") == "tool_result":
+                    self._result(block)
+        elif not self._subagent and (said := prompts.classify(message)):
+            self._session.add(Event(key, said[0], self._at, said[1]))
+        else:
+            self._session.retract(key)  # an older parser may have taken it for a prompt
+
+    def _response(self, key: int, message: Record, content: list[Record]) -> None:
+        session, at = self._session, self._at
+        if (text := prompts.text_of(message)) and not self._subagent:
+            session.add(Event(key, Kind.REPLY, at, text))
+        tokens = self._tokens(mapping(message.get("token_usage")))
+        model = string(message.get("model"))
+        usage = Event(digest(key, "token_usage"), Kind.USAGE, at, model=model, tokens=tokens)
+        usage.subagent = self._subagent
+        session.add(usage)
+        for block in content:
+            if block.get("type") == "tool_use":
+                call_id, name = string(block.get("id")), string(block.get("name"))
+                arguments = mapping(block.get("input"))
+                nested = records(arguments.get("tool_calls")) if name == "batch" else []
+                calls = [(string(c.get("tool")), mapping(c.get("parameters")) or c) for c in nested]
+                self._open_calls[call_id] = [
+                    self._call(digest(key, call_id, position), *call)
+                    for position, call in enumerate(calls or [(name, arguments)])
+                ]
+
+    def _tokens(self, usage: Record) -> Tokens:
+        """Whether `input_tokens` includes the cache depends on the provider, by jcode's rule."""
+        whole, read = count(usage.get("input_tokens")), count(usage.get("cache_read_input_tokens"))
+        written = count(usage.get("cache_creation_input_tokens"))
+        anthropic = "claude" in self._provider or "anthropic" in self._provider
+        uncached = whole if anthropic or written or read > whole else whole - read
+        return Tokens(uncached, count(usage.get("output_tokens")), read, written)
+
+    def _call(self, key: int, name: str, arguments: Record) -> Event:
+        call = call_event(self._session, key, self._at, subagent=self._subagent)
+        call.tool = _ALIASES.get(name, name)
+        if call.tool == "bash":
+            call.shell = string(arguments.get("command"))
+        elif call.tool in {"edit", "multiedit", "write"}:
+            call.files = (string(arguments.get("file_path")),)
+        elif call.tool in {"apply_patch", "patch"}:
+            call.files = patched_files(string(arguments.get("patch_text")))
+        return call
+
+    def _result(self, block: Record) -> None:
+        calls = self._open_calls.pop(string(block.get("tool_use_id")), [])
+        output = plain_text(block.get("content"))
+        if output.startswith(_ABANDONED):
+            return  # written with the next prompt, however much later that is
+        if output.startswith(_SKIPPED_BY_PERSON) and not self._subagent:
+            key = digest(self._session.id, self._at, _SKIPPED_BY_PERSON)
+            self._session.add(Event(key, Kind.INTERRUPT, self._at))
+        _, *pieces = _BATCH_PART.split(_BATCH_FOOTER.sub("", output))
+        parts = dict(zip(map(int, pieces[::2]), pieces[1::2], strict=True))
+        for number, call in enumerate(calls, start=1):
+            printed = parts.get(number, output)
+            flagged = (
+                printed.lstrip().startswith("Error:") if parts else bool(block.get("is_error"))
+            )
+            finish(call, self._at, _outcome(call, printed, flagged=flagged), printed)
+
+
+def _outcome(call: Event, output: str, *, flagged: bool) -> Outcome:
+    """A failing shell command is not flagged: it only ends with its exit code."""
+    if output.startswith(_NEVER_RAN):
+        return Outcome.UNKNOWN
+    code = _FINAL_EXIT_CODE.search(output[-200:]) if call.tool == "bash" else None
+    return Outcome.FAILED if flagged or (code and code[1] != "0") else Outcome.OK
