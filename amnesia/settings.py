@@ -3,7 +3,7 @@
 import codecs
 import os
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -36,7 +36,7 @@ def _is_text_list(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) and item for item in value)
 
 
-_EXPECTED = {
+_EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
     "idle_minutes": (
         lambda value: type(value) in {int, float} and 1 <= value <= LONGEST_IDLE_MINUTES,
         f"a number from 1 to {LONGEST_IDLE_MINUTES}, without quotes",

@@ -175,3 +175,33 @@ class Bookmark:
     """What the reader must remember. It is stored, so it holds no text and no path."""
     folder: str
     """The session's folder, which is stored apart, under `local/`."""
+
+
+@dataclass(frozen=True, slots=True)
+class StrippedSession:
+    """A `Session` as the store accepts it. `forked_from` is a whole session id here."""
+
+    id: str
+    client: str
+    title: str
+    branch: str
+    launcher: str
+    secondhand: bool
+    forked_from: str
+    background: bool
+    opened_at: int
+    untimed: bool
+    approximate: bool
+    events: list[StrippedEvent]
+    retracted: list[int]
+
+
+class Alias(NamedTuple):
+    """One way to know a project: the hash of a remote, first commit, git directory or folder."""
+
+    key: int
+    rank: int
+    """The alias with the lowest rank names its project."""
+    name: str
+    strong: bool
+    """It belongs to one repository for good, whereas a folder can be reused for another."""

@@ -67,7 +67,8 @@ class CodexSession(Transcript):
 
     def start_turn(self, turn=None):
         self.turn = turn or self.new_id("turn")
-        return self.event("task_started", turn_id=self.turn)._use(self.model)
+        self.event("task_started", turn_id=self.turn)
+        return self._use(self.model)
 
     def end_turn(self, **fields):
         return self.event("task_complete", turn_id=self.turn, **fields)
