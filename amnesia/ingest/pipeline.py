@@ -1,0 +1,193 @@
+"""One ingest: decide what to read, have workers read it, and save each batch with its bookmarks."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from amnesia import strip
+from amnesia.adapters import CLIENTS
+from amnesia.errors import AmnesiaError
+from amnesia.ingest import pool
+from amnesia.ingest.discovery import Found, discover
+from amnesia.ingest.places import Places, folder_key
+from amnesia.ingest.worker import Result, Task, read_all
+from amnesia.store import Store, sources, writer
+from amnesia.store.sources import Findings, Position, Stamp
+from amnesia.timeline import Bookmark, digest
+
+PROMPTLESS = "has model turns but no prompt: the client's format may have changed"
+
+_BATCH_BYTES = 6 << 20
+_BATCH_FILES = 500
+
+OnProgress = Callable[[int, int], None]
+"""Told how many bytes have been read, and of how many."""
+
+
+class FileProblem(NamedTuple):
+    file: str
+    line: int
+    """0 when the problem concerns the whole file."""
+    reason: str
+
+
+@dataclass(slots=True)
+class Ingested:
+    files_found: int = 0
+    files_read: int = 0
+    bytes_read: int = 0
+    new_events: int = 0
+    problems: list[FileProblem] = field(default_factory=list)
+    unknown_records: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+
+
+def ingest(store: Store, on_progress: OnProgress = lambda _done, _total: None) -> Ingested:
+    """Read what is new. When nothing is, no transcript is opened and nothing is written."""
+    _keep_stripping_current(store)
+    return _Run(store).complete(on_progress)
+
+
+def _keep_stripping_current(store: Store) -> None:
+    keep = store.settings.keep_relative_paths
+    recipe = f"{strip.VERSION}, relative paths {'kept' if keep else 'removed'}"
+    if store.recorded("stripping") != recipe:
+        stripper = strip.Stripper(keep_relative_paths=keep)
+        with store.writing():
+            writer.strip_again(store, lambda old, typed: stripper.text(old, typed=typed), stripper.label)
+            store.record("stripping", recipe)
+
+
+class _Run:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._places = Places(store)
+        self._outcome = Ingested()
+        self._recipes = {
+            name: digest(client.version, *sorted(store.settings.exclude))
+            for name, client in CLIENTS.items()
+        }
+
+    def complete(self, on_progress: OnProgress) -> Ingested:
+        outcome, stamps = self._outcome, sources.stamps(self._store)
+        found = list(discover(self._store.settings, self._note_unreadable))
+        tasks = [task for f in found if (task := self._plan(f, stamps.get(f.key, Stamp())))]
+        outcome.files_found, outcome.files_read = len(found), len(tasks)
+        if tasks:
+            try:
+                self._work_through(tasks, on_progress)
+            except BrokenExecutor as error:
+                raise AmnesiaError(
+                    "A reading process was ended, perhaps for want of memory. What was read so "
+                    "far is stored: run this again to go on."
+                ) from error
+        outcome.problems.sort()
+        return outcome
+
+    def _note_unreadable(self, error: OSError) -> None:
+        reason = f"cannot be read: {error.strerror}"
+        self._outcome.problems.append(FileProblem(str(error.filename), 0, reason))
+
+    def _plan(self, found: Found, stamp: Stamp) -> Task | None:
+        if stamp.recipe != self._recipes[found.source.client]:
+            return Task(found, stamp.revision, None)
+        if stamp.signature == found.signature:
+            return None
+        # A file that changed and did not grow was rewritten.
+        go_on = found.size > stamp.size or not stamp.signature
+        return Task(found, stamp.revision, self._bookmark(found.key) if go_on else None)
+
+    def _bookmark(self, key: int) -> Bookmark | None:
+        at = sources.position(self._store, key)
+        folder = self._places.path(at.folder) if at and at.folder else ""
+        if at is None or folder is None:
+            return None
+        return Bookmark(at.offset, at.line, at.checksum, at.state, folder)
+
+    def _work_through(self, tasks: list[Task], on_progress: OnProgress) -> None:
+        total = sum(task.unread for task in tasks)
+        workers = pool.worker_count(total)
+        waiting = deque(_batches(tasks))
+        running: set[Future[list[Result]]] = set()
+        on_progress(0, total)
+        with pool.executor(workers) as executor:
+            while waiting or running:
+                # Few at a time, so that results do not pile up in memory while one is saved.
+                while waiting and len(running) < 2 * workers:
+                    running.add(executor.submit(read_all, waiting.popleft(), self._store.settings))
+                done, running = wait(running, return_when=FIRST_COMPLETED)
+                results = [result for future in done for result in future.result()]
+                follow_ups = self._save_all(results)
+                waiting.extendleft([task] for task in follow_ups)
+                self._outcome.bytes_read += sum(result.task.unread for result in results)
+                self._outcome.bytes_read -= sum(task.unread for task in follow_ups)
+                on_progress(self._outcome.bytes_read, total)
+
+    def _save_all(self, results: list[Result]) -> list[Task]:
+        """Save results in one transaction. Returns the tasks for what remains of their sources."""
+        self._places.prepare(
+            [place for result in results for _, place in result.sessions],
+            [result.reading.bookmark.folder for result in results if result.reading.bookmark],
+        )
+        with self._store.writing():
+            unfinished = [result.task.found for result in results if not self._save(result)]
+        planned = (self._plan(found, sources.stamp(self._store, found.key)) for found in unfinished)
+        return [task for task in planned if task]
+
+    def _save(self, result: Result) -> bool:
+        """Returns whether this run is done with the source."""
+        store, found, reading = self._store, result.task.found, result.reading
+        if result.error:
+            self._outcome.problems.append(FileProblem(found.source.path, 0, result.error))
+            return True
+        stamp = sources.stamp(store, found.key)
+        if stamp.revision != result.task.revision:
+            # Another run got there first. Whatever it left for later, the next run reads.
+            return bool(stamp.signature)
+        for session, place in result.sessions:
+            folder = folder_key(place.folder) if place.folder else None
+            self._outcome.new_events += writer.save_session(
+                store, session, self._places.assign(place), folder, resumed=reading.resumed
+            )
+        earlier = sources.findings(store, found.key) if reading.resumed else None
+        now = Findings(
+            reading.waiting,
+            reading.promptless and reading.finished,
+            len(reading.problems),
+            reading.problems,
+            reading.unknown,
+        )
+        self._announce(found, now, earlier or Findings())
+        signature = found.signature if reading.finished else 0
+        stamp = Stamp(stamp.revision + 1, self._recipes[found.source.client], signature, found.size)
+        position = _position(reading.bookmark) if reading.bookmark else None
+        sources.save(store, found.key, stamp, position, now.after(earlier or Findings()))
+        return reading.finished
+
+    def _announce(self, found: Found, now: Findings, earlier: Findings) -> None:
+        path, outcome = found.source.path, self._outcome
+        outcome.problems += [FileProblem(path, *problem) for problem in now.problems]
+        if now.promptless and not earlier.promptless:
+            outcome.problems.append(FileProblem(path, 0, PROMPTLESS))
+        if now.unknown:
+            outcome.unknown_records[found.source.client] += now.unknown
+
+
+def _position(bookmark: Bookmark) -> Position:
+    folder = folder_key(bookmark.folder) if bookmark.folder else None
+    return Position(bookmark.offset, bookmark.line, bookmark.checksum, bookmark.state, folder)
+
+
+def _batches(tasks: list[Task]) -> Iterator[list[Task]]:
+    """The largest first, so that no worker is left alone with one at the end."""
+    batch: list[Task] = []
+    size = 0
+    for task in sorted(tasks, key=lambda task: -task.unread):
+        batch.append(task)
+        size += task.unread
+        if size >= _BATCH_BYTES or len(batch) == _BATCH_FILES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,105 @@
+"""Reading and stripping sources. It runs in worker processes, and raw text goes no further."""
+
+import os
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from amnesia import repository
+from amnesia.adapters import CLIENTS
+from amnesia.adapters.contract import Reading
+from amnesia.ingest.discovery import Found
+from amnesia.ingest.places import Place
+from amnesia.settings import Settings
+from amnesia.strip import Stripper
+from amnesia.timeline import Bookmark, Session, StrippedSession
+
+_UNSAFE_IN_ID = re.compile(r"[^\w.:@+-]")
+_LONGEST_ID = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    found: Found
+    revision: int
+    bookmark: Bookmark | None
+
+    @property
+    def unread(self) -> int:
+        return max(0, self.found.size - (self.bookmark.offset if self.bookmark else 0))
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    task: Task
+    reading: Reading = field(default_factory=Reading)
+    """Without its raw sessions."""
+    sessions: list[tuple[StrippedSession, Place]] = field(default_factory=list)
+    error: str = ""
+    """Why nothing could be read. The source is tried again by the next run."""
+
+
+def read_all(tasks: list[Task], settings: Settings) -> list[Result]:
+    return [_read(task, settings) for task in tasks]
+
+
+def _read(task: Task, settings: Settings) -> Result:
+    source = task.found.source
+    try:
+        reading = CLIENTS[source.client].read(source, task.bookmark)
+        placed = [(session, Place.of(session)) for session in reading.sessions]
+        kept = [
+            (strip_session(session, place, settings), place)
+            for session, place in placed
+            if not _is_excluded(place, settings)
+        ]
+    except OSError as error:
+        return Result(task, error=f"cannot be read: {error.strerror or error}")
+    except Exception as error:  # noqa: BLE001 - one file must not stop the others
+        cause = type(error).__name__
+        return Result(task, error=f"hit a fault in Amnesia ({cause}); please report it")
+    if len(kept) < len(placed):
+        # No bookmark, so that not even an excluded folder's path is kept.
+        return Result(task, Reading(), kept)
+    unknown: Counter[str] = Counter()
+    for name, count in reading.unknown.items():
+        unknown[Stripper().label(name)] += count
+    return Result(task, replace(reading, sessions=[], unknown=unknown), kept)
+
+
+def _is_excluded(place: Place, settings: Settings) -> bool:
+    folders = [place.folder, place.repository.main] if place.repository else [place.folder]
+    for entry in settings.exclude:
+        written = os.path.expanduser(entry)  # noqa: PTH111 - never raises
+        for excluded in {repository.tidy(written), repository.tidy(os.path.realpath(written))}:
+            # Case is ignored: on macOS and Windows it varies, and to read too much is the worse.
+            prefix = excluded.rstrip("/").casefold() + "/"
+            if any(f"{folder}/".casefold().startswith(prefix) for folder in folders if folder):
+                return True
+    return False
+
+
+def strip_session(session: Session, place: Place, settings: Settings) -> StrippedSession:
+    tops = (place.repository.top, place.repository.main) if place.repository else ()
+    folders = tuple(dict.fromkeys(filter(None, (session.folder, *tops))))
+    stripper = Stripper(folders, settings.keep_relative_paths)
+    return StrippedSession(
+        id=_safe_id(session.client, session.native_id),
+        client=session.client,
+        title=stripper.label(session.title),
+        branch=stripper.label(session.branch),
+        launcher=stripper.label(session.launcher),
+        secondhand=session.secondhand,
+        forked_from=_safe_id(session.client, session.forked_from) if session.forked_from else "",
+        background=session.background,
+        opened_at=session.opened_at,
+        untimed=session.untimed,
+        approximate=session.approximate,
+        events=[stripper.event(event) for event in session.events.values()],
+        retracted=list(session.retracted),
+    )
+
+
+def _safe_id(client: str, native_id: str) -> str:
+    """An id is printed and pasted into shells, and it comes from a file or a file's name."""
+    return f"{client}:{_UNSAFE_IN_ID.sub('_', native_id[:_LONGEST_ID])}"

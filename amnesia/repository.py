@@ -1,0 +1,141 @@
+"""Which repository a folder belongs to, and the aliases by which that project is known."""
+
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from amnesia.timeline import Alias, digest
+
+_REMOTE, _FIRST_COMMIT, _GIT_DIRECTORY, _FOLDER = range(4)
+_GIT_SECONDS = 10
+
+_HOME_LIKE = re.compile(
+    r"(?:[a-z]:|/mnt/[a-z])?(?:(?:/var|/usr|/export)?/(?:home|users)(?:/[^/]+)?|/root)?/?",
+    re.IGNORECASE,
+)
+_AGENT_WORKTREE = re.compile(r"/(?:\.claude/worktrees|\.worktrees)/.*")
+_REMOTE_SECTION = re.compile(r'^\s*\[remote "([^"\n]*)"\]([^\[]*)', re.MULTILINE)
+_URL = re.compile(r'^\s*url\s*=\s*"?([^"\r\n]+)', re.MULTILINE)
+_ADDRESS = re.compile(r"(?:[\w+.-]+://)?(?:[^/]*@)?(?P<host>[^/:]*)(?::\d+(?=/))?[:/]*(?P<path>.*)")
+
+
+@dataclass(frozen=True, slots=True)
+class Repository:
+    top: str
+    """The top of the working tree that was asked about."""
+    main: str
+    """The top of the main working tree, which differs for a worktree."""
+    git_directory: str
+    remotes: tuple[str, ...]
+    """Normalised, with `origin` first."""
+
+
+def tidy(folder: str) -> str:
+    """One spelling for a folder, whichever system and client recorded it."""
+    folder = folder.removeprefix("\\\\?\\")
+    if re.match(r"[A-Za-z]:[\\/]|\\\\", folder):
+        folder = folder[0].upper() + folder[1:].replace("\\", "/")
+    return folder.rstrip("/") or folder[:1]
+
+
+def is_home_like(folder: str) -> bool:
+    """A home folder or what lies above one. It may hold a repository of dotfiles, not projects."""
+    return bool(_HOME_LIKE.fullmatch(folder)) or folder == tidy(str(Path.home()))
+
+
+def locate(folder: str) -> Repository | None:
+    """The repository around a folder, from its files alone. The folder itself may be gone."""
+    start = Path(folder)
+    if not start.is_absolute() or folder.startswith("//"):  # a dead network share would hang
+        return None
+    try:
+        for top in (start, *start.parents):
+            if top != start and is_home_like(tidy(str(top))):
+                break
+            if git_directory := _git_directory(top):
+                bare = git_directory.name != ".git"
+                main = git_directory.with_suffix("") if bare else git_directory.parent
+                paths = (tidy(str(path)) for path in (top, main, git_directory))
+                return Repository(*paths, remotes=_remotes(git_directory))  # type: ignore[misc]
+    except (OSError, ValueError, RuntimeError):
+        pass
+    return None
+
+
+def _git_directory(top: Path) -> Path | None:
+    """The directory that all of a repository's worktrees share."""
+    own = top / ".git"
+    if own.is_file():
+        own = top / os.fsdecode(own.read_bytes()).removeprefix("gitdir:").strip()
+    if not (own / "HEAD").is_file():
+        return None
+    if (pointer := own / "commondir").is_file():
+        own /= os.fsdecode(pointer.read_bytes()).strip()
+    return own.resolve()
+
+
+def _remotes(git_directory: Path) -> tuple[str, ...]:
+    try:
+        config = (git_directory / "config").read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return ()
+    sections = sorted(_REMOTE_SECTION.findall(config), key=lambda section: section[0] != "origin")
+    return tuple(normal_remote(url[1]) for _, body in sections if (url := _URL.search(body)))
+
+
+def normal_remote(url: str) -> str:
+    """`host/owner/name`, the same over SSH and HTTPS, without any login."""
+    address = _ADDRESS.match(url.strip().replace("\\", "/"))
+    path = address["path"].rstrip("/").removesuffix(".git").rstrip("/") if address else ""
+    return f"{address['host']}/{path}".lower() if address and path else ""
+
+
+def first_commit(repository: Repository) -> str:
+    """Empty when there is none yet, the clone is shallow, or git cannot tell in time."""
+    git = shutil.which("git")
+    if git is None or Path(repository.git_directory, "shallow").exists():
+        return ""
+    roots = ["rev-list", "--max-parents=0", "--first-parent", "--branches"]
+    try:
+        done = subprocess.run(  # noqa: S603 - a fixed command
+            [git, f"--git-dir={repository.git_directory}", *roots],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_GIT_SECONDS,
+            env={**os.environ, "GIT_NO_LAZY_FETCH": "1"},
+            check=True,
+        )
+    except (OSError, subprocess.SubprocessError):
+        return ""
+    return done.stdout.decode("ascii", "replace").strip().rpartition("\n")[2]
+
+
+def folder_alias(folder: str) -> Alias:
+    folder = _AGENT_WORKTREE.sub("", folder)
+    # Of a folder and its subfolders, the top one names the project.
+    return Alias(digest("folder", folder), _FOLDER + folder.count("/"), _name(folder), strong=False)
+
+
+def remote_alias(remote: str) -> Alias:
+    return Alias(digest("remote", remote), _REMOTE, remote.rpartition("/")[2], strong=True)
+
+
+def repository_aliases(repository: Repository, commit: str) -> list[Alias]:
+    """The strongest first. A second remote is left out: it is often another project's."""
+    name = _name(repository.main)
+    # A remote that is a relative path means something else in every clone.
+    remotes = [remote for remote in repository.remotes[:1] if remote and remote[0] != "."]
+    return [
+        *map(remote_alias, remotes),
+        *([Alias(digest("commit", commit), _FIRST_COMMIT, name, strong=True)] if commit else []),
+        Alias(digest("git", repository.git_directory), _GIT_DIRECTORY, name, strong=False),
+        folder_alias(repository.top),
+    ]
+
+
+def _name(folder: str) -> str:
+    """A home folder's own name is the person's, so it is not kept."""
+    return "home-folder" if is_home_like(folder) else folder.rpartition("/")[2]

@@ -1,0 +1,5 @@
+"""The store: one SQLite file, and the only code that speaks to it."""
+
+from amnesia.store.database import Store, open_store
+
+__all__ = ["Store", "open_store"]

@@ -1,0 +1,149 @@
+"""Opening the store, transactions, and plain words for what SQLite can run into."""
+
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from amnesia.errors import AmnesiaError, StoreBusyError
+from amnesia.settings import Settings
+from amnesia.store import schema
+from amnesia.store.words import searchable
+
+FILE_NAME = "amnesia.db"
+WAIT_SECONDS = 20.0
+
+Parameters = Sequence[object] | Mapping[str, object]
+
+_MOVE_ASIDE = (
+    "Restore it from a backup, or move it aside and Amnesia will read again whatever transcripts "
+    "are still on disk. Keep the file: it may be the last copy of older history."
+)
+_CHECK_ACCESS = "Check that you may write to it and its folder, or set AMNESIA_HOME."
+_CURES = {
+    sqlite3.SQLITE_CORRUPT: _MOVE_ASIDE,
+    sqlite3.SQLITE_NOTADB: _MOVE_ASIDE,
+    sqlite3.SQLITE_FULL: "Free some disk space and run this again. Nothing stored was lost.",
+    sqlite3.SQLITE_IOERR: "Check the disk and its free space. The store needs a local disk.",
+    sqlite3.SQLITE_CANTOPEN: _CHECK_ACCESS,
+    sqlite3.SQLITE_READONLY: _CHECK_ACCESS,
+    sqlite3.SQLITE_PERM: _CHECK_ACCESS,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Store:
+    home: Path
+    settings: Settings
+    connection: sqlite3.Connection
+
+    @property
+    def path(self) -> Path:
+        return self.home / FILE_NAME
+
+    def execute(self, sql: str, parameters: Parameters = ()) -> sqlite3.Cursor:
+        return self.connection.execute(sql, parameters)
+
+    def execute_many(self, sql: str, rows: Iterable[Parameters]) -> None:
+        self.connection.executemany(sql, rows)
+
+    def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        return [value for (value,) in self.execute(sql, parameters)]
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction that holds the write lock from its start. Readers carry on meanwhile."""
+        with explained(self.path), self.connection:
+            self.execute("BEGIN IMMEDIATE")
+            yield
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Several queries that see the same state, whatever is written meanwhile."""
+        self.execute("SAVEPOINT snapshot")
+        try:
+            yield
+        finally:
+            if self.connection.in_transaction:
+                self.execute("RELEASE snapshot")
+
+    def recorded(self, name: str) -> str:
+        return next(iter(self.column("SELECT value FROM meta WHERE name = ?", (name,))), "")
+
+    def record(self, name: str, value: str) -> None:
+        self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, value))
+
+
+@contextmanager
+def open_store(home: Path, settings: Settings) -> Iterator[Store]:
+    """The store in `home`, created or brought up to date if need be."""
+    path = home / FILE_NAME
+    with connect(path) as connection:
+        connection.create_function("searchable", 1, searchable, deterministic=True)
+        store = Store(home, settings, connection)
+        while schema.version(connection, path) < len(schema.MIGRATIONS):
+            use_write_ahead_log(connection)
+            with store.writing():
+                schema.apply_next(connection, path)
+        yield store
+
+
+@contextmanager
+def connect(path: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(mode=0o600)
+    except OSError as error:
+        reason = "a file is in the way" if isinstance(error, FileExistsError) else error.strerror
+        raise AmnesiaError(
+            f"Cannot create {path}: {reason}. Set AMNESIA_HOME to a folder that you may write to."
+        ) from error
+    with explained(path), closing(sqlite3.connect(path, WAIT_SECONDS, isolation_level=None)) as db:
+        # A power cut can then lose the last commits but never part of one, and they are read again.
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA cache_size = -32768")
+        db.execute("PRAGMA trusted_schema = ON")  # the index's triggers call `searchable`
+        yield db
+
+
+def use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    """Retried by hand: SQLite does not wait when two processes switch a new file at once."""
+    deadline = time.monotonic() + WAIT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+        except sqlite3.OperationalError as error:
+            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+        else:
+            return
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn the failures that come from the machine, not from a bug, into advice."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        if _code(error) == sqlite3.SQLITE_BUSY:
+            raise StoreBusyError(
+                f"Another process has been writing to {path} for over {WAIT_SECONDS:.0f} seconds. "
+                "Let it finish, or end it, and run this again."
+            ) from error
+        if "no such module: fts5" in str(error):
+            raise AmnesiaError(
+                "This Python's SQLite lacks full-text search (FTS5). Use a Python from python.org, "
+                "uv or your system's packages."
+            ) from error
+        if cure := _CURES.get(_code(error)):
+            raise AmnesiaError(f"Cannot use {path}: {error}. {cure}") from error
+        raise
+
+
+def _code(error: sqlite3.Error) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF

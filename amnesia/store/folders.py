@@ -1,0 +1,44 @@
+"""Where this machine's projects lie. It is kept under `local/`, which never leaves the machine."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from amnesia.store.database import connect, use_write_ahead_log
+
+
+class Folder(NamedTuple):
+    path: str
+    in_repository: bool
+    """A session there had a branch or a remote, which can be known when the folder is gone."""
+
+
+def load(home: Path) -> dict[int, Folder]:
+    with _opened(home) as connection:
+        rows = connection.execute("SELECT key, path, in_repository FROM folders")
+        return {key: Folder(os.fsdecode(path), bool(flag)) for key, path, flag in rows}
+
+
+def save(home: Path, folders: Mapping[int, Folder]) -> None:
+    with _opened(home) as connection, connection:
+        connection.execute("BEGIN IMMEDIATE")
+        connection.executemany(
+            "INSERT INTO folders VALUES (?, ?, ?) ON CONFLICT (key) DO UPDATE"
+            " SET in_repository = in_repository OR excluded.in_repository",
+            [(key, os.fsencode(path), flag) for key, (path, flag) in folders.items()],
+        )
+
+
+@contextmanager
+def _opened(home: Path) -> Iterator[sqlite3.Connection]:
+    with connect(home / "local" / "folders.db") as connection:
+        if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+            use_write_ahead_log(connection)
+            connection.execute(
+                "CREATE TABLE IF NOT EXISTS folders"
+                " (key INTEGER PRIMARY KEY, path BLOB NOT NULL, in_repository INTEGER NOT NULL)"
+            )
+        yield connection

@@ -1,0 +1,141 @@
+"""Reading the timeline: sessions and their events."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+
+from amnesia.errors import UsageError
+from amnesia.store import projects
+from amnesia.store.database import Store
+from amnesia.store.projects import Project
+from amnesia.timeline import StrippedEvent
+
+_ROWS_PER_PAGE = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class StoredSession:
+    number: int
+    id: str
+    client: str
+    project: Project | None
+    automated: bool
+    folder: int | None
+    title: str
+    branch: str
+    launcher: str
+    forked_from: str
+    untimed: bool
+    approximate: bool
+    started_at: int
+    ended_at: int
+
+    @property
+    def native_id(self) -> str:
+        return self.id.partition(":")[2]
+
+
+def sessions(
+    store: Store, *, project: int | None = None, client: str | None = None
+) -> list[StoredSession]:
+    """The sessions that have an event of their own, oldest first."""
+    claimed = set(store.settings.claim)
+    with store.snapshot():
+        known = projects.by_key(store)
+        rows = store.execute(
+            """
+            SELECT number, id, client, project, folder, title, branch, launcher, forked_from,
+                untimed, approximate, started_at, ended_at
+            FROM sessions LEFT JOIN aliases ON key = alias
+            WHERE started_at IS NOT NULL
+                AND (:project IS NULL OR project = :project) AND client = coalesce(:client, client)
+            ORDER BY started_at, id
+            """,
+            {"project": project, "client": client},
+        ).fetchall()
+    return [
+        StoredSession(
+            number,
+            session_id,
+            its_client,
+            known.get(its_project),
+            bool(launcher) and claimed.isdisjoint((launcher, its_client, session_id)),
+            folder,
+            title,
+            branch,
+            launcher,
+            forked_from,
+            bool(untimed),
+            bool(approximate),
+            *times,
+        )
+        for (
+            number, session_id, its_client, its_project, folder, title, branch, launcher,
+            forked_from, untimed, approximate, *times,
+        ) in rows
+    ]  # fmt: skip
+
+
+def find_session(store: Store, part: str) -> StoredSession:
+    """The session with this id, or the only one whose id has it as a part."""
+    known = sessions(store)
+    matches = [s for s in known if part in {s.id, s.native_id}] or [
+        s for s in known if part and part.lower() in s.id.lower()
+    ]
+    if not matches:
+        raise UsageError(f"No session matches {part!r}. `amnesia sessions --all` lists them.")
+    if len(matches) > 1:
+        newest = ", ".join(session.id for session in matches[-3:])
+        raise UsageError(
+            f"{part!r} matches {len(matches)} sessions, such as {newest}. Give more of the id."
+        )
+    return matches[0]
+
+
+def extent(among: Collection[StoredSession]) -> tuple[int, int] | None:
+    """The times of the first and last events."""
+    return (min(s.started_at for s in among), max(s.ended_at for s in among)) if among else None
+
+
+def events(store: Store, session: StoredSession) -> list[StrippedEvent]:
+    rows = store.execute(
+        f"SELECT {', '.join(StrippedEvent._fields)} FROM events"  # noqa: S608
+        " WHERE session = ? ORDER BY at, number",
+        (session.number,),
+    )
+    return [StrippedEvent(*row) for row in rows]
+
+
+def prompt_summaries(store: Store, among: Collection[StoredSession]) -> dict[int, tuple[int, str]]:
+    """By session number: how many prompts it has, and the first of them."""
+    rows = store.execute(
+        "SELECT session, count(*), text, min(at) FROM events"
+        " WHERE kind = 'prompt' AND session IN (SELECT value FROM json_each(?)) GROUP BY session",
+        (numbers(among),),
+    )
+    return {session: (count, first) for session, count, first, _ in rows}
+
+
+def event_pages(
+    store: Store, among: Collection[StoredSession], columns: Sequence[str], start: int, end: int
+) -> Iterator[list[Any]]:
+    """The events that touch a stretch of time, a page of rows at a time.
+
+    `columns` are columns of the events table, or `length` for the length of a prompt.
+    """
+    length = "iif(kind = 'prompt', length(text), 0)"
+    chosen = ", ".join(length if column == "length" else column for column in columns)
+    cursor = store.execute(
+        f"SELECT {chosen} FROM events"  # noqa: S608
+        " WHERE session IN (SELECT value FROM json_each(?)) AND at < ? AND max(at, ended_at) >= ?",
+        (numbers([s for s in among if s.ended_at >= start]), end, start),
+    )
+    while page := cursor.fetchmany(_ROWS_PER_PAGE):
+        yield page
+
+
+def numbers(among: Collection[StoredSession]) -> str:
+    """Sessions as one query parameter, for `json_each`."""
+    return orjson.dumps([session.number for session in among]).decode()

@@ -1,0 +1,59 @@
+"""Full-text search over the stripped turns."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from amnesia.store.database import Store
+from amnesia.store.history import StoredSession, numbers
+from amnesia.store.words import searchable
+
+_WORD = re.compile(r"[^\W_]")
+_MOST_TERMS = 64
+
+
+class Hit(NamedTuple):
+    session: StoredSession
+    kind: str
+    at: int
+    text: str
+
+
+def search(store: Store, query: str, among: Collection[StoredSession], limit: int) -> list[Hit]:
+    """Turns with the query as it was typed, then those with all its words, then with any."""
+    query = query.encode("utf-8", "replace").decode().replace("\0", " ").strip()
+    parameters = {"typed": query.lower(), "among": numbers(among), "limit": limit}
+    found: dict[int, tuple[int, str, int, str]] = {}
+    for expression in _expressions(query):
+        rows = store.execute(
+            """
+            SELECT number, session, kind, at, events.text
+            FROM event_words JOIN events ON number = event_words.rowid
+            WHERE event_words MATCH :words AND +session IN (SELECT value FROM json_each(:among))
+            ORDER BY instr(lower(events.text), :typed) = 0, rank, at DESC LIMIT :limit
+            """,
+            {**parameters, "words": expression},
+        )
+        found |= {row[0]: row[1:] for row in rows}
+        if len(found) >= limit:
+            break
+    if not found:
+        # Punctuation alone, or a part of a word, is not in the index.
+        rows = store.execute(
+            """
+            SELECT number, session, kind, at, text FROM events
+            WHERE instr(lower(text), :typed) AND session IN (SELECT value FROM json_each(:among))
+            ORDER BY at DESC LIMIT :limit
+            """,
+            parameters,
+        )
+        found = {row[0]: row[1:] for row in rows}
+    by_number = {session.number: session for session in among}
+    return [Hit(by_number[number], *rest) for number, *rest in found.values()][:limit]
+
+
+def _expressions(query: str) -> list[str]:
+    """Every term is quoted, so nothing in a query is ever taken for FTS5 syntax."""
+    terms = dict.fromkeys(term for term in query.split() if _WORD.search(term))
+    phrases = ['"{}"'.format(searchable(term).replace('"', " ")) for term in terms][:_MOST_TERMS]
+    return list(dict.fromkeys([" AND ".join(phrases), " OR ".join(phrases)])) if phrases else []

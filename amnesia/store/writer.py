@@ -1,0 +1,188 @@
+"""Adding to the timeline. Every merge gives the same result in whatever order the reads come."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from functools import cache
+
+import orjson
+
+from amnesia.store.database import Store
+from amnesia.timeline import TYPED_KINDS, StrippedEvent, StrippedSession
+
+_TOKEN_COLUMNS = "model, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens"
+_NEWER_USAGE = ", ".join(
+    f"{column} = iif(excluded.output_tokens >= output_tokens, excluded.{column}, {column})"
+    for column in _TOKEN_COLUMNS.split(", ")
+)
+_MERGE_EVENT = f"""
+    INSERT INTO events (session, {", ".join(StrippedEvent._fields)})
+    VALUES ({{session}}{", ?" * len(StrippedEvent._fields)})
+    ON CONFLICT (key) DO UPDATE SET
+        kind = excluded.kind,
+        at = min(at, excluded.at),
+        subagent = min(subagent, excluded.subagent),
+        -- A copy taken while a reply was still streaming must not shorten it.
+        text = iif(kind = excluded.kind AND instr(text, excluded.text) = 1, text, excluded.text),
+        tool = iif(excluded.tool = '', tool, excluded.tool),
+        programs = iif(excluded.programs = '', programs, excluded.programs),
+        files = iif(excluded.files = '', files, excluded.files),
+        ended_at = max(ended_at, excluded.ended_at),
+        outcome = iif({{keep_outcome}}, outcome, excluded.outcome),
+        failure = iif({{keep_outcome}}, failure, excluded.failure),
+        {_NEWER_USAGE}
+"""  # noqa: S608 - built from the column names above
+_FIRST_KNOWN_OUTCOME = "outcome NOT IN ('', 'unknown')"
+_LAST_KNOWN_OUTCOME = "excluded.outcome = 'unknown' AND outcome != ''"
+_LONGEST_FORK_CHAIN = 1000
+
+
+def save_session(
+    store: Store, session: StrippedSession, alias: int | None, folder: int | None, *, resumed: bool
+) -> int:
+    """Merge one read of a session into the store. Returns how many events are new.
+
+    A resumed read only adds to what is known of a tool call. A read from the top has seen all
+    that the earlier ones saw, perhaps with a better parser, so it overrules them.
+    """
+    number = _describe(store, session, alias, folder)
+    (newest,) = store.column("SELECT coalesce(max(number), 0) FROM events")
+    keep_outcome = _FIRST_KNOWN_OUTCOME if resumed else _LAST_KNOWN_OUTCOME
+    merge = _MERGE_EVENT.format(session=number, keep_outcome=keep_outcome)
+    store.execute_many(merge, session.events)
+    store.execute(
+        "INSERT INTO event_words (rowid, text)"
+        " SELECT number, searchable(text) FROM events WHERE number > ? AND text != ''",
+        (newest,),
+    )
+    (added,) = store.column("SELECT count(*) FROM events WHERE number > ?", (newest,))
+    if added < len(session.events):
+        _note_copies(store, number, [event.key for event in session.events])
+    _retract(store, number, session.retracted)
+    for changed in {number, *_settle_copies(store, number, session.retracted)}:
+        store.execute(
+            "UPDATE sessions SET (started_at, ended_at) ="
+            " (SELECT min(at), max(max(at, e.ended_at)) FROM events e WHERE session = :number)"
+            " WHERE number = :number",
+            {"number": changed},
+        )
+    return int(added)
+
+
+def _describe(store: Store, session: StrippedSession, alias: int | None, folder: int | None) -> int:
+    store.execute(
+        "INSERT OR IGNORE INTO sessions (id, client, launcher) VALUES (?, ?, ?)",
+        (session.id, session.client, session.launcher),
+    )
+    (number,) = store.column("SELECT number FROM sessions WHERE id = ?", (session.id,))
+    # A session keeps its first project, since its folder may hold another repository by now.
+    store.execute(
+        "UPDATE sessions SET alias = :alias, folder = :folder WHERE number = :number"
+        " AND :alias IS NOT NULL AND (alias IS NULL OR (:firsthand AND NOT firsthand))",
+        {"number": number, "alias": alias, "folder": folder, "firsthand": not session.secondhand},
+    )
+    if not session.secondhand:
+        store.execute(
+            """
+            UPDATE sessions SET
+                firsthand = 1,
+                title = coalesce(nullif(?, ''), title),
+                branch = coalesce(nullif(?, ''), branch),
+                forked_from = coalesce(nullif(?, ''), forked_from),
+                opened_at = (
+                    SELECT min(at) FROM (SELECT nullif(?, 0) AS at UNION SELECT opened_at)
+                ),
+                launcher = ?, background = ?, untimed = ?, approximate = ?
+            WHERE number = ?
+            """,
+            (
+                session.title,
+                session.branch,
+                session.forked_from,
+                session.opened_at,
+                session.launcher,
+                session.background,
+                session.untimed,
+                session.approximate,
+                number,
+            ),
+        )
+    return int(number)
+
+
+def _note_copies(store: Store, number: int, keys: list[int]) -> None:
+    store.execute(
+        """
+        WITH shared AS (
+            SELECT events.key, session FROM json_each(:keys) JOIN events ON events.key = value
+            WHERE session != :number
+        )
+        INSERT OR IGNORE INTO copies
+        SELECT key, session FROM shared UNION ALL SELECT key, :number FROM shared
+        """,
+        {"keys": _as_json(keys), "number": number},
+    )
+
+
+def _retract(store: Store, number: int, keys: list[int]) -> None:
+    """Drop this session's claim to some events, and the events if no other session holds them."""
+    if keys:
+        claims = {"keys": _as_json(keys), "number": number}
+        listed = "key IN (SELECT value FROM json_each(:keys)) AND +session = :number"
+        store.execute(f"DELETE FROM copies WHERE {listed}", claims)  # noqa: S608
+        store.execute(
+            f"DELETE FROM events WHERE {listed}"  # noqa: S608
+            " AND NOT EXISTS (SELECT 1 FROM copies WHERE copies.key = events.key)",
+            claims,
+        )
+
+
+def _settle_copies(store: Store, number: int, retracted: list[int]) -> set[int]:
+    """Give each shared event to its original. Returns the sessions that gained or lost one."""
+    claimants: dict[tuple[int, int], list[int]] = defaultdict(list)
+    for key, owner, claimant in store.execute(
+        "SELECT key, events.session, copies.session FROM copies JOIN events USING (key) WHERE key"
+        " IN (SELECT key FROM copies WHERE session = ? UNION SELECT value FROM json_each(?))",
+        (number, _as_json(retracted)),
+    ):
+        claimants[key, owner].append(claimant)
+    precedence = cache(lambda session: _precedence(store, session))
+    moves = [
+        (original, key, owner)
+        for (key, owner), sessions in claimants.items()
+        if (original := min(sessions, key=precedence)) != owner
+    ]
+    store.execute_many("UPDATE events SET session = ? WHERE key = ? AND session = ?", moves)
+    return {session for original, _, owner in moves for session in (original, owner)}
+
+
+def _precedence(store: Store, number: int) -> tuple[int, int, int, str]:
+    """The original is the least forked session, then a foreground one, then the first opened."""
+    found: tuple[int, int, int, str] = store.execute(
+        """
+        WITH RECURSIVE parents (id) AS (
+            SELECT forked_from FROM sessions WHERE number = :number
+            UNION SELECT forked_from FROM sessions JOIN parents USING (id) LIMIT :most
+        )
+        SELECT (SELECT count(*) FROM parents WHERE id != ''), background,
+            coalesce(opened_at, 1 << 62), id
+        FROM sessions WHERE number = :number
+        """,
+        {"number": number, "most": _LONGEST_FORK_CHAIN},
+    ).fetchone()
+    return found
+
+
+def strip_again(store: Store, text: Callable[[str, bool], str], label: Callable[[str], str]) -> None:
+    """Pass all stored text through a stripper. `text` is told whether the person typed it."""
+    connection = store.connection
+    connection.create_function("strip_text", 2, lambda old, kind: text(old, kind in TYPED_KINDS))
+    connection.create_function("strip_label", 1, label)
+    store.execute("PRAGMA secure_delete = ON")
+    store.execute("UPDATE events SET text = strip_text(text, kind) WHERE text != ''")
+    store.execute("UPDATE sessions SET title = strip_label(title), branch = strip_label(branch)")
+    # Until its segments are merged, the index still holds the words that it was told to forget.
+    store.execute("INSERT INTO event_words (event_words) VALUES ('optimize')")
+
+
+def _as_json(keys: Collection[int]) -> str:
+    return orjson.dumps(keys).decode()
