@@ -33,9 +33,9 @@ class Repository:
     """Normalised, with `origin` first."""
 
 
-def tidy(folder: str) -> str:
+def tidy(folder: str | Path) -> str:
     """One spelling for a folder, whichever system and client recorded it."""
-    folder = folder.removeprefix("\\\\?\\")
+    folder = str(folder).removeprefix("\\\\?\\")
     if re.match(r"[A-Za-z]:[\\/]|\\\\", folder):
         folder = folder[0].upper() + folder[1:].replace("\\", "/")
     return folder.rstrip("/") or folder[:1]
@@ -43,7 +43,7 @@ def tidy(folder: str) -> str:
 
 def is_home_like(folder: str) -> bool:
     """A home folder or what lies above one. It may hold a repository of dotfiles, not projects."""
-    return bool(_HOME_LIKE.fullmatch(folder)) or folder == tidy(str(Path.home()))
+    return bool(_HOME_LIKE.fullmatch(folder)) or folder == tidy(Path.home())
 
 
 def locate(folder: str) -> Repository | None:
@@ -53,13 +53,14 @@ def locate(folder: str) -> Repository | None:
         return None
     try:
         for top in (start, *start.parents):
-            if top != start and is_home_like(tidy(str(top))):
+            if top != start and is_home_like(tidy(top)):
                 break
             if git_directory := _git_directory(top):
                 bare = git_directory.name != ".git"
                 main = git_directory.with_suffix("") if bare else git_directory.parent
-                paths = (tidy(str(path)) for path in (top, main, git_directory))
-                return Repository(*paths, remotes=_remotes(git_directory))  # type: ignore[misc]
+                return Repository(
+                    tidy(top), tidy(main), tidy(git_directory), _remotes(git_directory)
+                )
     except (OSError, ValueError, RuntimeError):
         pass
     return None

@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from amnesia import strip
+from amnesia import phrases, strip
 from amnesia.adapters import CLIENTS
 from amnesia.errors import AmnesiaError
 from amnesia.ingest import pool
@@ -32,6 +32,12 @@ class FileProblem(NamedTuple):
     """0 when the problem concerns the whole file."""
     reason: str
 
+    def __str__(self) -> str:
+        return f"{self.file}{f':{self.line}' if self.line else ''}: {self.reason}"
+
+    def as_json(self) -> dict[str, object]:
+        return {"file": phrases.path(self.file), "line": self.line or None, "reason": self.reason}
+
 
 @dataclass(slots=True)
 class Ingested:
@@ -55,7 +61,9 @@ def _keep_stripping_current(store: Store) -> None:
     if store.recorded("stripping") != recipe:
         stripper = strip.Stripper(keep_relative_paths=keep)
         with store.writing():
-            writer.strip_again(store, lambda old, typed: stripper.text(old, typed=typed), stripper.label)
+            writer.strip_again(
+                store, lambda old, typed: stripper.text(old, typed=typed), stripper.label
+            )
             store.record("stripping", recipe)
 
 

@@ -84,7 +84,9 @@ class Places:
     def _still_there(place: Place) -> bool:
         """Whether the repository in the folder today can be the one that the session saw."""
         found = place.repository
-        return bool(found and (not place.remote or not found.remotes or place.remote in found.remotes))
+        return bool(
+            found and (not place.remote or not found.remotes or place.remote in found.remotes)
+        )
 
     def _find_aliases(self, place: Place) -> list[Alias]:
         aliases = [repository.remote_alias(place.remote)] if place.remote else []

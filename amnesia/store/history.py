@@ -36,6 +36,10 @@ class StoredSession:
     def native_id(self) -> str:
         return self.id.partition(":")[2]
 
+    @property
+    def project_name(self) -> str | None:
+        return self.project.name if self.project else None
+
 
 def sessions(
     store: Store, *, project: int | None = None, client: str | None = None
@@ -92,6 +96,22 @@ def find_session(store: Store, part: str) -> StoredSession:
             f"{part!r} matches {len(matches)} sessions, such as {newest}. Give more of the id."
         )
     return matches[0]
+
+
+def with_events_between(
+    store: Store, among: Collection[StoredSession], start: int, end: int
+) -> list[StoredSession]:
+    """Not those that were merely left open from before `start` until after `end`."""
+    query = "SELECT 1 FROM events WHERE session = ? AND at < ? AND max(at, ended_at) >= ? LIMIT 1"
+    return [
+        session
+        for session in among
+        if start <= session.started_at < end
+        or (
+            session.started_at < start <= session.ended_at
+            and store.column(query, (session.number, end, start))
+        )
+    ]
 
 
 def extent(among: Collection[StoredSession]) -> tuple[int, int] | None:

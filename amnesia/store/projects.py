@@ -64,7 +64,9 @@ def merge(store: Store, projects: Collection[int | None]) -> None:
 
 
 def rename(store: Store, project: int, name: str, at: int) -> None:
-    store.execute("UPDATE aliases SET chosen_name = NULL WHERE project = ?", (project_of(store, project),))
+    store.execute(
+        "UPDATE aliases SET chosen_name = NULL WHERE project = ?", (project_of(store, project),)
+    )
     store.execute(
         "UPDATE aliases SET chosen_name = ?, chosen_at = ? WHERE key = ?", (name, at, project)
     )
@@ -102,7 +104,9 @@ def find(store: Store, wanted: str) -> Project:
     """The project with this name or id, or the only one with it as a part of either."""
     known = by_key(store)
     # An id from before a merge is still one of the project's aliases.
-    former = {hexadecimal(key): now for key, now in store.execute("SELECT key, project FROM aliases")}
+    former = {
+        hexadecimal(key): now for key, now in store.execute("SELECT key, project FROM aliases")
+    }
     part = wanted.casefold()
     matches = (
         [p for p in known.values() if p.name == wanted or p.key == former.get(wanted)]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from amnesia.store.database import Store
 from amnesia.store.history import StoredSession, numbers
@@ -23,7 +23,7 @@ def search(store: Store, query: str, among: Collection[StoredSession], limit: in
     """Turns with the query as it was typed, then those with all its words, then with any."""
     query = query.encode("utf-8", "replace").decode().replace("\0", " ").strip()
     parameters = {"typed": query.lower(), "among": numbers(among), "limit": limit}
-    found: dict[int, tuple[int, str, int, str]] = {}
+    found: dict[int, tuple[Any, ...]] = {}
     for expression in _expressions(query):
         rows = store.execute(
             """

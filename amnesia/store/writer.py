@@ -9,10 +9,10 @@ import orjson
 from amnesia.store.database import Store
 from amnesia.timeline import TYPED_KINDS, StrippedEvent, StrippedSession
 
-_TOKEN_COLUMNS = "model, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens"
+_USAGE_COLUMNS = "model, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens"
 _NEWER_USAGE = ", ".join(
     f"{column} = iif(excluded.output_tokens >= output_tokens, excluded.{column}, {column})"
-    for column in _TOKEN_COLUMNS.split(", ")
+    for column in _USAGE_COLUMNS.split(", ")
 )
 _MERGE_EVENT = f"""
     INSERT INTO events (session, {", ".join(StrippedEvent._fields)})
@@ -172,7 +172,9 @@ def _precedence(store: Store, number: int) -> tuple[int, int, int, str]:
     return found
 
 
-def strip_again(store: Store, text: Callable[[str, bool], str], label: Callable[[str], str]) -> None:
+def strip_again(
+    store: Store, text: Callable[[str, bool], str], label: Callable[[str], str]
+) -> None:
     """Pass all stored text through a stripper. `text` is told whether the person typed it."""
     connection = store.connection
     connection.create_function("strip_text", 2, lambda old, kind: text(old, kind in TYPED_KINDS))

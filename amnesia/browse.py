@@ -1,0 +1,139 @@
+"""Sessions, conversations and search hits, in the shape that every surface shows them."""
+
+import os
+import shlex
+import subprocess
+from dataclasses import dataclass
+
+from amnesia.adapters import CLIENTS
+from amnesia.errors import UsageError
+from amnesia.period import Zone
+from amnesia.selection import Selection
+from amnesia.store import Store, folders, history
+from amnesia.store.history import StoredSession
+from amnesia.store.search import search
+from amnesia.timeline import LIST_SEPARATOR, Kind, StrippedEvent
+
+_LONGEST_TITLE = 120
+
+
+@dataclass(frozen=True, slots=True)
+class SessionSummary:
+    id: str
+    client: str
+    project: str | None
+    title: str
+    """The client's title for it, else the start of its first prompt."""
+    branch: str
+    started_at: str
+    ended_at: str
+    prompts: int
+    automated: bool
+    forked_from: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class ShownEvent:
+    kind: str
+    at: str
+    text: str
+    subagent: bool
+    tool: str | None
+    programs: list[str]
+    files: list[str]
+    outcome: str | None
+    failure: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    session: SessionSummary
+    resume: str
+    events: list[ShownEvent]
+
+
+@dataclass(frozen=True, slots=True)
+class FoundTurn:
+    session: str
+    project: str | None
+    kind: str
+    at: str
+    text: str
+    resume: str
+
+
+def list_sessions(store: Store, selection: Selection) -> list[SessionSummary]:
+    period = selection.period
+    sessions = history.with_events_between(store, selection.sessions, period.start, period.end)
+    return _summaries(store, sessions, period.zone)
+
+
+def conversation(store: Store, part_of_id: str, zone: Zone) -> Conversation:
+    session = history.find_session(store, part_of_id)
+    (summary,) = _summaries(store, [session], zone)
+    events = [_shown(e, zone) for e in history.events(store, session) if e.kind != Kind.USAGE]
+    return Conversation(summary, _resume_command(session, folders.load(store.home)), events)
+
+
+def find_turns(store: Store, selection: Selection, query: str, limit: int) -> list[FoundTurn]:
+    if not query.strip():
+        raise UsageError("The query is empty. Give some words to look for.")
+    known, zone = folders.load(store.home), selection.period.zone
+    return [
+        FoundTurn(
+            session.id,
+            session.project_name,
+            kind,
+            zone.iso(at),
+            text,
+            _resume_command(session, known),
+        )
+        for session, kind, at, text in search(store, query, selection.sessions, limit)
+    ]
+
+
+def _summaries(store: Store, sessions: list[StoredSession], zone: Zone) -> list[SessionSummary]:
+    prompts = history.prompt_summaries(store, sessions)
+    summaries = []
+    for session in sessions:
+        count, first = prompts.get(session.number, (0, ""))
+        summaries.append(
+            SessionSummary(
+                id=session.id,
+                client=session.client,
+                project=session.project_name,
+                title=session.title or " ".join(first[:_LONGEST_TITLE].split()),
+                branch=session.branch,
+                started_at=zone.iso(session.started_at),
+                ended_at=zone.iso(session.ended_at),
+                prompts=count,
+                automated=session.automated,
+                forked_from=session.forked_from or None,
+            )
+        )
+    return summaries
+
+
+def _shown(event: StrippedEvent, zone: Zone) -> ShownEvent:
+    return ShownEvent(
+        kind=event.kind,
+        at=zone.iso(event.at),
+        text=event.text,
+        subagent=bool(event.subagent),
+        tool=event.tool or None,
+        programs=event.programs.split(LIST_SEPARATOR) if event.programs else [],
+        files=event.files.split(LIST_SEPARATOR) if event.files else [],
+        outcome=event.outcome or None,
+        failure=event.failure or None,
+    )
+
+
+def _resume_command(session: StoredSession, known: dict[int, folders.Folder]) -> str:
+    """With a `cd` when the session's folder is still here: a client resumes from inside it."""
+    quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    # The id comes from a file, and must not pass for one of the client's options.
+    command = f"{CLIENTS[session.client].resume} {quote([session.native_id.lstrip('-')])}"
+    folder = known.get(session.folder or 0)
+    if folder and folder.path.isprintable() and os.path.isdir(folder.path):  # noqa: PTH112 - never raises
+        return f"{quote(['cd', folder.path])} && {command}"
+    return command

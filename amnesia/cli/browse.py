@@ -1,0 +1,84 @@
+"""`amnesia sessions`, `show` and `search`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from amnesia import browse
+from amnesia.cli import output
+from amnesia.cli.opening import no_history, opened
+from amnesia.cli.options import (
+    ClientName,
+    Demo,
+    Json,
+    NoIngest,
+    ProjectName,
+    Scope,
+    TimeZone,
+    chosen_zone,
+    scoped,
+)
+from amnesia.selection import explain_empty
+
+
+@scoped
+def sessions(scope: Scope, as_json: Json = False) -> None:
+    """List sessions, oldest first."""
+    with scope.selected() as (store, selection):
+        listed = browse.list_sessions(store, selection)
+        if not listed:
+            output.warn(explain_empty(store, selection) or no_history(store.settings))
+    if as_json:
+        output.as_json({"sessions": listed})
+    elif listed:
+        from amnesia.cli import listings
+
+        listings.print_sessions(listed)
+
+
+def show(
+    session: Annotated[str, Argument(help="A session's id, or any unambiguous part of it.")],
+    as_json: Json = False,
+    tz: TimeZone = None,
+    no_ingest: NoIngest = False,
+    demo: Demo = False,
+) -> None:
+    """Print a session as it is stored, and the command that resumes it."""
+    zone = chosen_zone(tz, demo=demo)
+    with opened(zone, demo=demo, catch_up=not no_ingest) as store, store.snapshot():
+        conversation = browse.conversation(store, session, zone)
+    if as_json:
+        output.as_json(conversation)
+    else:
+        from amnesia.cli import listings
+
+        listings.print_conversation(conversation)
+
+
+def search(
+    query: Annotated[list[str], Argument(help="Words in any language. Punctuation is plain text.")],
+    limit: Annotated[int, Option(min=1, max=10_000, metavar="N", help="The most hits.")] = 10,
+    as_json: Json = False,
+    tz: TimeZone = None,
+    project: ProjectName = None,
+    client: ClientName = None,
+    no_ingest: NoIngest = False,
+    demo: Demo = False,
+) -> None:
+    """Find what you or an agent said, best match first."""
+    words = " ".join(query)
+    scope = Scope(
+        everything=True, tz=tz, project=project, client=client, no_ingest=no_ingest, demo=demo
+    )
+    with scope.selected() as (store, selection):
+        hits = browse.find_turns(store, selection, words, limit)
+        if not selection.sessions:
+            output.warn(explain_empty(store, selection) or no_history(store.settings))
+        elif not hits:
+            output.warn("No match. Try other words: code, paths and tool output are not stored.")
+    if as_json:
+        output.as_json({"hits": hits})
+    elif hits:
+        from amnesia.cli import listings
+
+        listings.print_hits(hits, words)

@@ -1,0 +1,35 @@
+"""`amnesia ingest`."""
+
+from amnesia import phrases
+from amnesia.adapters import CLIENTS
+from amnesia.cli import output
+from amnesia.cli.opening import ingest_aloud, no_history, opened
+from amnesia.cli.options import Json
+
+
+def ingest(as_json: Json = False) -> None:
+    """Read what is new in your clients' transcripts."""
+    with opened(catch_up=False) as store:
+        done = ingest_aloud(store)
+    if not done.files_found:
+        output.warn(no_history(store.settings))
+    if as_json:
+        output.as_json({
+            "new_events": done.new_events,
+            "files_found": done.files_found,
+            "files_read": done.files_read,
+            "problems": [problem.as_json() for problem in done.problems],
+            "unknown_records": dict(done.unknown_records),
+        })  # fmt: skip
+        return
+    found = phrases.counted(done.files_found, "transcript")
+    if done.files_read:
+        events = phrases.counted(done.new_events, "new event")
+        output.say(
+            f"Read {done.files_read:,} of {found} ({phrases.size(done.bytes_read)}): {events}."
+        )
+    elif done.files_found:
+        output.say(f"Nothing new in {found}.")
+    for client, types in done.unknown_records.items():
+        records = phrases.counted(types.total(), f"{CLIENTS[client].label} record")
+        output.say(f"Skipped {records} of unknown type. `amnesia doctor` names the types.")

@@ -1,0 +1,157 @@
+"""Sessions, conversations and hits on a terminal."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from amnesia import phrases
+from amnesia.browse import Conversation, FoundTurn, SessionSummary, ShownEvent
+from amnesia.cli import output
+from amnesia.timeline import TYPED_KINDS, Kind, Outcome
+
+_SHORTEST_ID = 8
+_WIDEST_PROJECT = 18
+_EXCERPT = 240
+_LEAD_IN = 60
+_SPEAKERS = {Kind.PROMPT: "you", Kind.FEEDBACK: "you", Kind.COMMAND: "you", Kind.REPLY: "agent"}
+_HAPPENINGS = {
+    Kind.INTERRUPT: "interrupted",
+    Kind.COMPACTION: "context compacted",
+    Kind.LIMIT: "usage limit reached",
+    Kind.ERROR: "the client reported an error",
+}
+
+
+def print_sessions(sessions: Sequence[SessionSummary]) -> None:
+    """Padded by hand: a rich table takes seconds over thousands of rows."""
+    console = output.console()
+    rows = [
+        (
+            short_id,
+            _minute(session.started_at),
+            session.client,
+            _fitted(session.project or "-", _WIDEST_PROJECT),
+            f"{session.prompts:>7,}",
+            "(automated) " * session.automated + session.title,
+        )
+        for session, short_id in zip(sessions, _short_ids(sessions), strict=True)
+    ]
+    header = ("Id", "Started", "Client", "Project", "Prompts", "Title")
+    widths = [max(map(cell_len, column)) for column in zip(header, *rows, strict=True)]
+    for row in (header, *rows):
+        line = "  ".join(
+            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
+        line = _fitted(line, console.width) if console.is_terminal else line
+        if row is header:
+            console.print(line, style="bold", soft_wrap=True)
+        else:
+            output.say(line)
+    output.warn(f"{phrases.counted(len(sessions), 'session')}. Read one with `amnesia show ID`.")
+
+
+def _short_ids(sessions: Sequence[SessionSummary]) -> list[str]:
+    """The ends of the ids, since many begin with a timestamp. A short id stays whole."""
+    length = _SHORTEST_ID
+    while len({session.id[-length:] for session in sessions}) < len(sessions):
+        length += 2
+    return [s.id if ":" in s.id[-length - 1 :] else s.id[-length:] for s in sessions]
+
+
+def print_conversation(conversation: Conversation) -> None:
+    console, session = output.console(), conversation.session
+    console.print(session.title or session.id, style="bold")
+    about = (
+        session.id,
+        session.project,
+        session.branch,
+        phrases.counted(session.prompts, "prompt"),
+        "automated" * session.automated,
+        session.forked_from and f"forked from {session.forked_from}",
+    )
+    console.print(" · ".join(filter(None, about)), style="dim")
+    for day, events in groupby(conversation.events, lambda event: event.at[:10]):
+        console.print(f"\n{day}", style="bold")
+        for at, speaker, text in _turns(events):
+            _print_turn(console, at[11:16], speaker, text)
+    console.print(f"\nResume: {conversation.resume}", soft_wrap=True)
+
+
+def _turns(events: Iterable[ShownEvent]) -> Iterator[tuple[str, str, Text]]:
+    """Each run of tool calls is one turn."""
+    for is_tool, run in groupby(events, lambda event: event.kind == Kind.TOOL):
+        if is_tool:
+            calls = list(run)
+            yield calls[0].at, "tools", Text(_tool_summary(calls), "dim")
+            continue
+        for event in run:
+            kind = Kind(event.kind)
+            if kind in _HAPPENINGS:
+                yield (
+                    event.at,
+                    "",
+                    Text(_HAPPENINGS[kind] + " (subagent)" * event.subagent, "yellow"),
+                )
+            elif event.text:
+                yield event.at, _SPEAKERS[kind], Text(event.text, "bold" * (kind in TYPED_KINDS))
+
+
+def _tool_summary(calls: list[ShownEvent]) -> str:
+    labels = [_tool_label(call) for call in calls if not call.subagent]
+    counts = ((label, len(list(run))) for label, run in groupby(labels))
+    parts = [label + f" ×{count}" * (count > 1) for label, count in counts]
+    if delegated := len(calls) - len(labels):
+        parts.append(f"{phrases.counted(delegated, 'call')} by subagents")
+    return " · ".join(parts)
+
+
+def _tool_label(call: ShownEvent) -> str:
+    label = ", ".join(call.programs) or f"{call.tool or 'tool'} {', '.join(call.files)}".strip()
+    went_wrong = call.outcome in {Outcome.FAILED, Outcome.REFUSED}
+    return f"{label} ({call.outcome})" if went_wrong else label
+
+
+def _print_turn(console: Console, clock: str, speaker: str, text: Text) -> None:
+    margin = Text.assemble((clock, "dim"), (f" {speaker:<6}", "cyan"))
+    for line in text.wrap(console, max(console.width - len(margin), 20)):
+        line.rstrip()
+        console.print(margin + line if line else "", soft_wrap=True)
+        margin = Text(" " * len(margin))
+
+
+def print_hits(hits: Sequence[FoundTurn], query: str) -> None:
+    console = output.console()
+    words = sorted(re.findall(r"\w+", query) or [query.strip()], key=len, reverse=True)
+    for number, hit in enumerate(hits):
+        about = (_minute(hit.at), _SPEAKERS.get(Kind(hit.kind)), hit.project, hit.session)
+        console.print(
+            "\n" * bool(number) + " · ".join(filter(None, about)), style="cyan", soft_wrap=True
+        )
+        excerpt = Text(_excerpt(hit.text, [query.strip(), *words]))
+        excerpt.highlight_words(words, "bold", case_sensitive=False)
+        console.print(excerpt)
+        console.print(f"Resume: {hit.resume}", style="dim", soft_wrap=True)
+
+
+def _excerpt(text: str, wanted: Sequence[str]) -> str:
+    """The part around the first of `wanted` that the text holds."""
+    text = " ".join(text.split())
+    found = next((at for word in wanted if (at := text.lower().find(word.lower())) >= 0), 0)
+    start = max(0, min(found - _LEAD_IN, len(text) - _EXCERPT))
+    start = max(start, text.find(" ", start, found) + 1) if start else 0
+    end = start + _EXCERPT
+    return "…" * bool(start) + text[start:end] + "…" * (end < len(text))
+
+
+def _minute(iso_time: str) -> str:
+    return iso_time[:16].replace("T", " ")
+
+
+def _fitted(text: str, width: int) -> str:
+    fitted = Text(text)
+    fitted.truncate(width, overflow="ellipsis")
+    return fitted.plain

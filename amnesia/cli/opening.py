@@ -1,0 +1,91 @@
+"""Opening the store for a command, and bringing it up to date."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+
+from amnesia import phrases
+from amnesia.adapters import CLIENTS
+from amnesia.cli import output
+from amnesia.errors import StoreBusyError
+from amnesia.ingest import Ingested, ingest
+from amnesia.ingest.discovery import roots
+from amnesia.ingest.pipeline import OnProgress
+from amnesia.period import Zone
+from amnesia.settings import Settings, amnesia_home, load_settings
+from amnesia.store import Store, open_store
+
+_MOST_FILES_NAMED = 10
+_WORTH_A_BAR = 1 << 20
+
+
+def load_home() -> tuple[Path, Settings]:
+    home = amnesia_home()
+    return home, load_settings(home, CLIENTS)
+
+
+@contextmanager
+def opened(zone: Zone = Zone(), *, demo: bool = False, catch_up: bool = True) -> Iterator[Store]:  # noqa: B008
+    """The person's store or, for `demo`, a throwaway one with a made-up life in `zone`."""
+    if demo:
+        from amnesia.demo import demo_store
+
+        with demo_store(zone) as store:
+            yield store
+        return
+    with open_store(*load_home()) as store:
+        if catch_up:
+            try:
+                ingest_aloud(store)
+            except StoreBusyError:
+                output.warn("warning: another process is writing, so the newest lines are missing.")
+        yield store
+
+
+def ingest_aloud(store: Store) -> Ingested:
+    with _progress_bar() as on_progress:
+        ingested = ingest(store, on_progress)
+    by_file = [list(problems) for _, problems in groupby(ingested.problems, lambda p: p.file)]
+    for first, *others in by_file[:_MOST_FILES_NAMED]:
+        more = f" (and {len(others):,} more in this file)" if others else ""
+        output.warn(f"warning: {first}{more}")
+    if unnamed := by_file[_MOST_FILES_NAMED:]:
+        files = phrases.counted(len(unnamed), "more file")
+        output.warn(f"warning: {files} had problems. `amnesia doctor` lists them.")
+    return ingested
+
+
+def no_history(settings: Settings) -> str:
+    """Where Amnesia looked, and what to try next."""
+    places = (f"  {c.label:<12} {root}" for c in CLIENTS.values() for root in roots(c, settings))
+    return "\n".join((
+        "No history yet. Amnesia looks for transcripts in:",
+        *places,
+        f"To add a folder, list it under [roots] in {amnesia_home() / 'config.toml'}.",
+        "To see what you would get, run `amnesia report --demo`.",
+    ))  # fmt: skip
+
+
+@contextmanager
+def _progress_bar() -> Iterator[OnProgress]:
+    if not sys.stderr.isatty():
+        yield lambda _done, _total: None
+        return
+    from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
+
+    columns = "Reading transcripts", BarColumn(), DownloadColumn(), TimeRemainingColumn()
+    bar = Progress(*columns, console=output.console(stderr=True), transient=True)
+    task = bar.add_task("")
+
+    def advance(done: int, total: int) -> None:
+        bar.update(task, completed=done, total=total)
+        if total >= _WORTH_A_BAR:
+            bar.start()
+
+    try:
+        yield advance
+    finally:
+        if bar.live.is_started:
+            bar.stop()

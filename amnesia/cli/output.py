@@ -1,0 +1,62 @@
+"""Printing. Results go to stdout and all else to stderr, and no text can drive the terminal."""
+
+import codecs
+import io
+import re
+import sys
+from typing import TYPE_CHECKING
+
+import orjson
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ASCII_STAND_INS = dict(zip("·–…×─░▒▓█▁▂▃▄▅▆▇", ".-~x-:+*#___===#", strict=True))
+_WIDTH_IN_A_PIPE = 80
+
+
+def tolerate_any_encoding() -> None:
+    """Print a stand-in for what the terminal cannot encode, instead of failing."""
+    codecs.register_error("stand-in", _stand_in)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="stand-in")
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    missing = error.object[error.start : error.end]
+    return "".join(_ASCII_STAND_INS.get(character, "?") for character in missing), error.end
+
+
+def harmless(text: str) -> str:
+    """For text that was never stripped, such as a file's name or an argument."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def say(text: str = "") -> None:
+    sys.stdout.write(f"{harmless(text)}\n")
+
+
+def warn(text: str) -> None:
+    sys.stderr.write(f"{harmless(text)}\n")
+
+
+def as_json(reply: object) -> None:
+    """Always UTF-8, whatever the terminal's encoding."""
+    options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
+    sys.stdout.flush()
+    sys.stdout.buffer.write(orjson.dumps(reply, option=options))
+    sys.stdout.flush()
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """With markup off, so that brackets and colons in a person's text stay as they are."""
+    from rich.console import Console
+
+    made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if not made.is_terminal:
+        made.width = max(made.width, _WIDTH_IN_A_PIPE)
+    return made

@@ -1,0 +1,2 @@
+def sql() -> None:
+    pass

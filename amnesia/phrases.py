@@ -1,0 +1,76 @@
+"""Figures, dates and lists as people read them, written the same way everywhere."""
+
+from collections.abc import Sequence
+from datetime import date
+
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
+
+def counted(count: float, noun: str, plural: str = "") -> str:
+    return f"{number(count)} {noun if count == 1 else plural or noun + 's'}"
+
+
+def number(value: float) -> str:
+    return f"{value:,.1f}".removesuffix(".0")
+
+
+def compact(count: int) -> str:
+    """`950`, `12.3k`, `4.1M`."""
+    value = float(count)
+    for unit in ("", "k", "M", "B"):
+        if value < 999.95:  # noqa: PLR2004 - anything more is rounded to 1,000
+            return f"{number(value)}{unit}"
+        value /= 1000
+    return f"{number(value)}T"
+
+
+def size(byte_count: int) -> str:
+    figure = compact(byte_count).replace("B", "G")
+    return f"{figure} bytes" if figure.isdigit() else f"{figure[:-1]} {figure[-1]}B"
+
+
+def hours(value: float) -> str:
+    """`3.5 h`, or minutes below an hour."""
+    return minutes(value * 60) if 0 < value < 1 else f"{value:,.1f} h"
+
+
+def minutes(value: float) -> str:
+    """`45 min`, `2 h 05`."""
+    whole_hours, rest = divmod(round(value), 60)
+    if whole_hours:
+        return f"{whole_hours} h {rest:02} min"
+    return f"{rest} min" if rest or not value else "<1 min"
+
+
+def percent(part: float, whole: float) -> str:
+    """Never rounded to none or all of it when it is not."""
+    share = 100 * part / whole
+    if 0 < share < 1:
+        return "<1%"
+    return ">99%" if 99 < share < 100 else f"{share:,.0f}%"  # noqa: PLR2004
+
+
+def month(when: date) -> str:
+    return _MONTHS[when.month - 1]
+
+
+def day(when: date) -> str:
+    return f"{when.day} {month(when)} {when.year}"
+
+
+def days(first: date, last: date) -> str:
+    if first == last:
+        return day(first)
+    start = f"{first.day} {month(first)}" if first.year == last.year else day(first)
+    return f"{start} – {day(last)}"
+
+
+def path(name: object) -> str:
+    """A file's name need not be valid Unicode, but JSON must be."""
+    return str(name).encode("utf-8", "replace").decode()
+
+
+def listed(items: Sequence[str]) -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))

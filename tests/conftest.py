@@ -1,0 +1,111 @@
+"""Every test runs in a scratch home, and drives the real command line."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from amnesia.cli import run
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+_INHERITED = {"PATH", "SYSTEMROOT", "COMSPEC", "TEMP", "TMP", "TMPDIR", "LD_LIBRARY_PATH"}
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """An empty home folder. No variable of the real environment points a client elsewhere."""
+    for name in set(os.environ) - _INHERITED:
+        if not name.startswith("PYTEST_"):
+            monkeypatch.delenv(name)
+    scratch = tmp_path / "home"
+    scratch.mkdir()
+    monkeypatch.setenv("HOME", str(scratch))
+    monkeypatch.setenv("USERPROFILE", str(scratch))
+    monkeypatch.setenv("AMNESIA_HOME", str(tmp_path / "amnesia"))
+    monkeypatch.setenv("TZ", "UTC")
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("PYTHONUTF8", "1")
+    if hasattr(time, "tzset"):
+        time.tzset()
+    monkeypatch.chdir(tmp_path)
+    return scratch
+
+
+@dataclass(frozen=True)
+class Ran:
+    status: int
+    out: str
+    err: str
+
+
+class Amnesia:
+    """The command line, run in this process so that a frozen clock applies."""
+
+    def __init__(self, folder, monkeypatch):
+        self.folder = folder
+        self._monkeypatch = monkeypatch
+
+    def __call__(self, *arguments, status=0, encoding="utf-8"):
+        out, err = (io.TextIOWrapper(io.BytesIO(), encoding, newline="\n") for _ in range(2))
+        with redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as ended:
+            run([str(argument) for argument in arguments])
+        ran = Ran(ended.value.code, *(s.detach().getvalue().decode(encoding) for s in (out, err)))
+        assert ran.status == status, ran
+        return ran
+
+    def json(self, *arguments, status=0):
+        return json.loads(self(*arguments, "--json", status=status).out)
+
+    def report(self, *arguments):
+        return self.json("report", "--all", *arguments)
+
+    def sessions(self, *arguments):
+        """By id."""
+        return {s["id"]: s for s in self.json("sessions", "--all", *arguments)["sessions"]}
+
+    def events(self, session, *kinds):
+        """The events of a builder's session, or of the one with this id."""
+        shown = self.json("show", getattr(session, "session_id", session))["events"]
+        return [event for event in shown if event["kind"] in kinds or not kinds]
+
+    def texts(self, session, kind="prompt"):
+        return [event["text"] for event in self.events(session, kind)]
+
+    def configure(self, toml):
+        self.folder.mkdir(exist_ok=True)
+        (self.folder / "config.toml").write_text(toml, encoding="utf-8")
+
+    def start_afresh(self):
+        """Go on with a new, empty store."""
+        self.folder = self.folder.with_name(f"{self.folder.name}+")
+        self._monkeypatch.setenv("AMNESIA_HOME", str(self.folder))
+
+    def stored_bytes(self, *, local=True):
+        files = (file for file in self.folder.rglob("*") if file.is_file())
+        return b"".join(f.read_bytes() for f in files if local or f.parent.name != "local")
+
+    @staticmethod
+    def spawn(*arguments, **options):
+        """Start the command as a process of its own."""
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+        return subprocess.Popen([sys.executable, "-m", "amnesia", *arguments], **pipes | options)
+
+
+@pytest.fixture
+def amnesia(tmp_path, monkeypatch):
+    return Amnesia(tmp_path / "amnesia", monkeypatch)
