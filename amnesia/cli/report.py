@@ -1,2 +1,41 @@
-def report() -> None:
-    pass
+"""`amnesia report`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from amnesia.cli import output
+from amnesia.cli.opening import no_history
+from amnesia.cli.options import Json, Scope, scoped
+from amnesia.errors import UsageError
+from amnesia.selection import explain_empty
+
+
+@scoped
+def report(
+    scope: Scope,
+    as_json: Json = False,
+    as_markdown: Annotated[
+        bool, Option("--markdown", help="Print Markdown, with the rule behind every figure.")
+    ] = False,
+) -> None:
+    """Report how you work: hours, rhythm, projects, friction and tokens."""
+    if as_json and as_markdown:
+        raise UsageError("Give either --json or --markdown.")
+    with scope.selected() as (store, selection):
+        from amnesia.report import build
+
+        built = build(store, selection)
+        if built.is_empty:
+            tell = output.warn if as_json else output.say
+            tell(explain_empty(store, selection) or no_history(store.settings))
+    if as_json:
+        output.as_json(built.as_json())
+    elif not built.is_empty:
+        from amnesia.report import markdown, terminal
+
+        if as_markdown:
+            output.say(markdown.render(built))
+        else:
+            console = output.console()
+            console.print(terminal.render(built, console), soft_wrap=True)

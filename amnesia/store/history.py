@@ -119,6 +119,16 @@ def extent(among: Collection[StoredSession]) -> tuple[int, int] | None:
     return (min(s.started_at for s in among), max(s.ended_at for s in among)) if among else None
 
 
+def starts(store: Store, client: str | None) -> dict[str, int]:
+    """When the stored history of each client, or of one, begins."""
+    rows = store.execute(
+        "SELECT client, min(started_at) FROM sessions"
+        " WHERE started_at IS NOT NULL AND client = coalesce(?, client) GROUP BY client",
+        (client,),
+    )
+    return dict(rows.fetchall())
+
+
 def events(store: Store, session: StoredSession) -> list[StrippedEvent]:
     rows = store.execute(
         f"SELECT {', '.join(StrippedEvent._fields)} FROM events"  # noqa: S608

@@ -1,0 +1,49 @@
+"""The change from the period before."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+
+from amnesia.measure import conversation, hours
+from amnesia.measure.facts import Fact
+from amnesia.measure.window import Window
+
+
+@dataclass(frozen=True, slots=True)
+class Previous:
+    since: date
+    until: date
+    active_hours: float | None
+    hands_on_hours: float | None
+    sessions: int | None
+    prompts: int | None
+    active_hours_change: float | None
+    """0.25 is a quarter more. None when either period has no hours to compare."""
+    partly_covered: list[str]
+    """Clients in use now whose history starts too late to cover that period."""
+
+
+def previous(window: Window, history_starts: Mapping[str, int]) -> Fact[Previous]:
+    """`history_starts` has each client's first stored moment."""
+    earlier = Window(window.frames, window.period.previous())
+    period = earlier.period
+    basis = earlier.basis(
+        "The same number of days just before, if the stored history reaches back to their start.",
+        earlier.sessions,
+        "sessions",
+    )
+    covering = {c for c, at in history_starts.items() if period.zone.day(at) <= period.first}
+    if not covering:
+        return Fact(None, basis)
+    before, now = hours.active_hours(earlier).value, hours.active_hours(window).value
+    found = Previous(
+        period.first,
+        period.last,
+        before,
+        hours.hands_on_hours(earlier).value,
+        conversation.sessions(earlier).value,
+        conversation.prompts(earlier).value,
+        round(now / before - 1, 4) if before and now is not None else None,
+        sorted(set(window.sessions["client"]) - covering),
+    )
+    return Fact(found, basis)

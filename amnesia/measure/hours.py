@@ -1,0 +1,105 @@
+"""How much time there was, and where it went."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import polars as pl
+
+from amnesia.measure import intervals, local_time
+from amnesia.measure.facts import Fact, in_hours
+from amnesia.measure.window import Window, sums
+
+_LENGTH = pl.col("length").sum()
+
+
+@dataclass(frozen=True, slots=True)
+class Day:
+    date: date
+    active_hours: float
+    hands_on_hours: float
+    prompts: int
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """One project's or one client's part."""
+
+    name: str | None
+    """None for the sessions whose folder was not recorded."""
+    active_hours: float | None
+    sessions: int
+    prompts: int
+
+
+def active_hours(window: Window) -> Fact[float]:
+    return window.timed_fact(
+        in_hours(intervals.total(window.active)),
+        f"The time in which a session had no gap over {window.idle_minutes} between its events. "
+        "A longer gap counts nothing, and sessions that overlap count once.",
+    )
+
+
+def hands_on_hours(window: Window) -> Fact[float]:
+    return window.timed_fact(
+        in_hours(intervals.total(window.hands_on)),
+        f"Active time within {window.idle_minutes} after you typed, interrupted or refused.",
+    )
+
+
+def automated_hours(window: Window) -> Fact[float]:
+    spans = window.automated_spans
+    rule = "Active time of the sessions that a program started. It is in no other figure."
+    return Fact(
+        in_hours(intervals.total(intervals.union(spans))), window.basis(rule, spans, "spans")
+    )
+
+
+def parallel_hours(window: Window) -> Fact[float]:
+    overlaps = intervals.depths(window.spans).filter(pl.col("depth") > 1)
+    return window.timed_fact(
+        in_hours(intervals.total(overlaps)),
+        "Active time with two or more sessions active. A subagent is part of its session.",
+    )
+
+
+def most_at_once(window: Window) -> Fact[int]:
+    deepest: int | None = intervals.depths(window.spans).select(pl.max("depth")).item()
+    return window.timed_fact(deepest, "The most sessions that were active at one moment.")
+
+
+def days(window: Window) -> Fact[list[Day]]:
+    active = sums(window.local_active, "date", _LENGTH)
+    hands_on = sums(window.local_hands_on, "date", _LENGTH)
+    prompts = sums(local_time.locate(window.prompts, window.period.zone), "date", pl.len())
+    return Fact(
+        [
+            Day(
+                day,
+                in_hours(active.get(day, 0)),
+                in_hours(hands_on.get(day, 0)),
+                prompts.get(day, 0),
+            )
+            for day in window.period.days()
+        ],
+        window.basis("Time is split at local midnight.", window.spans, "spans"),
+    )
+
+
+def shares(window: Window, of: str) -> Fact[list[Share]]:
+    """By `project` or by `client`, the largest first."""
+    time = sums(intervals.union(window.spans, of), of, intervals.LENGTH.sum())
+    sessions = sums(window.actions, of, pl.col("session").n_unique())
+    prompts = sums(window.prompts, of, pl.len())
+    timed = {*time, *window.actions.filter(~pl.col("untimed"))[of]}
+    found = [
+        Share(
+            name,
+            in_hours(time.get(name, 0)) if name in timed else None,
+            sessions.get(name, 0),
+            prompts.get(name, 0),
+        )
+        for name in {*time, *sessions}
+    ]
+    found.sort(key=lambda share: (-(share.active_hours or 0), -share.prompts, share.name or ""))
+    rule = f"Each {of}'s own active time. Work at the same time in two counts for both."
+    return Fact(found, window.basis(rule, window.sessions, "sessions"))

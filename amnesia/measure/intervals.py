@@ -1,0 +1,74 @@
+"""Arithmetic on stretches of time: frames with `start` and `end` columns, in milliseconds."""
+
+import polars as pl
+
+_START, _END = pl.col("start"), pl.col("end")
+LENGTH = _END - _START
+
+
+def spans(moments: pl.DataFrame, idle_limit: int) -> pl.DataFrame:
+    """Each session's runs of moments (`session`, `at`) with no gap over the idle limit.
+
+    moments  | |  |       |        | |
+    spans    ======                ===      a lone moment makes none
+    """
+    points = moments.select("session", start="at", end="at")
+    runs = _runs(points, ["session"], idle_limit)
+    return _merged(runs, ["session"]).filter(LENGTH > 0)
+
+
+def union(intervals: pl.DataFrame, *by: str) -> pl.DataFrame:
+    """The time that any interval covers, within each group. Other columns are lost.
+
+    intervals  ======   ===
+                  ====      ==
+    union      =======  === ==
+    """
+    return _merged(_runs(intervals, list(by), 0), list(by))
+
+
+def stretches(disjoint: pl.DataFrame, longest_pause: int) -> pl.DataFrame:
+    """Intervals joined across short pauses. `covered` is the time in each without the pauses."""
+    return _merged(_runs(disjoint, [], longest_pause), [], covered=LENGTH.sum())
+
+
+def depths(intervals: pl.DataFrame) -> pl.DataFrame:
+    """The covered time, cut wherever `depth`, the number of intervals that cover it, changes.
+
+    intervals  ======
+                  =====
+    depth      11122211
+    """
+    edges = pl.concat([
+        intervals.select("start", step=pl.lit(1)),
+        intervals.select(start="end", step=pl.lit(-1)),
+    ])  # fmt: skip
+    return (
+        edges.sort("start")
+        .select("start", end=_START.shift(-1), depth=pl.col("step").cum_sum())
+        .filter(LENGTH > 0, pl.col("depth") > 0)
+    )
+
+
+def intersection(one: pl.DataFrame, other: pl.DataFrame) -> pl.DataFrame:
+    return union(depths(pl.concat([union(one), union(other)])).filter(pl.col("depth") > 1))
+
+
+def clip(intervals: pl.DataFrame, start: int, end: int) -> pl.DataFrame:
+    return intervals.with_columns(pl.col("start", "end").clip(start, end)).filter(LENGTH > 0)
+
+
+def total(disjoint: pl.DataFrame) -> int:
+    return int(disjoint.select(LENGTH.sum()).item())
+
+
+def _runs(intervals: pl.DataFrame, by: list[str], longest_gap: int) -> pl.DataFrame:
+    """Sorted, with a `run` number that goes up in each new group and after each longer gap."""
+    reached = _END.cum_max().shift()
+    begins = _START - (reached.over(by) if by else reached) > longest_gap
+    return intervals.sort(*by, "start").with_columns(run=begins.fill_null(value=True).cum_sum())
+
+
+def _merged(runs: pl.DataFrame, by: list[str], **more: pl.Expr) -> pl.DataFrame:
+    merged = runs.group_by("run", *by, maintain_order=True).agg(_START.min(), _END.max(), **more)
+    return merged.drop("run")

@@ -1,0 +1,98 @@
+"""When in the day and in the week the person works."""
+
+import cmath
+import math
+from dataclasses import dataclass
+
+import polars as pl
+
+from amnesia.measure.facts import Fact, in_hours
+from amnesia.measure.window import Window, sums
+from amnesia.phrases import WEEKDAYS
+from amnesia.timeline import HOUR
+
+_LENGTH = pl.col("length").sum()
+_HOURS = 24
+_FEWEST_DAYS = 3
+_LEAST_TIME = 2 * HOUR
+_CORE_SHARE = 2 / 3
+_LEAST_FOCUS = 0.3
+"""Of the circular mean's length, which is 1 for a single hour and 0 for an even spread."""
+_NAMES = ((4, "night owl"), (11, "early bird"), (17, "day worker"), (21, "evening worker"))
+"""Each holds for a midpoint before its hour. After the last it is night again."""
+
+
+@dataclass(frozen=True, slots=True)
+class HourOfDay:
+    hour: int
+    active_hours: float
+    hands_on_hours: float
+
+
+@dataclass(frozen=True, slots=True)
+class Weekday:
+    weekday: str
+    active_hours: float
+    hands_on_hours: float
+
+
+@dataclass(frozen=True, slots=True)
+class Chronotype:
+    name: str
+    midpoint: str | None
+    """As `23:40`. Work that is spread round the clock has none."""
+    from_hour: int
+    to_hour: int
+    share: float
+    """Of hands-on time, between those hours."""
+
+
+def hours_of_day(window: Window) -> Fact[list[HourOfDay]]:
+    rows = [HourOfDay(hour, *hours) for hour, hours in _by(window, pl.col("hour"), _HOURS)]
+    return window.timed_fact(rows, "Time by the local hour that it lay in.")
+
+
+def weekdays(window: Window) -> Fact[list[Weekday]]:
+    found = _by(window, pl.col("date").dt.weekday() - 1, len(WEEKDAYS))
+    rows = [Weekday(WEEKDAYS[number], *hours) for number, hours in found]
+    return window.timed_fact(rows, "Time by the local weekday that it lay in.")
+
+
+def chronotype(window: Window) -> Fact[Chronotype]:
+    """From hands-on time: an agent that runs all night does not make a night owl."""
+    days = window.local_hands_on.select("date").unique()
+    by_hour = sums(window.local_hands_on, "hour", _LENGTH)
+    time = [by_hour.get(hour, 0) for hour in range(_HOURS)]
+    enough = days.height >= _FEWEST_DAYS and sum(time) >= _LEAST_TIME
+    rule = (
+        "Named for the circular mean of hands-on time, with the fewest hours in a row that hold "
+        f"two thirds of it. It takes {_LEAST_TIME // HOUR} hours over {_FEWEST_DAYS} days."
+    )
+    return Fact(_chronotype(time) if enough else None, window.basis(rule, days, "days"))
+
+
+def _by(window: Window, key: pl.Expr, count: int) -> list[tuple[int, list[float]]]:
+    parts = [sums(time, key, _LENGTH) for time in (window.local_active, window.local_hands_on)]
+    return [(n, [in_hours(part.get(n, 0)) for part in parts]) for n in range(count)]
+
+
+def _chronotype(time: list[int]) -> Chronotype:
+    """On a circle, so that the mean of 23:00 and 01:00 is midnight and not noon."""
+    turn = math.tau / _HOURS
+    mean = sum(cmath.rect(t, (hour + 0.5) * turn) for hour, t in enumerate(time)) / sum(time)
+    if abs(mean) < _LEAST_FOCUS:
+        return Chronotype("round the clock", None, *_core_hours(time))
+    hour, minute = divmod(round(cmath.phase(mean) / turn * 60) % (_HOURS * 60), 60)
+    name = next((name for before, name in _NAMES if hour < before), _NAMES[0][1])
+    return Chronotype(name, f"{hour:02}:{minute:02}", *_core_hours(time))
+
+
+def _core_hours(time: list[int]) -> tuple[int, int, float]:
+    twice_round = time * 2
+    runs = (
+        (length, -sum(twice_round[start : start + length]) / sum(time), start)
+        for length in range(1, _HOURS + 1)
+        for start in range(_HOURS)
+    )
+    length, share, start = min(run for run in runs if -run[1] >= _CORE_SHARE)
+    return start, (start + length) % _HOURS, round(-share, 3)

@@ -1,0 +1,61 @@
+"""What the agents used: programs and tokens."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from amnesia.measure.facts import Fact
+from amnesia.measure.window import TOKEN_COLUMNS, Window, is_kind
+from amnesia.timeline import LIST_SEPARATOR, Kind
+
+_MOST_PROGRAMS = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Program:
+    program: str
+    calls: int
+    sessions: int
+
+
+@dataclass(frozen=True, slots=True)
+class ModelTokens:
+    model: str | None
+    responses: int
+    input: int
+    output: int
+    cache_read: int
+    cache_write: int
+
+
+def programs(window: Window) -> Fact[list[Program]]:
+    calls = window.events.filter(is_kind(Kind.TOOL, Kind.COMMAND), pl.col("programs") != "")
+    ranked = (
+        calls.select("session", program=pl.col("programs").str.split(LIST_SEPARATOR))
+        .explode("program")
+        .group_by("program")
+        .agg(calls=pl.len(), sessions=pl.col("session").n_unique())
+        .sort("calls", "program", descending=[True, False])
+    )
+    rule = (
+        f"The {_MOST_PROGRAMS} programs in the most shell calls. "
+        "Those that only filter a pipe are left out."
+    )
+    top = [Program(*row) for row in ranked.head(_MOST_PROGRAMS).iter_rows()]
+    return Fact(top, window.basis(rule, calls, "shell calls"))
+
+
+def tokens(window: Window, *, automated: bool = False) -> Fact[list[ModelTokens]]:
+    events = window.automated_events if automated else window.events
+    responses = events.filter(pl.sum_horizontal(TOKEN_COLUMNS) > 0)
+    by_model = (
+        responses.group_by(pl.col("model").replace("", None))
+        .agg(pl.len(), pl.col(TOKEN_COLUMNS).sum())
+        .sort("output_tokens", "model", descending=[True, False])
+    )
+    rule = (
+        f"As the client recorded them{' in automated sessions' * automated}, each response once, "
+        "subagents included. Input leaves out what was read from or written to cache."
+    )
+    rows = [ModelTokens(*row) for row in by_model.iter_rows()]
+    return Fact(rows, window.basis(rule, responses, "responses"))

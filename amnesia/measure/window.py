@@ -1,0 +1,148 @@
+"""One period of the timeline, and the views of it that several facts share."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+import polars as pl
+
+from amnesia.measure import intervals, local_time
+from amnesia.measure.facts import Basis, Fact
+from amnesia.period import Period
+from amnesia.timeline import MINUTE, PERSON_KINDS, Kind, Outcome
+
+Value = TypeVar("Value")
+
+_NUMBER, _TEXT, _FLAG = pl.Int64(), pl.String(), pl.Boolean()
+TOKEN_COLUMNS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
+EVENT_SCHEMA = pl.Schema(
+    dict.fromkeys(("session", "at", "ended_at", "subagent", "length", *TOKEN_COLUMNS), _NUMBER)
+    | dict.fromkeys(("kind", "programs", "outcome", "model"), _TEXT)
+)
+SESSION_SCHEMA = pl.Schema({
+    "session": _NUMBER, "id": _TEXT, "client": _TEXT, "project": _TEXT, "automated": _FLAG,
+    "untimed": _FLAG, "records_limits": _FLAG, "records_refusals": _FLAG,
+})  # fmt: skip
+
+
+def is_kind(*kinds: Kind) -> pl.Expr:
+    return pl.col("kind").is_in([kind.value for kind in kinds])
+
+
+def has_outcome(*outcomes: Outcome) -> pl.Expr:
+    return pl.col("outcome").is_in([outcome.value for outcome in outcomes])
+
+
+def sums(frame: pl.DataFrame, key: str | pl.Expr, amount: pl.Expr) -> dict[Any, int]:
+    return dict(frame.group_by(key).agg(amount=amount).iter_rows())
+
+
+@dataclass(frozen=True)
+class Frames:
+    events: pl.DataFrame
+    sessions: pl.DataFrame
+    idle_limit: int
+
+    @cached_property
+    def spans(self) -> pl.DataFrame:
+        """Of every session whose client recorded times, with that session's columns."""
+        results = self.events.filter(pl.col("ended_at") > 0).select("session", at="ended_at")
+        moments = pl.concat([self.events.select("session", "at"), results])
+        spans = intervals.spans(moments, self.idle_limit)
+        return spans.join(self.sessions, on="session").filter(~pl.col("untimed"))
+
+    @cached_property
+    def actions(self) -> pl.DataFrame:
+        """All that the person did, in order, with its session's columns."""
+        refused = has_outcome(Outcome.REFUSED)
+        return (
+            self.events.filter(refused | (is_kind(*PERSON_KINDS) & (pl.col("subagent") == 0)))
+            .select("session", "kind", "length", at=pl.max_horizontal("at", "ended_at"))
+            .join(self.sessions.filter(~pl.col("automated")), on="session")
+            .sort("at", "id")
+        )
+
+
+@dataclass(frozen=True)
+class Window:
+    """Automated sessions are in none of these views, unless the name says so."""
+
+    frames: Frames
+    period: Period
+
+    @property
+    def idle_minutes(self) -> str:
+        return f"{self.frames.idle_limit / MINUTE:g} minutes"
+
+    @cached_property
+    def events(self) -> pl.DataFrame:
+        return self._events(automated=False)
+
+    @cached_property
+    def automated_events(self) -> pl.DataFrame:
+        return self._events(automated=True)
+
+    @cached_property
+    def sessions(self) -> pl.DataFrame:
+        return self.frames.sessions.join(self.events, on="session", how="semi")
+
+    @cached_property
+    def actions(self) -> pl.DataFrame:
+        return self.frames.actions.filter(self._within)
+
+    @cached_property
+    def prompts(self) -> pl.DataFrame:
+        return self.actions.filter(is_kind(Kind.PROMPT))
+
+    @cached_property
+    def spans(self) -> pl.DataFrame:
+        return self._spans(automated=False)
+
+    @cached_property
+    def automated_spans(self) -> pl.DataFrame:
+        return self._spans(automated=True)
+
+    @cached_property
+    def active(self) -> pl.DataFrame:
+        return intervals.union(self.spans)
+
+    @cached_property
+    def hands_on(self) -> pl.DataFrame:
+        attention = self.frames.actions.filter(~pl.col("untimed")).select(
+            start="at", end=pl.col("at") + self.frames.idle_limit
+        )
+        return intervals.intersection(self.active, attention)
+
+    @cached_property
+    def local_active(self) -> pl.DataFrame:
+        return local_time.split(self.active, self.period.zone)
+
+    @cached_property
+    def local_hands_on(self) -> pl.DataFrame:
+        return local_time.split(self.hands_on, self.period.zone)
+
+    @cached_property
+    def is_timed(self) -> bool:
+        """False when there are sessions and none has times: the hours are then unknown."""
+        return self.sessions.is_empty() or not self.sessions["untimed"].all()
+
+    def basis(self, rule: str, sample: pl.DataFrame, sample_of: str) -> Basis:
+        """`sample` has a `session` column. Without one, it is drawn from all the spans."""
+        sources = sample if "session" in sample.columns else self.spans
+        ids = self.frames.sessions.join(sources, on="session", how="semi")["id"].sort()
+        return Basis(rule, sample.height, sample_of, ids.to_list())
+
+    def timed_fact(self, value: Value | None, rule: str) -> Fact[Value]:
+        return Fact(value if self.is_timed else None, self.basis(rule, self.spans, "spans"))
+
+    @property
+    def _within(self) -> pl.Expr:
+        return pl.col("at").is_between(self.period.start, self.period.end, closed="left")
+
+    def _events(self, *, automated: bool) -> pl.DataFrame:
+        sessions = self.frames.sessions.filter(pl.col("automated") == automated)
+        return self.frames.events.filter(self._within).join(sessions, on="session", how="semi")
+
+    def _spans(self, *, automated: bool) -> pl.DataFrame:
+        spans = self.frames.spans.filter(pl.col("automated") == automated)
+        return intervals.clip(spans, self.period.start, self.period.end)

@@ -1,0 +1,50 @@
+"""The report: a selection of history, measured. It is shown on a terminal, as Markdown or JSON."""
+
+from dataclasses import dataclass
+
+from amnesia import frames
+from amnesia.measure import Measurements, measure
+from amnesia.measure.window import Window
+from amnesia.selection import Selection
+from amnesia.store import Store, history
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    selection: Selection
+    facts: Measurements
+    idle_minutes: float
+    approximate_sessions: int
+    """Forks whose copied history could only be told from new work by its timing."""
+
+    @property
+    def is_empty(self) -> bool:
+        facts = self.facts
+        return not (
+            facts.sessions.value or facts.active_hours.value or facts.automated_sessions.value
+        )
+
+    def as_json(self) -> dict[str, object]:
+        """Each fact's value under its name, and how it came about under `basis`."""
+        selection, facts = self.selection, self.facts.by_name()
+        return {
+            "since": selection.period.first,
+            "until": selection.period.last,
+            "timezone": selection.period.zone.name,
+            "idle_minutes": self.idle_minutes,
+            "project": selection.project.name if selection.project else None,
+            "client": selection.client,
+            **{name: fact.value for name, fact in facts.items()},
+            "basis": {name: fact.basis for name, fact in facts.items()},
+        }
+
+
+def build(store: Store, selection: Selection) -> Report:
+    period = selection.period
+    loaded = frames.load(store, selection.sessions, period.previous().start, period.end)
+    facts = measure(Window(loaded, period), history.starts(store, selection.client))
+    counted = set(facts.sessions.basis.sessions)
+    approximate = sum(
+        session.approximate for session in selection.sessions if session.id in counted
+    )
+    return Report(selection, facts, store.settings.idle_minutes, approximate)

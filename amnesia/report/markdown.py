@@ -1,0 +1,50 @@
+"""The report as Markdown: whole tables, and the rule behind every figure."""
+
+import re
+
+from amnesia.report import Report, charts, tables, wording
+from amnesia.report.tables import Table
+
+_WIDTH = 80
+# Whatever could start markup, HTML, maths, an emoji or a link that a renderer finds by itself.
+_SPECIAL = re.compile(r"[\\`*_\[\]<>|~&#!$@]|:(?=[A-Za-z/+-])|(?<=www)\.")
+
+
+def render(report: Report) -> str:
+    facts = report.facts
+    blocks = [
+        f"# Amnesia · {escape(wording.title(report))}",
+        escape(wording.headline(report)),
+        " · ".join(f"**{escape(figure)}** {name}" for figure, name in tables.totals(facts)),
+    ]
+    if facts.active_hours.value and facts.days.value and facts.hours_of_day.value:
+        drawn = (
+            charts.calendar(facts.days.value, _WIDTH),
+            charts.hour_chart(facts.hours_of_day.value),
+        )
+        blocks += [f"```text\n{chart.plain}\n```" for chart in drawn]
+    makers = (
+        tables.projects, tables.clients, tables.rhythm, tables.conversation, tables.programs,
+        tables.tokens,
+    )  # fmt: skip
+    blocks += [_section(table) for make in makers if (table := make(facts)).rows]
+    rules: list[tuple[str, ...]] = [
+        (name.replace("_", " ").capitalize(), f"{basis.sample:,} {basis.sample_of}", basis.rule)
+        for name, basis in ((name, fact.basis) for name, fact in facts.by_name().items())
+    ]
+    blocks.append(_section(Table(("How it is measured", "Sample", "Rule"), rules), figures=False))
+    return "\n\n".join([*blocks, *map(escape, wording.notes(report))])
+
+
+def escape(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+def _section(table: Table, *, figures: bool = True) -> str:
+    title, *headings = table.header
+    rows = [
+        ("", *headings),
+        ("---", *["---:" if figures else "---"] * len(headings)),
+        *(map(escape, row) for row in table.rows),
+    ]
+    return "\n".join([f"## {title}", "", *(f"| {' | '.join(row)} |" for row in rows)])

@@ -1,0 +1,122 @@
+"""The report's tables, as plain text."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from amnesia import phrases
+from amnesia.adapters import CLIENTS
+from amnesia.measure import Measurements
+from amnesia.measure.facts import Fact
+from amnesia.measure.hours import Share
+from amnesia.measure.rhythm import Lengths
+from amnesia.report.wording import UNKNOWN
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """The first column holds names and is headed by the table's title. The others hold figures."""
+
+    header: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+
+
+def totals(facts: Measurements) -> list[tuple[str, str]]:
+    """Each a figure and its name."""
+    return [
+        (_shown(facts.active_hours, phrases.hours, "unknown"), "active"),
+        (_shown(facts.hands_on_hours, phrases.hours, "unknown"), "hands-on"),
+        (_shown(facts.automated_hours, phrases.hours), "automated"),
+        (_shown(facts.sessions, phrases.number), "session" + "s" * (facts.sessions.value != 1)),
+        (_shown(facts.prompts, phrases.number), "prompt" + "s" * (facts.prompts.value != 1)),
+    ]
+
+
+def projects(facts: Measurements) -> Table:
+    return _shares("Projects", facts.projects, lambda name: name or "(no folder)")
+
+
+def clients(facts: Measurements) -> Table:
+    return _shares("Clients", facts.clients, lambda name: CLIENTS[name or ""].label)
+
+
+def rhythm(facts: Measurements) -> Table:
+    stretches = facts.stretches
+    at_once = facts.most_at_once.value or 0
+    most = f", up to {at_once}" if at_once > 1 else ""
+    return Table(
+        ("Rhythm", ""),
+        [
+            ("Typical stretch", _shown(stretches, _typical)),
+            ("Longest stretch", _shown(stretches, lambda s: phrases.minutes(s.longest_minutes))),
+            ("Typical break", _shown(facts.breaks, _typical)),
+            ("Longest streak", _shown(facts.streaks, lambda s: phrases.counted(s.longest, "day"))),
+            (
+                "Sessions at once",
+                _shown(facts.parallel_hours, lambda h: phrases.hours(h) + most if h else "never"),
+            ),
+            ("Project switches", _shown(facts.project_switches, phrases.number)),
+            ("Client switches", _shown(facts.client_switches, phrases.number)),
+        ],
+    )
+
+
+def conversation(facts: Measurements) -> Table:
+    calls = facts.tool_failures.basis.sample
+    return Table(
+        ("Conversation", ""),
+        [
+            ("Typical session", _shown(facts.prompts_per_session, _counting("prompt"))),
+            ("Typical prompt", _shown(facts.prompt_characters, _counting("character"))),
+            ("Interruptions", _shown(facts.interruptions, phrases.number)),
+            ("Refused tool calls", _shown(facts.refusals, phrases.number, "not recorded")),
+            ("Failed tool calls", _shown(facts.tool_failures, lambda n: f"{n:,} of {calls:,}")),
+            ("Usage-limit stops", _shown(facts.limit_stops, phrases.number, "not recorded")),
+        ],
+    )
+
+
+def programs(facts: Measurements) -> Table:
+    rows = facts.programs.value or []
+    return Table(("Programs", "Calls"), [(row.program, f"{row.calls:,}") for row in rows])
+
+
+def tokens(facts: Measurements) -> Table:
+    """All that a model read is its input here, from cache or not."""
+    rows: list[tuple[str, ...]] = []
+    for used in facts.tokens.value or []:
+        read = used.input + used.cache_read + used.cache_write
+        cached = phrases.percent(used.cache_read, read) if read else "-"
+        rows.append(
+            (used.model or "(unnamed)", phrases.compact(used.output), phrases.compact(read), cached)
+        )
+    return Table(("Tokens", "Out", "In", "Cached"), rows)
+
+
+def _shares(title: str, fact: Fact[list[Share]], label: Callable[[str | None], str]) -> Table:
+    return Table(
+        (title, "Active", "Prompts"),
+        [
+            (
+                label(share.name),
+                "unknown" if share.active_hours is None else phrases.hours(share.active_hours),
+                f"{share.prompts:,}",
+            )
+            for share in fact.value or []
+        ],
+    )
+
+
+def _typical(lengths: Lengths) -> str:
+    typical = lengths.typical_minutes
+    return UNKNOWN if typical is None else f"{phrases.minutes(typical)} (of {lengths.count:,})"
+
+
+def _counting(noun: str) -> Callable[[float], str]:
+    return lambda count: phrases.counted(count, noun)
+
+
+def _shown(fact: Fact[Value], write: Callable[[Value], str], unknown: str = UNKNOWN) -> str:
+    return unknown if fact.value is None else write(fact.value)

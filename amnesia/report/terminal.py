@@ -1,0 +1,98 @@
+"""The report as one screen."""
+
+from itertools import zip_longest
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from amnesia.report import Report, charts, tables, wording
+from amnesia.report.tables import Table
+
+_WIDEST = 100
+_NARROWEST_COLUMN = 36
+_GUTTER = 4
+_MOST_ROWS = 5
+
+
+def render(report: Report, console: Console) -> Text:
+    width = min(console.width, _WIDEST)
+    facts = report.facts
+    blocks = [
+        Text.assemble(("Amnesia", f"bold {charts.ACCENT}"), (f" · {wording.title(report)}", "dim")),
+        Text(wording.headline(report), "bold"),
+        _totals(report, width),
+    ]
+    blocks = [Text("\n").join(block.wrap(console, width)) for block in blocks]
+    if facts.active_hours.value and facts.days.value and facts.hours_of_day.value:
+        calendar = charts.calendar(facts.days.value, width)
+        chart = charts.hour_chart(facts.hours_of_day.value)
+        blocks.append(_beside(calendar, chart, width - charts.HOUR_CHART_WIDTH, least_gap=2))
+    if facts.streaks.value:
+        blocks += [
+            _pair(_top(tables.projects(facts)), _top(tables.clients(facts)), width),
+            _pair(tables.rhythm(facts), tables.conversation(facts), width),
+            _pair(_top(tables.programs(facts), more=False), _top(tables.tokens(facts)), width),
+        ]
+    notes = Text(" ".join(wording.notes(report)), "dim")
+    blocks.append(Text("\n").join(notes.wrap(console, width)))
+    lines = Text("\n\n").join(filter(None, blocks)).split()
+    for line in lines:
+        line.rstrip()
+    return Text("\n").join(lines)
+
+
+def _totals(report: Report, width: int) -> Text:
+    totals = [
+        Text.assemble((figure, f"bold {charts.ACCENT}"), f" {name}")
+        for figure, name in tables.totals(report.facts)
+    ]
+    gap = (width - sum(map(len, totals))) // (len(totals) - 1)
+    return Text(" " * min(gap, _GUTTER) if gap > 1 else " · ").join(totals)
+
+
+def _top(table: Table, *, more: bool = True) -> Table:
+    left_out = len(table.rows) - _MOST_ROWS
+    if more and left_out == 1:
+        return table
+    rest = [(f"and {left_out:,} more", *[""] * (len(table.header) - 1))] * (more and left_out > 0)
+    return Table(table.header, [*table.rows[:_MOST_ROWS], *rest])
+
+
+def _pair(left: Table, right: Table, width: int) -> Text:
+    column = (width - _GUTTER) // 2
+    if column < _NARROWEST_COLUMN or not left.rows:
+        return Text("\n\n").join(
+            _table(table, min(width, 48)) for table in (left, right) if table.rows
+        )
+    return _beside(_table(left, column), _table(right, column), width - column, _GUTTER)
+
+
+def _table(table: Table, width: int) -> Text:
+    """Figures keep their whole width, and a name gives way to them."""
+    if not table.rows:
+        return Text()
+    _, *widths = (
+        max(map(cell_len, cells)) for cells in zip(table.header, *table.rows, strict=True)
+    )
+    lines = []
+    for name, *cells in (table.header, *table.rows):
+        figures = "".join(
+            f" {cell:>{w + (n > 0)}}" for n, (cell, w) in enumerate(zip(cells, widths, strict=True))
+        )
+        figures = f" {figures.lstrip()}"
+        line = Text(name)
+        line.truncate(max(width - len(figures), 1), overflow="ellipsis", pad=True)
+        lines.append(line + Text(figures))
+    lines[0].stylize("dim", len(table.header[0]))
+    lines[0].stylize("bold", 0, len(table.header[0]))
+    return Text("\n").join(lines)
+
+
+def _beside(left: Text, right: Text, indent: int, least_gap: int) -> Text:
+    """`right` starts at column `indent`, or goes below if `left` is too wide for that."""
+    lines = left.split()
+    if max(line.cell_len for line in lines) + least_gap > indent:
+        return Text("\n\n").join((left, right))
+    rows = zip_longest(lines, right.split(), fillvalue=Text())
+    return Text("\n").join(Text.assemble(a, " " * (indent - a.cell_len), b) for a, b in rows)
