@@ -13,8 +13,6 @@ from amnesia.store.history import StoredSession
 def load(store: Store, sessions: Collection[StoredSession], start: int, end: int) -> Frames:
     """With the events just outside `start` and `end`, since a span may reach across them."""
     margin = store.settings.idle_limit + 1
-    pages = history.event_pages(store, sessions, list(EVENT_SCHEMA), start - margin, end + margin)
-    events = [pl.DataFrame(page, EVENT_SCHEMA, orient="row") for page in pages]
     described = [
         (
             session.number,
@@ -29,7 +27,15 @@ def load(store: Store, sessions: Collection[StoredSession], start: int, end: int
         for session in sessions
     ]
     return Frames(
-        pl.concat(events or [pl.DataFrame(schema=EVENT_SCHEMA)], rechunk=True),
+        events(store, sessions, EVENT_SCHEMA, start - margin, end + margin),
         pl.DataFrame(described, SESSION_SCHEMA, orient="row"),
         store.settings.idle_limit,
     )
+
+
+def events(
+    store: Store, sessions: Collection[StoredSession], schema: pl.Schema, start: int, end: int
+) -> pl.DataFrame:
+    pages = history.event_pages(store, sessions, list(schema), start, end)
+    parts = [pl.DataFrame(page, schema, orient="row") for page in pages]
+    return pl.concat(parts or [pl.DataFrame(schema=schema)], rechunk=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
+_THOUSAND = 1000
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
@@ -16,12 +17,12 @@ def number(value: float) -> str:
 
 
 def compact(count: int) -> str:
-    """`950`, `12.3k`, `4.1M`."""
+    """`950`, `12.3k`, `410M`."""
     value = float(count)
     for unit in ("", "k", "M", "B"):
-        if value < 999.95:  # noqa: PLR2004 - anything more is rounded to 1,000
-            return f"{number(value)}{unit}"
-        value /= 1000
+        if float(f"{value:.3g}") < _THOUSAND:
+            return f"{number(float(f'{value:.3g}'))}{unit}"
+        value /= _THOUSAND
     return f"{number(value)}T"
 
 
@@ -36,7 +37,7 @@ def hours(value: float) -> str:
 
 
 def minutes(value: float) -> str:
-    """`45 min`, `2 h 05`."""
+    """`45 min`, `2 h 05 min`."""
     whole_hours, rest = divmod(round(value), 60)
     if whole_hours:
         return f"{whole_hours} h {rest:02} min"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from amnesia.timeline import Alias, digest
 
-_REMOTE, _FIRST_COMMIT, _GIT_DIRECTORY, _FOLDER = range(4)
+_REMOTE, _FIRST_COMMIT, _CHECKOUT, _GIT_DIRECTORY, _FOLDER = range(5)
 _GIT_SECONDS = 10
 
 _HOME_LIKE = re.compile(
@@ -120,17 +120,27 @@ def folder_alias(folder: str) -> Alias:
     return Alias(digest("folder", folder), _FOLDER + folder.count("/"), _name(folder), strong=False)
 
 
-def remote_alias(remote: str) -> Alias:
-    return Alias(digest("remote", remote), _REMOTE, remote.rpartition("/")[2], strong=True)
+def remote_aliases(remote: str, folder: str) -> list[Alias]:
+    """A remote that keeps its name and its folder but changes owner was forked or transferred."""
+    name = remote_name(remote)
+    aliases = [Alias(digest("remote", remote), _REMOTE, name, strong=True)]
+    if folder:
+        aliases.append(Alias(digest("checkout", name, folder), _CHECKOUT, name, strong=True))
+    return aliases
+
+
+def remote_name(remote: str) -> str:
+    return remote.rpartition("/")[2]
 
 
 def repository_aliases(repository: Repository, commit: str) -> list[Alias]:
     """The strongest first. A second remote is left out: it is often another project's."""
     name = _name(repository.main)
+    remote = next(iter(repository.remotes), "")
     # A remote that is a relative path means something else in every clone.
-    remotes = [remote for remote in repository.remotes[:1] if remote and remote[0] != "."]
+    is_absolute = remote and remote[0] != "."
     return [
-        *map(remote_alias, remotes),
+        *(remote_aliases(remote, repository.top) if is_absolute else []),
         *([Alias(digest("commit", commit), _FIRST_COMMIT, name, strong=True)] if commit else []),
         Alias(digest("git", repository.git_directory), _GIT_DIRECTORY, name, strong=False),
         folder_alias(repository.top),

@@ -1,2 +1,81 @@
-def doctor() -> None:
-    pass
+"""`amnesia doctor`."""
+
+import textwrap
+
+import typer
+
+from amnesia import phrases
+from amnesia.adapters import CLIENTS
+from amnesia.cli import output
+from amnesia.cli.opening import load_home
+from amnesia.cli.options import Json
+from amnesia.doctor import Checkup, ClientCheck, Root, examine
+from amnesia.period import Zone
+
+_MOST_PROBLEMS = 30
+
+
+def doctor(as_json: Json = False) -> None:
+    """Show what was found where, what could not be read, and the store's health."""
+    home, settings = load_home()
+    checkup = examine(home, settings, Zone.named(settings.timezone))
+    if as_json:
+        output.as_json(checkup)
+    else:
+        sections = [(CLIENTS[c.client].label, _client(c, checkup)) for c in checkup.clients]
+        sections += ("Problems", _problems(checkup)), ("Store", _store(checkup))
+        console = output.console()
+        for number, (title, lines) in enumerate(sections):
+            console.print("\n" * bool(number) + title, style="bold")
+            for line in lines:
+                output.say(_indented(line, console.width))
+    if checkup.faults:
+        raise typer.Exit(1)
+
+
+def _client(check: ClientCheck, checkup: Checkup) -> list[str]:
+    lines = [f"{root.path}: {_contents(root)}" for root in check.roots]
+    if check.since and check.until:
+        sessions = phrases.counted(check.sessions, "session")
+        lines.append(f"Stored: {sessions}, {phrases.days(check.since, check.until)}")
+    if check.unread_transcripts and not checkup.faults:
+        unread = phrases.counted(check.unread_transcripts, "transcript")
+        lines.append(f"Not read to the end yet: {unread}. Run `amnesia ingest`.")
+    if check.unknown_records:
+        types = ", ".join(f"{name} ({n:,})" for name, n in check.unknown_records.most_common())
+        lines.append(f"Skipped records of unknown type: {types}. A newer Amnesia may read them.")
+    return lines + [f"Warning: {advice}" for advice in check.advice]
+
+
+def _contents(root: Root) -> str:
+    transcripts = phrases.counted(root.transcripts, "transcript")
+    return f"{transcripts}, {phrases.size(root.bytes)}" if root.exists else "not there"
+
+
+def _problems(checkup: Checkup) -> list[str]:
+    lines = [str(problem) for problem in checkup.problems[:_MOST_PROBLEMS]]
+    if unlisted := len(checkup.problems) - len(lines):
+        lines.append(f"And {unlisted:,} more, which --json lists.")
+    return lines or ["None."]
+
+
+def _store(checkup: Checkup) -> list[str]:
+    store = checkup.store
+    if store is None or checkup.faults:
+        return checkup.faults
+    return [
+        f"{store.path}: {phrases.size(store.bytes)}, {phrases.counted(store.events, 'event')}",
+        f"Sound. Store format {store.format}, SQLite {store.sqlite}.",
+    ]
+
+
+def _indented(line: str, width: int) -> str:
+    """Paths stay whole, so that they can be copied."""
+    return textwrap.fill(
+        line,
+        width,
+        initial_indent="  ",
+        subsequent_indent="    ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

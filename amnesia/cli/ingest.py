@@ -18,7 +18,7 @@ def ingest(as_json: Json = False) -> None:
             "new_events": done.new_events,
             "files_found": done.files_found,
             "files_read": done.files_read,
-            "problems": [problem.as_json() for problem in done.problems],
+            "problems": done.problems,
             "unknown_records": dict(done.unknown_records),
         })  # fmt: skip
         return

@@ -1,16 +1,17 @@
-"""Sessions, conversations and hits on a terminal."""
+"""Projects, sessions, conversations and hits on a terminal."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
 from amnesia import phrases
 from amnesia.browse import Conversation, FoundTurn, SessionSummary, ShownEvent
 from amnesia.cli import output
+from amnesia.projects import ProjectSummary
 from amnesia.timeline import TYPED_KINDS, Kind, Outcome
 
 _SHORTEST_ID = 8
@@ -26,9 +27,35 @@ _HAPPENINGS = {
 }
 
 
-def print_sessions(sessions: Sequence[SessionSummary]) -> None:
-    """Padded by hand: a rich table takes seconds over thousands of rows."""
+def print_rows(header: Sequence[str], rows: Sequence[Sequence[str]], *, cut: bool = True) -> None:
+    """Padded by hand: a rich table takes seconds over thousands of rows. A pipe gets them whole."""
     console = output.console()
+    widths = [max(map(cell_len, column)) for column in zip(header, *rows, strict=True)]
+    for row in (header, *rows):
+        cells = (set_cell_size(cell, width) for cell, width in zip(row, widths, strict=True))
+        line = output.harmless("  ".join(cells).rstrip())
+        line = _fitted(line, console.width) if cut and console.is_terminal else line
+        if row is header:
+            console.print(line, style="bold", soft_wrap=True)
+        else:
+            output.say(line)
+
+
+def print_projects(projects: Sequence[ProjectSummary]) -> None:
+    rows = [
+        (
+            project.name,
+            f"{project.sessions:>8,}",
+            project.ended_at[:10],
+            "".join(project.folders[:1])
+            + f" (+{len(project.folders) - 1})" * bool(project.folders[1:]),
+        )
+        for project in projects
+    ]
+    print_rows(("Project", "Sessions", "Last used", "Folder"), rows, cut=False)
+
+
+def print_sessions(sessions: Sequence[SessionSummary]) -> None:
     rows = [
         (
             short_id,
@@ -40,17 +67,7 @@ def print_sessions(sessions: Sequence[SessionSummary]) -> None:
         )
         for session, short_id in zip(sessions, _short_ids(sessions), strict=True)
     ]
-    header = ("Id", "Started", "Client", "Project", "Prompts", "Title")
-    widths = [max(map(cell_len, column)) for column in zip(header, *rows, strict=True)]
-    for row in (header, *rows):
-        line = "  ".join(
-            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
-        ).rstrip()
-        line = _fitted(line, console.width) if console.is_terminal else line
-        if row is header:
-            console.print(line, style="bold", soft_wrap=True)
-        else:
-            output.say(line)
+    print_rows(("Id", "Started", "Client", "Project", "Prompts", "Title"), rows)
     output.warn(f"{phrases.counted(len(sessions), 'session')}. Read one with `amnesia show ID`.")
 
 

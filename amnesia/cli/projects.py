@@ -1,3 +1,64 @@
+"""`amnesia projects`."""
+
+from typing import Annotated
+
 import typer
+from typer import Argument
+
+from amnesia import projects
+from amnesia.cli import output
+from amnesia.cli.opening import no_history, opened
+from amnesia.cli.options import Demo, Json, NoIngest, chosen_zone
+from amnesia.store.projects import Project
 
 app = typer.Typer()
+
+
+@app.callback(invoke_without_command=True)
+def list_projects(
+    context: typer.Context, as_json: Json = False, no_ingest: NoIngest = False, demo: Demo = False
+) -> None:
+    """List, rename and merge projects. A project is a repository, with its worktrees and clones."""
+    if context.invoked_subcommand:
+        if as_json or no_ingest or demo:
+            context.fail(f"Those options are for the list, not for {context.invoked_subcommand}.")
+        return
+    zone = chosen_zone(None, demo=demo)
+    with opened(zone, demo=demo, catch_up=not no_ingest) as store:
+        listed = projects.list_projects(store, zone)
+    if not listed:
+        output.warn(no_history(store.settings))
+    if as_json:
+        output.as_json({"projects": listed})
+    elif listed:
+        from amnesia.cli import listings
+
+        listings.print_projects(listed)
+
+
+@app.command()
+def rename(
+    project: Annotated[str, Argument(help="Its name or id, or an unambiguous part of either.")],
+    name: Annotated[str, Argument(help="Its new name.")],
+    as_json: Json = False,
+) -> None:
+    """Give a project another name."""
+    with opened() as store:
+        _announce("Renamed to", projects.rename(store, project, name), as_json)
+
+
+@app.command()
+def merge(
+    names: Annotated[list[str], Argument(metavar="PROJECT...", help="The first gives its name.")],
+    as_json: Json = False,
+) -> None:
+    """Make several projects one. This cannot be undone."""
+    with opened() as store:
+        _announce("Merged into", projects.merge(store, names), as_json)
+
+
+def _announce(done: str, project: Project, as_json: bool) -> None:
+    if as_json:
+        output.as_json({"id": project.id, "name": project.name})
+    else:
+        output.say(f"{done} {project.name}.")

@@ -1,2 +1,58 @@
-def sql() -> None:
-    pass
+"""`amnesia sql`."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Annotated
+
+from typer import Argument
+
+from amnesia.cli import output
+from amnesia.cli.opening import opened
+from amnesia.cli.options import Demo, Json, NoIngest, TimeZone, chosen_zone
+
+
+def sql(
+    query: Annotated[str, Argument(help="One SELECT. Without it, the tables are listed.")] = "",
+    as_json: Json = False,
+    tz: TimeZone = None,
+    no_ingest: NoIngest = False,
+    demo: Demo = False,
+) -> None:
+    """Ask your own question in DuckDB's SQL, over sessions, events and spans."""
+    from amnesia.cli import listings
+    from amnesia.sql import Answer, ask, columns
+
+    zone = chosen_zone(tz, demo=demo)
+    with opened(zone, demo=demo, catch_up=not no_ingest) as store, store.snapshot():
+        if query.strip():
+            answer = ask(store, output.harmless(query.replace("\r", " ")), zone)
+        else:
+            tables = [(name, ", ".join(names)) for name, names in columns(store).items()]
+            answer = Answer(["table", "columns"], list(tables))
+    if as_json:
+        output.as_json({"columns": answer.columns, "rows": _plain(answer.rows)})
+    else:
+        rows = [[_cell(value) for value in row] for row in answer.rows]
+        listings.print_rows(answer.columns, rows, cut=False)
+
+
+def _plain(value: object) -> object:
+    """DuckDB has more types than JSON has, and larger integers than its readers take."""
+    match value:
+        case list() | tuple():
+            return [_plain(item) for item in value]
+        case dict():
+            return {str(key): _plain(item) for key, item in value.items()}
+        case datetime():
+            return value.isoformat()
+        case None | float() | int() if not isinstance(value, int) or abs(value) < 1 << 63:
+            return value
+        case Decimal():
+            return float(value)
+    return str(value)
+
+
+def _cell(value: object) -> str:
+    plain = _plain(value)
+    text = ", ".join(map(str, plain)) if isinstance(plain, list) else "" if plain is None else plain
+    return " ".join(str(text).split())

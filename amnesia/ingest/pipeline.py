@@ -4,39 +4,24 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from amnesia import phrases, strip
+from amnesia import strip
 from amnesia.adapters import CLIENTS
 from amnesia.errors import AmnesiaError
 from amnesia.ingest import pool
 from amnesia.ingest.discovery import Found, discover
 from amnesia.ingest.places import Places, folder_key
+from amnesia.ingest.problems import PROMPTLESS, FileProblem, unreadable
 from amnesia.ingest.worker import Result, Task, read_all
 from amnesia.store import Store, sources, writer
 from amnesia.store.sources import Findings, Position, Stamp
 from amnesia.timeline import Bookmark, digest
-
-PROMPTLESS = "has model turns but no prompt: the client's format may have changed"
 
 _BATCH_BYTES = 6 << 20
 _BATCH_FILES = 500
 
 OnProgress = Callable[[int, int], None]
 """Told how many bytes have been read, and of how many."""
-
-
-class FileProblem(NamedTuple):
-    file: str
-    line: int
-    """0 when the problem concerns the whole file."""
-    reason: str
-
-    def __str__(self) -> str:
-        return f"{self.file}{f':{self.line}' if self.line else ''}: {self.reason}"
-
-    def as_json(self) -> dict[str, object]:
-        return {"file": phrases.path(self.file), "line": self.line or None, "reason": self.reason}
 
 
 @dataclass(slots=True)
@@ -79,7 +64,9 @@ class _Run:
 
     def complete(self, on_progress: OnProgress) -> Ingested:
         outcome, stamps = self._outcome, sources.stamps(self._store)
-        found = list(discover(self._store.settings, self._note_unreadable))
+        found = list(
+            discover(self._store.settings, lambda e: outcome.problems.append(unreadable(e)))
+        )
         tasks = [task for f in found if (task := self._plan(f, stamps.get(f.key, Stamp())))]
         outcome.files_found, outcome.files_read = len(found), len(tasks)
         if tasks:
@@ -90,12 +77,8 @@ class _Run:
                     "A reading process was ended, perhaps for want of memory. What was read so "
                     "far is stored: run this again to go on."
                 ) from error
-        outcome.problems.sort()
+        outcome.problems.sort(key=lambda problem: (problem.file, problem.line or 0))
         return outcome
-
-    def _note_unreadable(self, error: OSError) -> None:
-        reason = f"cannot be read: {error.strerror}"
-        self._outcome.problems.append(FileProblem(str(error.filename), 0, reason))
 
     def _plan(self, found: Found, stamp: Stamp) -> Task | None:
         if stamp.recipe != self._recipes[found.source.client]:
@@ -147,7 +130,7 @@ class _Run:
         """Returns whether this run is done with the source."""
         store, found, reading = self._store, result.task.found, result.reading
         if result.error:
-            self._outcome.problems.append(FileProblem(found.source.path, 0, result.error))
+            self._outcome.problems.append(FileProblem.at(found.source.path, 0, result.error))
             return True
         stamp = sources.stamp(store, found.key)
         if stamp.revision != result.task.revision:
@@ -175,9 +158,9 @@ class _Run:
 
     def _announce(self, found: Found, now: Findings, earlier: Findings) -> None:
         path, outcome = found.source.path, self._outcome
-        outcome.problems += [FileProblem(path, *problem) for problem in now.problems]
+        outcome.problems += [FileProblem.at(path, *problem) for problem in now.problems]
         if now.promptless and not earlier.promptless:
-            outcome.problems.append(FileProblem(path, 0, PROMPTLESS))
+            outcome.problems.append(FileProblem.at(path, 0, PROMPTLESS))
         if now.unknown:
             outcome.unknown_records[found.source.client] += now.unknown
 

@@ -83,13 +83,13 @@ class Places:
     @staticmethod
     def _still_there(place: Place) -> bool:
         """Whether the repository in the folder today can be the one that the session saw."""
-        found = place.repository
-        return bool(
-            found and (not place.remote or not found.remotes or place.remote in found.remotes)
-        )
+        if place.repository is None:
+            return False
+        names = set(map(repository.remote_name, place.repository.remotes))
+        return not (place.remote and names) or repository.remote_name(place.remote) in names
 
     def _find_aliases(self, place: Place) -> list[Alias]:
-        aliases = [repository.remote_alias(place.remote)] if place.remote else []
+        aliases = repository.remote_aliases(place.remote, place.folder) if place.remote else []
         if place.repository and self._still_there(place):
             commit = self._first_commit(place.repository)
             aliases += repository.repository_aliases(place.repository, commit)

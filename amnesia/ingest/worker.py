@@ -10,6 +10,7 @@ from amnesia.adapters import CLIENTS
 from amnesia.adapters.contract import Reading
 from amnesia.ingest.discovery import Found
 from amnesia.ingest.places import Place
+from amnesia.ingest.problems import why_unreadable
 from amnesia.settings import Settings
 from amnesia.strip import Stripper
 from amnesia.timeline import Bookmark, Session, StrippedSession
@@ -54,7 +55,7 @@ def _read(task: Task, settings: Settings) -> Result:
             if not _is_excluded(place, settings)
         ]
     except OSError as error:
-        return Result(task, error=f"cannot be read: {error.strerror or error}")
+        return Result(task, error=why_unreadable(error))
     except Exception as error:  # noqa: BLE001 - one file must not stop the others
         cause = type(error).__name__
         return Result(task, error=f"hit a fault in Amnesia ({cause}); please report it")

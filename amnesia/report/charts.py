@@ -11,7 +11,6 @@ from amnesia.measure.hours import Day
 from amnesia.measure.profile import HourOfDay
 
 ACCENT = "cyan"
-HOUR_CHART_WIDTH = 48
 
 _SHADES = "░▒▓█"
 _SHADE_STEPS = (1, 3, 6)
@@ -19,6 +18,7 @@ _SHADE_STEPS = (1, 3, 6)
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _BAR_ROWS = 7
 _WEEK = 7
+_WEEKS_IN_A_MONTH = 6
 _MARGINS = len("Mon ") + len(" 1,000.0 h")
 _LEGEND = "░ <1  ▒ <3  ▓ <6  █ 6+ h"
 
@@ -28,7 +28,7 @@ def calendar(days: list[Day], width: int) -> Text:
     room = max(width - _MARGINS, 1)
     weeks = _weeks(days)
     shown = weeks[-room:]
-    cell = max(1, min(3, room // len(shown), 2 if len(shown) > _WEEK - 1 else 3))
+    cell = min(room // len(shown), 3 if len(shown) <= _WEEKS_IN_A_MONTH else 2)
     heading = "Active hours by day" + f", last {len(shown)} weeks" * (shown != weeks)
     lines = [Text(heading, "bold"), Text(f"    {_month_labels(shown, cell)}", "dim")]
     totals = [
@@ -71,16 +71,17 @@ def _has_room(first: date, cell: int) -> bool:
     return (first + timedelta(weeks=len("Jan") // cell)).month == first.month
 
 
-def hour_chart(hours: list[HourOfDay]) -> Text:
+def hour_chart(hours: list[HourOfDay], cell: int = 2) -> Text:
+    """`cell` is the width of an hour."""
     time = [hour.hands_on_hours for hour in hours]
     peak = max(time)
     full = len(_EIGHTHS) - 1
     heights = [math.ceil(t / peak * _BAR_ROWS * full) if peak else 0 for t in time]
-    lines = [Text("Hands-on time by hour of day", "bold"), Text()]
+    lines = [Text("Hands-on time by hour", "bold"), Text()]
     for row in reversed(range(_BAR_ROWS)):
-        bars = (_EIGHTHS[max(0, min(full, height - row * full))] * 2 for height in heights)
+        bars = (_EIGHTHS[max(0, min(full, height - row * full))] * cell for height in heights)
         lines.append(Text("".join(bars).rstrip(), ACCENT))
     if peak:
         lines[1] = Text(f"peak {phrases.hours(peak)} at {time.index(peak):02}:00", "dim")
-    axis = "".join(f"{hour:02}".ljust(6) for hour in range(0, len(time), 3)).rstrip()
+    axis = "".join(f"{hour:02}".ljust(6) for hour in range(0, len(time), 6 // cell)).rstrip()
     return Text("\n").join([*lines, Text(axis, "dim")])

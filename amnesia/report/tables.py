@@ -92,7 +92,7 @@ def tokens(facts: Measurements) -> Table:
         rows.append(
             (used.model or "(unnamed)", phrases.compact(used.output), phrases.compact(read), cached)
         )
-    return Table(("Tokens", "Out", "In", "Cached"), rows)
+    return Table(("Tokens", "Out", "In", "Cache"), rows)
 
 
 def _shares(title: str, fact: Fact[list[Share]], label: Callable[[str | None], str]) -> Table:

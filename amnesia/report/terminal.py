@@ -6,6 +6,8 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from amnesia.measure.hours import Day
+from amnesia.measure.profile import HourOfDay
 from amnesia.report import Report, charts, tables, wording
 from amnesia.report.tables import Table
 
@@ -25,9 +27,7 @@ def render(report: Report, console: Console) -> Text:
     ]
     blocks = [Text("\n").join(block.wrap(console, width)) for block in blocks]
     if facts.active_hours.value and facts.days.value and facts.hours_of_day.value:
-        calendar = charts.calendar(facts.days.value, width)
-        chart = charts.hour_chart(facts.hours_of_day.value)
-        blocks.append(_beside(calendar, chart, width - charts.HOUR_CHART_WIDTH, least_gap=2))
+        blocks.append(_charts(facts.days.value, facts.hours_of_day.value, width))
     if facts.streaks.value:
         blocks += [
             _pair(_top(tables.projects(facts)), _top(tables.clients(facts)), width),
@@ -51,6 +51,14 @@ def _totals(report: Report, width: int) -> Text:
     return Text(" " * min(gap, _GUTTER) if gap > 1 else " · ").join(totals)
 
 
+def _charts(days: list[Day], hours: list[HourOfDay], width: int) -> Text:
+    calendar = charts.calendar(days, width)
+    taken = max(line.cell_len for line in calendar.split()) + _GUTTER // 2
+    if (cell := min((width - taken) // len(hours), 2)) > 0:
+        return _beside(calendar, charts.hour_chart(hours, cell), width - cell * len(hours))
+    return Text("\n\n").join((calendar, charts.hour_chart(hours, min(width // len(hours), 2) or 1)))
+
+
 def _top(table: Table, *, more: bool = True) -> Table:
     left_out = len(table.rows) - _MOST_ROWS
     if more and left_out == 1:
@@ -65,7 +73,7 @@ def _pair(left: Table, right: Table, width: int) -> Text:
         return Text("\n\n").join(
             _table(table, min(width, 48)) for table in (left, right) if table.rows
         )
-    return _beside(_table(left, column), _table(right, column), width - column, _GUTTER)
+    return _beside(_table(left, column), _table(right, column), width - column)
 
 
 def _table(table: Table, width: int) -> Text:
@@ -89,10 +97,6 @@ def _table(table: Table, width: int) -> Text:
     return Text("\n").join(lines)
 
 
-def _beside(left: Text, right: Text, indent: int, least_gap: int) -> Text:
-    """`right` starts at column `indent`, or goes below if `left` is too wide for that."""
-    lines = left.split()
-    if max(line.cell_len for line in lines) + least_gap > indent:
-        return Text("\n\n").join((left, right))
-    rows = zip_longest(lines, right.split(), fillvalue=Text())
+def _beside(left: Text, right: Text, indent: int) -> Text:
+    rows = zip_longest(left.split(), right.split(), fillvalue=Text())
     return Text("\n").join(Text.assemble(a, " " * (indent - a.cell_len), b) for a, b in rows)

@@ -5,6 +5,7 @@ from amnesia.adapters import CLIENTS
 from amnesia.measure import Measurements
 from amnesia.measure.profile import Chronotype
 from amnesia.report import Report
+from amnesia.store.projects import without_id
 
 UNKNOWN = "not enough data"
 
@@ -16,7 +17,7 @@ def title(report: Report) -> str:
     selection, period = report.selection, report.selection.period
     parts = (
         phrases.days(period.first, period.last),
-        selection.project and selection.project.name,
+        selection.project.name if selection.project else None,
         selection.client and CLIENTS[selection.client].label,
         period.zone.name,
     )
@@ -33,8 +34,8 @@ def notes(report: Report) -> list[str]:
     """What a reader must know before quoting a figure."""
     facts, idle = report.facts, f"{report.idle_minutes:g} min"
     found = [
-        f"Active: a session's events with no gap over {idle}; overlapping sessions count once. "
-        f"Hands-on: within {idle} after you did something. Typical: the median."
+        f"Active: a session's events with no gap over {idle}; overlapping sessions count once.",
+        f"Hands-on: within {idle} after you did something. Typical: the median.",
     ]
     if automated := facts.automated_sessions.value:
         count = phrases.counted(automated, "session")
@@ -45,6 +46,9 @@ def notes(report: Report) -> list[str]:
     if report.approximate_sessions:
         count = phrases.counted(report.approximate_sessions, "fork")
         found.append(f"In {count}, copied history was told from new work by its timing alone.")
+    names = [share.name or "" for share in facts.projects.value or []]
+    if len(set(map(without_id, names))) < len(names):
+        found.append("If projects of one name are the same, join them: amnesia projects merge.")
     if (previous := facts.previous.value) and previous.partly_covered:
         clients = phrases.listed([CLIENTS[name].label for name in previous.partly_covered])
         found.append(f"The earlier period may be understated: history of {clients} starts later.")
@@ -67,15 +71,14 @@ def _time_spent(report: Report) -> str:
 
 
 def _main_project(facts: Measurements, active: float) -> str:
-    first, *others = facts.projects.value or [None]
-    if first is None or first.name is None:
+    shares = facts.projects.value or []
+    named = [(share.name, share.active_hours or 0) for share in shares if share.name]
+    if not named:
         return ""
-    if not others:
-        return f", all on {first.name}"
-    if (first.active_hours or 0) > _MOST * active:
-        return f", mostly on {first.name}"
-    named = sum(share.name is not None for share in (first, *others) if share)
-    return f", across {phrases.counted(named, 'project')}"
+    name, time = named[0]
+    if time > _MOST * active:
+        return f", {'all' if len(shares) == 1 else 'mostly'} on {without_id(name)}"
+    return f", across {len(named):,} projects" if len(named) > 1 else ""
 
 
 def _chronotype(found: Chronotype | None) -> str:

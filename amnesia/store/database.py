@@ -18,14 +18,14 @@ WAIT_SECONDS = 20.0
 
 Parameters = Sequence[object] | Mapping[str, object]
 
-_MOVE_ASIDE = (
+MOVE_ASIDE = (
     "Restore it from a backup, or move it aside and Amnesia will read again whatever transcripts "
     "are still on disk. Keep the file: it may be the last copy of older history."
 )
 _CHECK_ACCESS = "Check that you may write to it and its folder, or set AMNESIA_HOME."
 _CURES = {
-    sqlite3.SQLITE_CORRUPT: _MOVE_ASIDE,
-    sqlite3.SQLITE_NOTADB: _MOVE_ASIDE,
+    sqlite3.SQLITE_CORRUPT: MOVE_ASIDE,
+    sqlite3.SQLITE_NOTADB: MOVE_ASIDE,
     sqlite3.SQLITE_FULL: "Free some disk space and run this again. Nothing stored was lost.",
     sqlite3.SQLITE_IOERR: "Check the disk and its free space. The store needs a local disk.",
     sqlite3.SQLITE_CANTOPEN: _CHECK_ACCESS,

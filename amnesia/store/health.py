@@ -4,8 +4,10 @@ import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass
 
+from amnesia import phrases
+from amnesia.errors import AmnesiaError
 from amnesia.store import schema
-from amnesia.store.database import Store
+from amnesia.store.database import MOVE_ASIDE, Store
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,15 +17,16 @@ class Health:
     format: int
     sqlite: str
     events: int
-    faults: list[str]
 
 
 def check(store: Store) -> Health:
+    """Reads the whole file, and raises if it is damaged."""
     size = 0
     for path in (store.path, store.path.with_name(f"{store.path.name}-wal")):
         with suppress(FileNotFoundError):
             size += path.stat().st_size
-    faults = [fault for fault in store.column("PRAGMA quick_check(5)") if fault != "ok"]
-    (events,) = [0] if faults else store.column("SELECT count(*) FROM events")
+    if store.column("PRAGMA quick_check(1)") != ["ok"]:
+        raise AmnesiaError(f"{store.path} is damaged. {MOVE_ASIDE}")
+    (events,) = store.column("SELECT count(*) FROM events")
     version = schema.version(store.connection, store.path)
-    return Health(str(store.path), size, version, sqlite3.sqlite_version, events, faults)
+    return Health(phrases.path(store.path), size, version, sqlite3.sqlite_version, events)

@@ -1,5 +1,6 @@
 """Projects: sets of aliases that merge as they are learned."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ import orjson
 from amnesia.errors import UsageError
 from amnesia.store.database import Store
 from amnesia.timeline import Alias, hexadecimal
+
+_ID_SUFFIX = re.compile(r"@[0-9a-f]{6}\Z")
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +101,10 @@ def by_key(store: Store) -> dict[int, Project]:
         key: Project(key, name if uses[name] == 1 else f"{name}@{hexadecimal(key)[:6]}")
         for key, name in names.items()
     }
+
+
+def without_id(name: str) -> str:
+    return _ID_SUFFIX.sub("", name)
 
 
 def find(store: Store, wanted: str) -> Project:

@@ -1,0 +1,29 @@
+"""A made-up history in a throwaway store, which ends today."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from amnesia.demo.life import live
+from amnesia.ingest.places import Place, Places
+from amnesia.ingest.worker import strip_session
+from amnesia.period import Zone, now
+from amnesia.settings import Settings
+from amnesia.store import Store, open_store, writer
+
+
+@contextmanager
+def demo_store(zone: Zone) -> Iterator[Store]:
+    """Its sessions are stripped and stored like any others."""
+    with (
+        TemporaryDirectory(prefix="amnesia-demo-") as home,
+        open_store(Path(home), Settings()) as store,
+    ):
+        places = Places(store)
+        with store.writing():
+            for session in live(zone, now()):
+                place = Place(session.folder, session.remote, had_branch=True, repository=None)
+                stripped = strip_session(session, place, store.settings)
+                writer.save_session(store, stripped, places.assign(place), None, resumed=False)
+        yield store

@@ -1,0 +1,113 @@
+"""What was found where, what went wrong with it, and whether the store is sound."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+from amnesia import phrases
+from amnesia.adapters import CLIENTS
+from amnesia.adapters.contract import Client
+from amnesia.errors import AmnesiaError
+from amnesia.ingest import FileProblem
+from amnesia.ingest.discovery import Found, discover_in, roots
+from amnesia.ingest.problems import PROMPTLESS, unreadable
+from amnesia.period import Zone
+from amnesia.settings import Settings
+from amnesia.store import Store, health, history, open_store, sources
+from amnesia.store.health import Health
+
+
+@dataclass(frozen=True, slots=True)
+class Root:
+    path: str
+    exists: bool
+    transcripts: int
+    bytes: int
+
+
+@dataclass(slots=True)
+class ClientCheck:
+    client: str
+    roots: list[Root] = field(default_factory=list)
+    sessions: int = 0
+    """In the store, which keeps them when their transcripts are gone."""
+    since: date | None = None
+    until: date | None = None
+    unread_transcripts: int = 0
+    unknown_records: Counter[str] = field(default_factory=Counter)
+    advice: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Checkup:
+    clients: list[ClientCheck] = field(default_factory=list)
+    problems: list[FileProblem] = field(default_factory=list)
+    store: Health | None = None
+    faults: list[str] = field(default_factory=list)
+    """What is wrong with the store itself."""
+
+
+def examine(home: Path, settings: Settings, zone: Zone) -> Checkup:
+    """Reads no transcript. A store that cannot be opened is a finding, not a failure."""
+    checkup = Checkup()
+    found = {name: _look_for(client, settings, checkup) for name, client in CLIENTS.items()}
+    try:
+        with open_store(home, settings) as store:
+            checkup.store = health.check(store)
+            for check in checkup.clients:
+                _add_history(check, store, zone)
+                for source in found[check.client]:
+                    _add_findings(check, store, source, checkup.problems)
+    except AmnesiaError as error:
+        checkup.faults.append(phrases.path(error))
+    return checkup
+
+
+def _look_for(client: Client, settings: Settings, checkup: Checkup) -> list[Found]:
+    check = ClientCheck(client.name)
+    checkup.clients.append(check)
+    everything: list[Found] = []
+    for root in roots(client, settings):
+        found = list(discover_in(client, root, lambda e: checkup.problems.append(unreadable(e))))
+        size = sum(source.size for source in found)
+        check.roots.append(Root(phrases.path(root), bool(found) or _exists(root), len(found), size))
+        if found and (advice := client.advice(root)):
+            check.advice.append(phrases.path(advice))
+        everything += found
+    return everything
+
+
+def _exists(root: Path) -> bool:
+    try:
+        return root.is_dir()
+    except OSError:
+        return False
+
+
+def _add_history(check: ClientCheck, store: Store, zone: Zone) -> None:
+    sessions = history.sessions(store, client=check.client)
+    check.sessions = len(sessions)
+    if extent := history.extent(sessions):
+        check.since, check.until = map(zone.day, extent)
+
+
+def _add_findings(
+    check: ClientCheck, store: Store, found: Found, problems: list[FileProblem]
+) -> None:
+    path = found.source.path
+    if sources.stamp(store, found.key).signature != found.signature:
+        check.unread_transcripts += 1
+        try:
+            Path(path).open("rb").close()
+        except OSError as error:
+            problems.append(unreadable(error))
+    if findings := sources.findings(store, found.key):
+        check.unknown_records += findings.unknown
+        problems += [FileProblem.at(path, *problem) for problem in findings.problems]
+        if unlisted := findings.problem_count - len(findings.problems):
+            problems.append(
+                FileProblem.at(path, 0, f"has {phrases.counted(unlisted, 'more problem')}")
+            )
+        if findings.promptless:
+            problems.append(FileProblem.at(path, 0, PROMPTLESS))
