@@ -27,6 +27,8 @@ def call_event(session: Session, key: int, at: int, *, subagent: bool) -> Event:
     if event is None:
         event = Event(key, Kind.TOOL, at, subagent=subagent)
         session.add(event)
+    elif at < event.at:  # clocks step back, and the store keeps the earliest
+        event.at = at
     return event
 
 

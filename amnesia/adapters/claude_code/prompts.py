@@ -42,7 +42,10 @@ _NEVER_RAN = (
     "<tool_use_error>Sibling tool call errored",
     "<tool_use_error>Cancelled:",
     "Permission for this action was denied",
+    "Permission to use ",
+    "Claude requested permissions to ",
     "This command requires approval",
+    "This Bash command contains multiple operations",
 )
 
 
@@ -61,6 +64,10 @@ def is_machine_made(record: Record) -> bool:
         or string(mapping(record.get("origin")).get("kind")) not in {"", "human"}
         or string(record.get("commandMode")) not in {"", "prompt"}
     )
+
+
+def is_marked_human(record: Record) -> bool:
+    return mapping(record.get("origin")).get("kind") == "human"
 
 
 def is_handed_over(text: str) -> bool:

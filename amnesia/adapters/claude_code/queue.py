@@ -15,7 +15,7 @@ _MOST_WAITING = 64
 
 
 class PromptQueue:
-    """A view over `[first line's digest, event key, absorbed]` entries in a reader's state."""
+    """A view over `[first line's digest, event key, absorbed at]` entries in a reader's state."""
 
     def __init__(self, waiting: list[list[int]], session: Session) -> None:
         self._waiting = waiting
@@ -25,15 +25,18 @@ class PromptQueue:
         self._waiting.append([_opening(text), key, 0])
         del self._waiting[:-_MOST_WAITING]
 
-    def absorb(self, text: str) -> None:
+    def absorb(self, text: str, at: int) -> None:
         """The turn took in this prompt or, when the record names none, all that were waiting."""
         for entry in self._waiting:
             if not text or entry[0] == _opening(text):
-                entry[2] = 1
+                entry[2] = at
 
-    def settle(self) -> None:
-        """The model has answered, so what it absorbed will get no record of its own."""
-        self._waiting[:] = [entry for entry in self._waiting if not entry[2]]
+    def settle(self, at: int) -> None:
+        """The model has answered, so what it absorbed before will get no record of its own.
+
+        Times decide, not file order: a response is often written after a `remove` that followed it.
+        """
+        self._waiting[:] = [entry for entry in self._waiting if not 0 < entry[2] < at]
 
     def replace(self, text: str) -> None:
         """Withdraw the queued prompts that `text` holds: several can be delivered as one."""

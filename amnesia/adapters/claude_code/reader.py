@@ -44,6 +44,8 @@ class State(ReaderState):
     scheduled: bool = False
     """A timer fired, so the next prompt is the timer's."""
     compacting: bool = False
+    refused: bool = False
+    """The client follows a refusal with an interruption marker, though the person acted once."""
     open_calls: dict[str, int] = field(default_factory=dict)
     queue: list[list[int]] = field(default_factory=list)
     recent_texts: list[list[int]] = field(default_factory=list)
@@ -138,9 +140,12 @@ class Reader(GrowingReader[State]):
         if said:
             self._queue.replace(said[0].text)
         scripted = record.get("entrypoint") == "sdk-cli" and not state.launcher
-        if prompts.is_machine_made(record) or scripted or state.scheduled:
+        timed = state.scheduled and not prompts.is_marked_human(record)
+        if prompts.is_machine_made(record) or scripted or timed:
             said = []
-        state.scheduled = False
+        elif state.refused:
+            said = [action for action in said if action.kind is not Kind.INTERRUPT]
+        state.scheduled = state.refused = False
         self._add_said(self._key(record, content), said)
 
     def _attachment(self, record: Record) -> None:
@@ -161,11 +166,11 @@ class Reader(GrowingReader[State]):
         text = said[0].text if said and said[0].kind is Kind.PROMPT else ""
         if operation == "enqueue" and text and not self.session.secondhand:
             if not _SLASH_COMMAND.match(text):
-                key = self._key(record, content)
+                key = digest(layout.NAME, operation, self.now(), plain_text(content))
                 self._queue.enqueue(key, text)
                 self._add_said(key, said[:1])
         elif operation == "remove" and (text or not content):
-            self._queue.absorb(text)
+            self._queue.absorb(text, self.state.clock)
         elif operation == "popAll":
             self._queue.replace(text)
 
@@ -207,9 +212,9 @@ class Reader(GrowingReader[State]):
         if model == "<synthetic>" or record.get("isCompactSummary"):
             return
         if not subagent:
-            state.answered, state.scheduled = True, False
+            state.answered, state.scheduled, state.refused = True, False, False
             if state.queue:
-                self._queue.settle()
+                self._queue.settle(at)
         response = string(message.get("id")) or str(self._key(record, content))
         self._usage(response, model, mapping(message.get("usage")), subagent=subagent)
         for position, block in enumerate(blocks(content)):
@@ -271,7 +276,9 @@ class Reader(GrowingReader[State]):
             output = plain_text(result.get("content"))
             outcome = prompts.error_outcome(record, output)
             finish(call, at, outcome, output)
-            words = prompts.refusal_reason(output) if outcome is Outcome.REFUSED else ""
+            refused = outcome is Outcome.REFUSED
+            self.state.refused |= refused
+            words = prompts.refusal_reason(output) if refused else ""
         else:
             finish(call, at, Outcome.OK)
             words = prompts.answers(record)
@@ -295,7 +302,7 @@ def _message(record: Record) -> Record:
 
 
 def _launcher(record: Record) -> str:
-    if mapping(record.get("origin")).get("kind") == "human":
+    if prompts.is_marked_human(record):
         return ""
     entrypoint = string(record.get("entrypoint"))
     if entrypoint.startswith("sdk") or record.get("promptSource") == "sdk":

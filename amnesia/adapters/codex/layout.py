@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from amnesia.adapters.contract import OnError, Source
@@ -29,6 +29,13 @@ def roots() -> list[Path]:
 
 
 def find(root: str, on_error: OnError) -> Iterator[Source]:
+    # Every ingest starts here, so what is cached about a root lasts for one ingest.
+    _files_by_thread.cache_clear()
+    _imports.cache_clear()
+    return _rollouts(root, on_error)
+
+
+def _rollouts(root: str, on_error: OnError) -> Iterator[Source]:
     """Each rollout once: the active copy before the archived, the plain before the compressed."""
     seen = set()
     for tree in ("sessions", "archived_sessions"):
@@ -77,7 +84,7 @@ def top_thread(root: str, header: Record) -> str:
 def turn_ids(root: str, thread: str) -> frozenset[str]:
     """The ids of a thread's turns; empty if its files are gone."""
     found: frozenset[str] = frozenset()
-    for path in _files_of(root, thread):
+    for path in _files_by_thread(root).get(thread, ()):
         with suppress(OSError, *DECOMPRESSION_ERRORS):
             status = Path(path).stat()
             found |= _turn_ids_in(path, status.st_size, status.st_mtime_ns)
@@ -86,24 +93,31 @@ def turn_ids(root: str, thread: str) -> frozenset[str]:
 
 def imported_at(root: str, thread: str) -> int:
     """When a thread was imported from another client; 0 if it was not."""
+    return _imports(root).get(thread, 0)
+
+
+@cache
+def _imports(root: str) -> dict[str, int]:
     try:
         ledger, _ = decode(Path(root, "external_agent_session_imports.json").read_bytes())
     except OSError:
-        return 0
+        return {}
     entries = records(ledger[0].get("records")) if ledger else []
-    return next(
-        (moment(e.get("imported_at")) for e in entries if e.get("imported_thread_id") == thread), 0
-    )
+    return {string(e.get("imported_thread_id")): moment(e.get("imported_at")) for e in entries}
 
 
-def _files_of(root: str, thread: str) -> list[str]:
+@cache
+def _files_by_thread(root: str) -> dict[str, list[str]]:
+    """Listed once, because most of a large history can be children that look for a parent."""
+    files: dict[str, list[str]] = {}
     # Discovery has already reported any folder that cannot be listed.
-    sources = find(root, lambda _error: None)
-    return [s.path for s in sources if thread in s.name and thread_in_name(s.name) == thread]
+    for source in _rollouts(root, lambda _error: None):
+        files.setdefault(thread_in_name(source.name), []).append(source.path)
+    return files
 
 
 def _header_of(root: str, thread: str) -> Record:
-    for path in _files_of(root, thread):
+    for path in _files_by_thread(root).get(thread, ()):
         with suppress(OSError, *DECOMPRESSION_ERRORS), open_transcript(path) as file:
             for record in decode(file.readline(MAX_LINE_BYTES))[0]:
                 return mapping(record.get("payload"))

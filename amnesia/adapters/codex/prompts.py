@@ -5,12 +5,14 @@ import re
 from amnesia.adapters.fields import Record, blocks, mapping, string
 
 HEARTBEAT = "<heartbeat>"
+SELF_STARTED = (HEARTBEAT, "<goal_context>", "<codex_internal_context")
+"""What starts a turn that has no prompt."""
 
 _MACHINE = (
-    HEARTBEAT, "# agents.md instructions", "<instructions>", "<user_instructions>",
+    *SELF_STARTED, "# agents.md instructions", "<instructions>", "<user_instructions>",
     "<environment_context>", "<recommended_plugins>", "<skill>", "<turn_aborted>",
     "<subagent_notification>", "<agent_message_board_notification>", "<hook_prompt",
-    "<goal_context>", "<codex_internal_context", "<external_", "<permissions",
+    "<external_", "<permissions",
     "<collaboration_mode>", "<app-context>", "<image", "</image>", "<user_shell_command>",
     "<user_action>", "warning: apply_patch was requested",
     "warning: the maximum number of unified exec", "warning: your account was flagged",

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from amnesia.adapters.codex import layout, prompts
 from amnesia.adapters.codex.replay import Replay
 from amnesia.adapters.codex.tools import Tools, ToolState
-from amnesia.adapters.codex.usage import Usage, UsageState
+from amnesia.adapters.codex.usage import Usage, UsageState, is_window_full
 from amnesia.adapters.contract import Source
 from amnesia.adapters.fields import Record, count, mapping, moment, plain_text, string
 from amnesia.adapters.growing import GrowingReader, ReaderState
@@ -36,7 +36,6 @@ _IGNORED = frozenset({
     "HookPrompt", "ImageView", "Plan", "Reasoning", "SubAgentActivity", "WebSearch",
 })  # fmt: skip
 _LAYERS = {"event_msg": "event", "response_item": "item"}
-_FULL = 100
 
 
 @dataclass(slots=True)
@@ -44,6 +43,7 @@ class State(ReaderState):
     thread: str = ""
     """Set by the first header, which is the file's identity."""
     native_id: str = ""
+    forked_from: str = ""
     opened_at: int = 0
     launcher: str = ""
     subagent: bool = False
@@ -57,6 +57,8 @@ class State(ReaderState):
     just_opened: bool = False
     reviewing: bool = False
     heartbeat: bool = False
+    window_full: bool = False
+    """The quota is used up. Work often goes on, on credits, so this alone is no stop."""
     has_prompt_events: bool = False
     unconfirmed: list[int] = field(default_factory=list)
     """Prompts taken from response items, to be withdrawn if an event repeats them."""
@@ -148,6 +150,7 @@ class Reader(GrowingReader[State]):
     def describe_session(self) -> None:
         state, session = self.state, self.session
         session.native_id = state.native_id or self._thread
+        session.forked_from = state.forked_from
         session.opened_at = state.opened_at
         session.untimed = state.untimed
         session.approximate = state.approximate
@@ -194,15 +197,16 @@ class Reader(GrowingReader[State]):
         if imported_at := layout.imported_at(root, thread):
             state.imported_until = imported_at + SECOND
         state.first_own_ordinal = count(header.get("subagent_history_start_ordinal"))
+        state.forked_from = string(header.get("forked_from_id"))
         if header.get("history_base"):
             state.may_resend_total = True
         elif not state.first_own_ordinal:
             state.just_opened = True
-            if parent := string(header.get("forked_from_id")):
-                self._expect_replay(parent)
+            if state.forked_from:
+                self._expect_replay(state.forked_from)
 
     def _expect_replay(self, parent: str) -> None:
-        self.state.just_opened = False
+        self.state.just_opened, self.state.forked_from = False, parent
         self._replay = Replay(self.state.opened_at, layout.turn_ids(self.source.root, parent))
 
     def _key(self, at: int, text: str) -> int:
@@ -224,13 +228,19 @@ class Reader(GrowingReader[State]):
         self._usage.start_turn()
 
     def _turn_ended(self, event: Record, at: int) -> None:
-        self.state.reviewing = False
+        state = self.state
+        state.reviewing = False
+        state.unconfirmed.clear()
         if error := event.get("error"):
-            self._error(mapping(error), at)
+            self._error(error if isinstance(error, dict) else {"message": error}, at)
+        elif state.window_full and not event.get("last_agent_message"):
+            self._add(Kind.LIMIT, at, "error")  # older builds do not store the error
+        state.window_full = False
 
     def _turn_aborted(self, event: Record, at: int) -> None:
         state = self.state
         state.reviewing = False
+        state.unconfirmed.clear()
         state.first_prompt_aborted = state.prompts == 1
         if string(event.get("reason")) in {"interrupted", ""} and not state.subagent:
             self._add(Kind.INTERRUPT, at, "turn_aborted")
@@ -239,6 +249,7 @@ class Reader(GrowingReader[State]):
         limit = error.get("codex_error_info") == "usage_limit_exceeded"
         limit = limit or "hit your usage limit" in string(error.get("message"))
         self._add(Kind.LIMIT if limit else Kind.ERROR, at, "error")
+        self.state.window_full = False
 
     def _token_count(self, event: Record, at: int) -> None:
         if self.state.may_resend_total and not (self.state.answered or self.state.tools.open_calls):
@@ -246,15 +257,7 @@ class Reader(GrowingReader[State]):
         else:
             self.state.may_resend_total = False
             self._usage.running_total(event, at)
-        limits = mapping(event.get("rate_limits"))
-        windows = [mapping(limits.get(name)) for name in ("primary", "secondary")]
-        spent = [window for window in windows if count(window.get("used_percent")) >= _FULL]
-        if spent or limits.get("rate_limit_reached_type"):
-            # Every event repeats this until the window resets, and it is one stop.
-            resets = moment((spent or windows)[0].get("resets_at"))
-            key = digest(layout.NAME, self._thread, "resets_at", resets or at)
-            if key not in self.session.events:
-                self.session.add(Event(key, Kind.LIMIT, at, subagent=self.state.subagent))
+        self.state.window_full = is_window_full(mapping(event.get("rate_limits")))
 
     def _renamed(self, event: Record, _at: int) -> None:
         self.session.title = string(event.get("thread_name")) or self.session.title
@@ -312,8 +315,9 @@ class Reader(GrowingReader[State]):
     def _prompt(self, at: int, raw: str, typed: str) -> int:
         """Add a prompt unless it is a machine's. Returns its key, or 0."""
         state, key = self.state, self._key(at, raw)
-        if raw.startswith(prompts.HEARTBEAT):
-            state.heartbeat = state.prompted = True
+        if raw.startswith(prompts.SELF_STARTED):
+            state.prompted = True
+            state.heartbeat |= raw.startswith(prompts.HEARTBEAT)
         resent = state.first_prompt_aborted and digest(typed) == state.first_prompt
         if typed:
             state.first_prompt_aborted = False

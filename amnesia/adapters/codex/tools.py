@@ -44,7 +44,7 @@ class Tools:
         self._thread = thread
 
     def call(self, item: Record, at: int) -> None:
-        name, call_id = string(item.get("name")), string(item.get("call_id") or item.get("id"))
+        name, call_id = string(item.get("name")), _call_id(item)
         arguments, source = _arguments(item), string(item.get("input"))
         if name == "write_stdin":
             # A poll is no new call, but its output may end the call that it polls.
@@ -79,10 +79,13 @@ class Tools:
         finish(call, at, outcome, printed)
 
     def command_ended(self, end: Record, at: int) -> None:
-        call = self._ended(end, at, "exec_command")
-        if string(end.get("call_id") or end.get("id")).startswith("exec-"):
+        call_id = _call_id(end)
+        call = self._event(call_id or at, at)
+        if call_id not in self._state.open_calls:  # else the call gave its own name
+            call.tool = "exec_command"
+        if call_id.startswith("exec-"):
             self._withdraw_script()
-        call.shell = call.shell or _command_line(end.get("command"))
+        call.shell = _command_line(end.get("command")) or call.shell
         outcome = _STATUSES.get(string(end.get("status")), Outcome.UNKNOWN)
         if outcome is not Outcome.REFUSED and type(end.get("exit_code")) is int:
             outcome = Outcome.FAILED if end["exit_code"] else Outcome.OK
@@ -111,8 +114,12 @@ class Tools:
         return call_event(self._session, key, at, subagent=self._session.secondhand)
 
     def _ended(self, end: Record, at: int, tool: str) -> Event:
-        """The call that an end event belongs to, which no response item need have announced."""
-        call = self._event(string(end.get("call_id") or end.get("id")) or at, at)
+        """The call that an end event belongs to, under the event's more exact name.
+
+        A patch may have been announced as a shell call, an MCP call without its server, or neither
+        at all.
+        """
+        call = self._event(_call_id(end) or at, at)
         call.tool = tool
         return call
 
@@ -124,6 +131,10 @@ class Tools:
                 i: key for i, key in state.open_calls.items() if key != state.script
             }
             state.script = 0
+
+
+def _call_id(item: Record) -> str:
+    return string(item.get("call_id") or item.get("id"))
 
 
 def _command_line(command: object) -> str:

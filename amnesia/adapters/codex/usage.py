@@ -10,6 +10,7 @@ from amnesia.adapters.fields import Record, count, mapping, string
 from amnesia.timeline import Event, Kind, Session, Tokens, digest
 
 _FIELDS = ("input_tokens", "output_tokens", "cached_input_tokens", "cache_write_input_tokens")
+_FULL_PERCENT = 100
 
 
 @dataclass(slots=True)
@@ -65,6 +66,11 @@ class Usage:
         tokens = Tokens(max(0, whole_input - read - written), output, read, written)
         subagent = self._session.secondhand
         self._session.add(Event(key, Kind.USAGE, at, subagent=subagent, model=model, tokens=tokens))
+
+
+def is_window_full(limits: Record) -> bool:
+    used = (mapping(limits.get(window)).get("used_percent") for window in ("primary", "secondary"))
+    return bool(limits.get("rate_limit_reached_type")) or max(map(count, used)) >= _FULL_PERCENT
 
 
 def _counts(usage: Record) -> list[int]:

@@ -18,7 +18,8 @@ from amnesia.timeline import Problem
 
 NAME = "jcode"
 
-_SNAPSHOT, _JOURNAL, _BACKUP = _SUFFIXES = (".json", ".journal.jsonl", ".bak")
+# The first that exists stands for the source: a problem's line number is always the journal's.
+_JOURNAL, _SNAPSHOT, _BACKUP = _SUFFIXES = (".journal.jsonl", ".json", ".bak")
 _MAX_SNAPSHOT_BYTES = 4 * MAX_LINE_BYTES
 _JOURNAL_KEYS = frozenset({
     "meta", "append_messages", "append_env_snapshots", "append_memory_injections",
@@ -68,14 +69,9 @@ def load(root: str, name: str, reading: Reading) -> Saved:
 
 
 def _journal(path: str, reading: Reading) -> list[Record]:
-    known = len(reading.problems)
-    entries = []
     with suppress(FileNotFoundError), open_transcript(path) as file:
-        entries = [entry for line in Lines(file, reading, '{"meta":') for entry in line]
-    reading.problems[known:] = [
-        Problem(line, f"{reason} (in the journal)") for line, reason in reading.problems[known:]
-    ]
-    return entries
+        return [entry for line in Lines(file, reading, '{"meta":') for entry in line]
+    return []
 
 
 def _snapshot(path: str, reading: Reading) -> Record:

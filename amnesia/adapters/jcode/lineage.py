@@ -23,7 +23,7 @@ def served_session(source: Source, meta: Record) -> str:
     """The session that a reviewer, judge or swarm worker works for; empty for any other."""
     served = ""
     for _ in range(_DEEPEST_HELPER):
-        parent = _parent(meta)
+        parent = parent_of(meta)
         if not parent or not _HELPER_TITLE.match(string(meta.get("title"))):
             break
         served, meta = parent, _saved(source, parent).meta
@@ -33,16 +33,15 @@ def served_session(source: Source, meta: Record) -> str:
 def launcher(meta: Record, own: list[Record]) -> str:
     """What started the session, if a person did not. A `jcode run` leaves no sign."""
     title = string(meta.get("title"))
-    openers = [m for m in own if m.get("role") == "user"]
-    texts = [text for m in openers if not (text := prompts.text_of(m)).startswith("<system-")]
-    opening = next(filter(None, texts), "")
+    opening = prompts.opening(own)
     if meta.get("is_debug") is True:
         return "headless"
-    if _parent(meta) and title.startswith("Overnight"):
+    if parent_of(meta) and title.startswith("Overnight"):
         return "overnight"
-    if opening.startswith(prompts.SCHEDULED) or (_parent(meta) and title == "Scheduled task"):
+    if opening.startswith(prompts.SCHEDULED) or (parent_of(meta) and title == "Scheduled task"):
         return "scheduler"
-    if prompts.SWARM_BRIEF in opening and not any(map(prompts.classify, openers)):
+    from_user = (message for message in own if message.get("role") == "user")
+    if prompts.SWARM_BRIEF in opening and not any(map(prompts.classify, from_user)):
         return "swarm"
     return ""
 
@@ -53,8 +52,8 @@ def own_messages(source: Source, saved: layout.Saved) -> list[Record]:
     if source.name.startswith("imported_") or meta.get("provider_key") == "claude-code":
         return [m for m in messages if string(m.get("id")).startswith("message_")]
     if source.name.startswith("session_recovery_"):
-        return _after_recovery(messages, created_at, _saved(source, _parent(meta)).messages)
-    if not _parent(meta):
+        return _after_recovery(messages, created_at, _saved(source, parent_of(meta)).messages)
+    if not parent_of(meta):
         return messages
     # A judge's copies have new ids and no timestamps, so there the time in an id misleads.
     if any("timestamp" in m for m in messages) or "judge" in string(meta.get("title")):
@@ -76,7 +75,8 @@ def _after_recovery(messages: list[Record], created_at: int, lost: list[Record])
     return list(dropwhile(is_copy, messages))
 
 
-def _parent(meta: Record) -> str:
+def parent_of(meta: Record) -> str:
+    """Checked, because it becomes part of a path."""
     parent = string(meta.get("parent_id"))
     return parent if re.fullmatch(r"[\w-]{1,200}", parent) else ""
 

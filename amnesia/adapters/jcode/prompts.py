@@ -34,6 +34,12 @@ def text_of(message: Record) -> str:
     return "\n".join(map(string, texts)).strip()
 
 
+def opening(messages: list[Record]) -> str:
+    """The text that started the first turn, whoever wrote it."""
+    texts = (text_of(message) for message in messages if message.get("role") == "user")
+    return next((text for text in texts if text and not text.startswith("<system-")), "")
+
+
 def classify(message: Record) -> tuple[Kind, str] | None:
     """What the person did in a user message that holds no tool result."""
     text = text_of(message)

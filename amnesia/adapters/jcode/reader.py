@@ -51,15 +51,14 @@ def read(source: Source, _bookmark: Bookmark | None) -> Reading:
         branch=_branch(saved),
         launcher="" if served else lineage.launcher(meta, own),
         secondhand=bool(served),
+        forked_from=lineage.parent_of(meta),
     )
     conversation = _Conversation(session, reading, string(meta.get("provider_key")))
     for message in own:
         conversation.feed(message)
     kinds = {event.kind for event in session.events.values()}
-    started_by_machine = session.launcher or served
-    reading.promptless = (
-        Kind.REPLY in kinds and kinds.isdisjoint(PERSON_KINDS) and not started_by_machine
-    )
+    started = session.launcher or served or prompts.opening(own)
+    reading.promptless = Kind.REPLY in kinds and kinds.isdisjoint(PERSON_KINDS) and not started
     reading.sessions.append(session)
     return reading
 
@@ -80,6 +79,8 @@ class _Conversation:
         self._provider = provider.lower()
         self._subagent = session.secondhand
         self._open_calls: dict[str, list[Event]] = {}
+        self._batches: set[str] = set()
+        self._interrupted = False
         self._at = 0
 
     def feed(self, message: Record) -> None:
@@ -102,12 +103,19 @@ class _Conversation:
                 if block.get("type") == "tool_result":
                     self._result(block)
         elif not self._subagent and (said := prompts.classify(message)):
-            self._session.add(Event(key, said[0], self._at, said[1]))
+            self._person(key, *said)
         else:
             self._session.retract(key)  # an older parser may have taken it for a prompt
 
+    def _person(self, key: int, kind: Kind, text: str = "") -> None:
+        """One interruption leaves a mark on every call that it skips, and then a note."""
+        if not (kind is Kind.INTERRUPT and self._interrupted):
+            self._session.add(Event(key, kind, self._at, text))
+        self._interrupted = kind is Kind.INTERRUPT
+
     def _response(self, key: int, message: Record, content: list[Record]) -> None:
         session, at = self._session, self._at
+        self._interrupted = False
         if (text := prompts.text_of(message)) and not self._subagent:
             session.add(Event(key, Kind.REPLY, at, text))
         tokens = self._tokens(mapping(message.get("token_usage")))
@@ -121,6 +129,8 @@ class _Conversation:
                 arguments = mapping(block.get("input"))
                 nested = records(arguments.get("tool_calls")) if name == "batch" else []
                 calls = [(string(c.get("tool")), mapping(c.get("parameters")) or c) for c in nested]
+                if calls:
+                    self._batches.add(call_id)
                 self._open_calls[call_id] = [
                     self._call(digest(key, call_id, position), *call)
                     for position, call in enumerate(calls or [(name, arguments)])
@@ -146,21 +156,26 @@ class _Conversation:
         return call
 
     def _result(self, block: Record) -> None:
-        calls = self._open_calls.pop(string(block.get("tool_use_id")), [])
+        call_id = string(block.get("tool_use_id"))
+        calls = self._open_calls.pop(call_id, [])
         output = plain_text(block.get("content"))
         if output.startswith(_ABANDONED):
             return  # written with the next prompt, however much later that is
         if output.startswith(_SKIPPED_BY_PERSON) and not self._subagent:
-            key = digest(self._session.id, self._at, _SKIPPED_BY_PERSON)
-            self._session.add(Event(key, Kind.INTERRUPT, self._at))
-        _, *pieces = _BATCH_PART.split(_BATCH_FOOTER.sub("", output))
-        parts = dict(zip(map(int, pieces[::2]), pieces[1::2], strict=True))
+            self._person(digest(self._session.id, self._at, _SKIPPED_BY_PERSON), Kind.INTERRUPT)
+        parts = _batch_parts(output) if call_id in self._batches else {}
         for number, call in enumerate(calls, start=1):
             printed = parts.get(number, output)
             flagged = (
                 printed.lstrip().startswith("Error:") if parts else bool(block.get("is_error"))
             )
             finish(call, self._at, _outcome(call, printed, flagged=flagged), printed)
+
+
+def _batch_parts(output: str) -> dict[int, str]:
+    """What each call of a batch printed, by its number."""
+    _, *pieces = _BATCH_PART.split(_BATCH_FOOTER.sub("", output))
+    return dict(zip(map(int, pieces[::2]), pieces[1::2], strict=True))
 
 
 def _outcome(call: Event, output: str, *, flagged: bool) -> Outcome:
