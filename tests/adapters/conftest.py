@@ -1,0 +1,19 @@
+"""Ways of looking at a session that many of these tests share."""
+
+import pytest
+
+
+@pytest.fixture
+def kinds(amnesia):
+    """The kinds of a session's events, in order."""
+    return lambda session: [event["kind"] for event in amnesia.events(session)]
+
+
+@pytest.fixture
+def calls(amnesia):
+    """A session's tool calls, each as a tuple of the fields asked for."""
+
+    def look(session, *fields):
+        return [tuple(call[field] for field in fields) for call in amnesia.events(session, "tool")]
+
+    return look
