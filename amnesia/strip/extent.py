@@ -2,15 +2,20 @@
 
 import re
 
+from amnesia.strip.lazy import pattern
+
 _QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’"}
 _LONGEST_QUOTED = 400
 
 _PIECE = r"""[^\s/\\"'`<>|*?:;,()\[\]{}“”‘’…—\u3000-\u303f\uff00-\uff20]"""
-_NAME = rf"(?:{_PIECE}++|\\[ ]|(?<=\w)['’](?!s\b(?![/\\ ]))(?=\w)|[(\[{{<]{_PIECE}{{1,60}}+[)\]}}>])"
-_UNBROKEN = re.compile(rf"(?:{_NAME}|[/\\]\**+)*+")
-_MORE_WORDS = re.compile(rf"(?:,?[ ]{_NAME}{{1,20}}+){{1,6}}")
-_EXTENSION = re.compile(r"\w\.[A-Za-z][A-Za-z\d]{0,7}\Z")
-_TEXT_AFTER_EXTENSION = re.compile(r"\.[a-z]{1,5}+(?=[\u3040-\ud7af][^/\\.]*+\Z)")
+_NAME = (
+    rf"(?:{_PIECE}++|\\[ ]|(?<=\w)['’](?!s\b(?![/\\ ]))(?=\w)|[(\[{{<]{_PIECE}{{1,60}}+[)\]}}>])"
+)
+_UNBROKEN = pattern(rf"(?:{_NAME}|[/\\]\**+)*+")
+_MORE_WORDS = pattern(rf"(?:,?[ ]{_NAME}{{1,20}}+){{1,6}}")
+_SPACE = pattern(r"(?<!\\) ")
+_EXTENSION = pattern(r"\w\.[A-Za-z][A-Za-z\d]{0,7}\Z")
+_TEXT_AFTER_EXTENSION = pattern(r"\.[a-z]{1,5}+(?=[\u3040-\ud7af][^/\\.]*+\Z)")
 _LONGEST_NAME = 255
 # After one of these, words are more likely the rest of the sentence than of a folder's name.
 _LINKING_WORDS = frozenset({
@@ -55,7 +60,7 @@ def _across_spaces(line: str, start: int, end: int) -> int:
     more = _MORE_WORDS.match(line, end)
     if not name or not more or name.endswith((".", "!")) or _EXTENSION.search(name):
         return 0
-    words = more[0].split(" ")[1:]
+    words = _SPACE.split(more[0])[1:]
     capitalized = name[0].isupper()
     if "," in more[0][: -len(words[-1])] and not (capitalized and words[0][0].isupper()):
         return 0
@@ -79,4 +84,4 @@ def _across_spaces(line: str, start: int, end: int) -> int:
 
 def _starts_afresh(word: str) -> bool:
     """Whether a word is an option or the start of another path."""
-    return word != "-" and (word.startswith(("-", ".", "~", "$", "%", "@")) or word == "")
+    return word != "-" and word.startswith(("-", ".", "~", "$", "%", "@"))

@@ -2,6 +2,7 @@
 
 import re
 
+from amnesia.strip.lazy import pattern
 from amnesia.timeline import digest, hexadecimal
 
 _DIGITS_KEPT = 8
@@ -9,24 +10,27 @@ _LAST_LINES = 5
 _LONGEST_LINE = 400
 
 _ECHO = ("$ ", "❯", "➜", "% ", "ps ")
-_ERROR = re.compile(
+_ERROR = pattern(
     r"error|err\b|fail|fatal|panic|exception|assert|cannot|can.t|could not|unable|not found"
     r"|no such|denied|refused|undefined|unexpected|invalid|timed out|[✗✘✕⨯]"
 )
 # Lines that nearly every failure has, and so tell none from another.
-_BOILERPLATE = re.compile(
+_BOILERPLATE = pattern(
     r"(?:error |process |command )?(?:failed with |exited with |exit )(?:exit )?(?:code|status)"
+    r"|(?:build|command|compilation|job|tests?) failed"
     r"|fail(?:ed|ures)?|errors?|output|wall time|chunk id|original token count|"
 )
-_INCIDENTAL = re.compile(
+_INCIDENTAL = pattern(
     r"""
-      (?<!\S) [^\s/\\]*+ [/\\] \S*+                                  # a path
+      (?P<code> \b [a-z]{1,4} \d{3,5} \b | (?:status|http|code|error):?[ ][45]\d\d \b )    # stays
+    | (?<!\S) (?: (?=\S*? (?:te?mp|var/folders) [/\\]) \S++           # a temporary file
+                | \S* [/\\] )                                        # any other file's folders
     | \b (?:0x)? (?=[a-f]*+\d) [\da-f]{4,}+ \b                       # a hash, id or address
     | \d[\d.]*+ (?: \s? (?:[nµμum]?s|m|h|sec(?:ond)?s?|min(?:ute)?s?) (?![a-z]) )?
     """,
     re.VERBOSE,
 )
-_WORD = re.compile(r"[\w✗✘✕⨯]+")
+_WORD = pattern(r"[\w✗✘✕⨯]+")
 
 
 def fingerprint(output: str) -> str:
@@ -58,5 +62,9 @@ def _ending(lines: list[str]) -> list[str]:
 
 def _gist(line: str) -> str:
     """The words of a line that stay the same from one run to the next."""
-    gist = " ".join(_WORD.findall(_INCIDENTAL.sub(" ", line)))
+    gist = " ".join(_WORD.findall(_INCIDENTAL.sub(_unless_code, line)))
     return "" if _BOILERPLATE.fullmatch(gist) else gist
+
+
+def _unless_code(incidental: re.Match[str]) -> str:
+    return incidental["code"] or " "

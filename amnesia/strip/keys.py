@@ -2,15 +2,18 @@
 
 import re
 
+from amnesia.strip.lazy import pattern
+
 SECRET = "[secret]"  # noqa: S105
 
 _SHORTEST_RANDOM = 20
 _FEWEST_SWITCHES = 0.2
 _MOST_WORDS = 0.62
+_FEWEST_FOLDERS = 2
 
 # Every key is a long run of these characters, and finding runs is far cheaper than finding keys.
-_RUN = re.compile(r"[A-Za-z0-9_+/=.:-]{16,}")
-_PROVIDER_KEY = re.compile(
+_RUN = pattern(r"[A-Za-z0-9_+/=.:-]{16,}")
+_PROVIDER_KEY = pattern(
     r"""
     (?<![A-Za-z\d]) (?:
         sk-(?:ant|proj|svcacct|admin|or)-[\w-]{10,}         # Anthropic, OpenAI, OpenRouter
@@ -35,11 +38,20 @@ _PROVIDER_KEY = re.compile(
     """,
     re.VERBOSE,
 )
-_ENCODED = re.compile(r"[A-Za-z\d_+/-]{20,}={0,2}")
-_HASH = re.compile(r"(?<![A-Za-z\d])(?:0x)?(?:[\da-f]{4,}+|[\dA-F]{4,}+|\d++T\d++Z?)(?![A-Za-z\d])")
-_SWITCH = re.compile(r"[a-z](?=[A-Z\d])|[A-Z](?=\d|[A-Z][a-z])|\d(?=[A-Za-z])")
-_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z][a-z](?=[A-Z][a-z])")
-_VOWEL = re.compile(r"[aeiouyAEIOUY]")
+_ENCODED = pattern(r"[A-Za-z\d_+/-]{20,}={0,2}")
+_IDENTIFIER = pattern(
+    r"""
+    (?<![A-Za-z\d]) (?:
+        (?:0x)? (?: [\da-f]{4,}+ | [\dA-F]{4,}+ )           # a hash, or part of a UUID
+      | \d++T\d++Z? | 0[0-7][\dA-HJKMNP-TV-Z]{24}           # a time, a ULID
+    ) (?![A-Za-z\d])
+    """,
+    re.VERBOSE,
+)
+_FOLDER = pattern(r"(?<![^/])[A-Za-z][a-z]{2,}+(?=/)")
+_SWITCH = pattern(r"[a-z](?=[A-Z\d])|[A-Z](?=\d|[A-Z][a-z])|\d(?=[A-Za-z])")
+_WORD = pattern(r"[A-Z]?[a-z]{2,}|[A-Z][a-z](?=[A-Z][a-z])")
+_VOWEL = pattern(r"[aeiouyAEIOUY]")
 _PUNCTUATION = str.maketrans("", "", "_+/=-")
 
 
@@ -52,11 +64,12 @@ def _strip_run(run: re.Match[str]) -> str:
 
 
 def _strip_random(encoded: re.Match[str]) -> str:
-    """A slash is a digit of Base64, but in a URL it sets a random part off from plain ones."""
-    in_url = encoded.string.endswith((".", ":"), 0, encoded.start())
-    if not in_url and _is_random(encoded[0]):
-        return SECRET
-    return "/".join(SECRET if _is_random(part) else part for part in encoded[0].split("/"))
+    """A slash is a digit of Base64, but in a path or URL it sets a random part off from others."""
+    text = encoded[0]
+    after_host = encoded.string.endswith(".", 0, encoded.start()) or text.startswith("//")
+    if after_host or len(_FOLDER.findall(text)) >= _FEWEST_FOLDERS:
+        return "/".join(SECRET if _is_random(part) else part for part in text.split("/"))
+    return SECRET if any(map(_is_random, {text, *text.split("/")})) else text
 
 
 def _is_random(text: str) -> bool:
@@ -66,7 +79,7 @@ def _is_random(text: str) -> bool:
     """
     if len(text) < _SHORTEST_RANDOM:
         return False
-    text = _HASH.sub("", text)
+    text = _IDENTIFIER.sub("", text)
     length = len(text.translate(_PUNCTUATION))
     if length < _SHORTEST_RANDOM or len(_SWITCH.findall(text)) < _FEWEST_SWITCHES * length:
         return False

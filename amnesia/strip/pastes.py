@@ -4,31 +4,34 @@ import re
 from collections.abc import Iterator
 
 from amnesia.strip.fingerprint import fingerprint
+from amnesia.strip.lazy import pattern
 from amnesia.strip.lines import Look, looks
 
 _FEWEST_LINES = 3
 _LONGEST_DOUBT = 8
+_LONGEST_INLINE = 60
 
-_TAGGED = re.compile(
+_TAGGED = pattern(
     r"<pasted_content\b([^<>\n]{0,200})>(.*?)(?:</pasted_content(?:\1)?>|\Z)", re.DOTALL
 )
 # People also open a fence at the end of a sentence, and close it at the end of the code.
-_OPENING = re.compile(
+_OPENING = pattern(
     r"""
       ^ [ \t>]*+ (?P<own_line> `{3,}+ (?![^`\n]*+`) | ~{3,}+ (?=[\w+\#-]*+[ \t]*+$) )
-    | (?<=[\s:]) (?P<mid_line> `{3,}+ ) (?= [ \t]*+$ | \w[^`\n]*+$ )
-    | `{3,}+ [^`\n]*+ `{3,}+
+    | (?<!`) (?P<inline> `{3,}+ (?P<code> (?: [^`\n]++ | ``?+(?!`) )*+ ) `{3,}+ )
+    | (?<![`"']) (?<!`[ ]) (?P<mid_line> `{3,}+ ) (?= [ \t]*+\n | [^\s.,;:!?)] )
+    | `++
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_CLOSING = re.compile(
+_CLOSING = pattern(
     r"""
       ^ [ \t>]*+ (?P<own_line> `{3,}+ | ~{3,}+ ) (?P<language> [\w+\#-]++ [ \t]*+ $ )?
-    | (?<!`) (?P<mid_line> `{3,}+ ) (?= [ \t]*+$ )
+    | (?<!`) (?P<mid_line> `{3,}+ (?=[ \t]*+$) | (?<=[\w.!?;)]) `{3,}+ (?=[ ]) )
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_LANGUAGE = re.compile(r"[\w+#-]*+[ \t]*+\n")
+_LANGUAGE = pattern(r"[\w+#-]*+[ \t]*+\n")
 
 
 def strip_marked_pastes(text: str) -> str:
@@ -62,28 +65,43 @@ def _marker(paste: str) -> str:
 
 def _strip_fenced(text: str) -> str:
     kept: list[str] = []
-    position = searched = 0
-    while opening := _OPENING.search(text, searched):
-        searched = opening.end()
-        if not opening.lastgroup:  # inline code
-            continue
-        language = _LANGUAGE.match(text, searched)
-        start = language.end() if language else searched
-        end, searched = _closing(text, start, opening[opening.lastgroup])
-        kept += text[position : opening.start(opening.lastgroup)], _marker(text[start:end])
-        position = searched
+    position = 0
+    for start, code, end in _fenced(text):
+        kept += text[position:start], _marker(code)
+        position = end
     return "".join(kept) + text[position:]
 
 
-def _closing(text: str, start: int, fence: str) -> tuple[int, int]:
-    """The span of the fence that closes a block. A pasted Markdown file nests its own."""
+def _fenced(text: str) -> Iterator[tuple[int, str, int]]:
+    """Where each block starts, what it holds and where it ends."""
+    position = 0
+    may_close = True
+    while opening := _OPENING.search(text, position):
+        kind, position = opening.lastgroup, opening.end()
+        if kind == "inline" and len(opening["code"]) > _LONGEST_INLINE:
+            yield opening.start(), opening["code"], position
+        elif kind in {"own_line", "mid_line"}:
+            language = _LANGUAGE.match(text, position)
+            start = language.end() if language else position
+            # A fence with words on both sides may only be mentioned, so it has to be closed.
+            is_sure = kind == "own_line" or language
+            closing = _closing(text, start, opening[kind]) if is_sure or may_close else None
+            if closing or is_sure:
+                end, position = closing.span() if closing else (len(text), len(text))
+                yield opening.start(kind), text[start:end], position
+            else:
+                may_close = False  # to search again for each would take quadratic time
+
+
+def _closing(text: str, start: int, fence: str) -> re.Match[str] | None:
+    """The fence that closes a block. A pasted Markdown file nests its own."""
     depth = 1
     for found in _CLOSING.finditer(text, start):
         if (found["own_line"] or found["mid_line"]).startswith(fence):
             depth += 1 if found["language"] else -1
             if not depth:
-                return found.span()
-    return len(text), len(text)
+                return found
+    return None
 
 
 def _runs(lines: list[str]) -> Iterator[list[int]]:

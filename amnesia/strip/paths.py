@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from amnesia.strip.extent import path_end
+from amnesia.strip.lazy import pattern
 
 _PATH = "[path]"
 
@@ -13,10 +14,10 @@ _FILE_SYSTEM_ROOTS = (
     "home|Users|root|tmp|var|etc|opt|usr|mnt|media|srv|private|Volumes|Library|Applications"
 )
 _HOME_VARIABLES = "HOME|USERPROFILE|HOMEPATH|APPDATA|LOCALAPPDATA"
-_START = re.compile(
+_START = pattern(
     rf"""
     (?=[/\\~$%fvA-Z]|[a-z]:)
-    (?: (?P<url> \b(?:file:/{{0,2}}(?:localhost)?|vscode://file) (?=/|[A-Za-z]:[/\\]) )
+    (?: (?P<url> \b(?:file:/{{0,2}}(?:localhost)?|vscode://file) (?=/++[^\s`]|[A-Za-z]:[/\\]) )
       | (?<![A-Za-z\d]) (?:
             (?P<home> ~ | \$HOME | \$\{{HOME\}} | \$env:USERPROFILE | %USERPROFILE% )
           | ~[a-z_][\w.-]{{0,31}}+ | %(?i:{_HOME_VARIABLES})% | \$(?i:env:(?:{_HOME_VARIABLES}))
@@ -26,25 +27,32 @@ _START = re.compile(
       | (?: (?<![A-Za-z\d_\])}}]) | (?<=-[IL]) | (?<=\\n) | (?<=/@fs) | (?<=\b[ab]) )
         (?=\\?/(?:Users|home)\\?/|\\Users\\) (?<!(?<!\.)\.)
       | (?<![A-Za-z\d_./\])}}>]) (?=/(?:{_FILE_SYSTEM_ROOTS})/)
-      | (?<![\w./\\\])}}>*@<%$~…]) (?P<maybe_route> (?=/[\w.]) )
+      | (?: (?<![\w./\\\])}}>*@<%$~…\#+]) | (?<=[\s\d>]>)
+          | (?<=\s\*\*)(?=[^\s*]{{1,200}}+\*\*(?!/)) )
+        (?P<maybe_route> (?=/[\w.]) )
     )
     """,
     re.VERBOSE,
 )
-_ROUTE = re.compile(
+_ROUTE = pattern(
     r"/(?:api|apis|v\d+|graphql|auth|oauth2?|admin|health|static|assets|docs|blog|posts|users"
     r"|repos|webhooks?|\.well-known|_next)/|[^\s]*?/[:{<\[]"
 )
 _HTTP_METHODS = ("GET ", "POST ", "PUT ", "PATCH ", "DELETE ")
-_HOME = re.compile(r"(?:[a-z]:|/mnt/[a-z]|/[a-z]|/var)?/(?:home|users)/([^/]+)|/root\b")
-_SEPARATORS = re.compile(r"(?:\\(?! )|/)+")
+_HOME = pattern(r"(?:[a-z]:|/mnt/[a-z]|/[a-z]|/var)?/(?:home|users)/([^/]+)|/root\b")
+_SEPARATORS = pattern(r"(?:\\(?! )|/)+")
 # A path whose separators were turned into something else: a client's folder name, or a URL's part.
-_FLATTENED = re.compile(
-    r"(?<![A-Za-z\d-])(?:[A-Za-z]-|-mnt-[a-z]|-)?-(?:Users-|home-(?=\w++-))\w[\w.-]*(?<!\.)"
-    r"|(?:[A-Za-z]%3A)?%(?:2F|5C)(?:Users|home)%(?:2F|5C)[\w.%-]++"
+_FLATTENED = pattern(
+    r"""
+      (?<![A-Za-z\d-])
+      (?: (?:[A-Za-z]-|-mnt-[a-z]|-)? -(?:Users-|home-(?=\w++-)) | Users-(?=\w++-\w++-) )
+      \w[\w.-]* (?<!\.)
+    | (?:[A-Za-z]%3A)? %(?:2F|5C) (?:Users|home) %(?:2F|5C) [\w.%-]+ (?<!\.)
+    """,
+    re.VERBOSE,
 )
-_RELATIVE = re.compile(r"(?<![\w./\\:@~+\]-])[\w.@+-]++(?:[/\\][\w.@+\[\]-]*+)++")
-_NOT_RELATIVE = re.compile(
+_RELATIVE = pattern(r"(?<![\w./\\:@~+\]-])[\w.@+-]++(?:[/\\][\w.@+\[\]-]*+)++")
+_NOT_RELATIVE = pattern(
     r"[\d./]+|[A-Z/]+\.?|(?:and/or|either/or|yes/no|on/off|read/write|true/false|n/a|w/o?)\.?"
 )
 
@@ -63,7 +71,7 @@ def strip_absolute(text: str, project_folders: tuple[str, ...]) -> str:
             _strip_line(line, project) if "/" in line or "\\" in line else line
             for line in text.split("\n")
         )
-    if "-Users-" in text or "-home-" in text or "%2F" in text or "%5C" in text:
+    if "Users-" in text or "-home-" in text or "%2F" in text or "%5C" in text:
         text = _FLATTENED.sub(_PATH, text)
     return text
 
@@ -94,7 +102,9 @@ def _strip_line(line: str, project: _Project) -> str:
             searched = max(path_end(line, start, start, spaces=False), start + 1)
         elif end > start:
             rest = line[found.end() : end]
-            path = project.home + rest if found["home"] else rest if found["url"] else line[start:end]
+            path = (
+                project.home + rest if found["home"] else rest if found["url"] else line[start:end]
+            )
             kept += line[position:start], _stand_in(path, project)
             position = end
     return "".join(kept) + line[position:]

@@ -2,16 +2,18 @@
 
 import re
 
+from amnesia.strip.lazy import pattern
+
 _PRIVATE = "[private]"
 _CUT = " […] "
 _LONGEST_WORD = 40
 
-_ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+|[()].|[0-~])")
+_ESCAPE_SEQUENCE = pattern(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+|[()].|[0-~])")
 # Joiners and direction marks stay: Persian, Hebrew and emoji need them.
-_UNPRINTABLE = re.compile(
+_UNPRINTABLE = pattern(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff]"
 )
-_PRIVATE_TAG = re.compile(r"<(/?)private(?:\s[^<>]{0,200})?>", re.IGNORECASE)
+_PRIVATE_TAG = pattern(r"<(/?)private(?:\s[^<>]{0,200})?>", re.IGNORECASE)
 
 
 def printable(text: str) -> str:

@@ -1,11 +1,12 @@
 """A command line, reduced to the programs it runs. Past a program's name, only known words stay."""
 
-import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from amnesia.strip import vocabulary
+from amnesia.strip.lazy import pattern
 from amnesia.strip.secrets import strip_secrets
-from amnesia.strip.shell import pipeline_heads
+from amnesia.strip.shell import OPAQUE, pipeline_heads
 from amnesia.timeline import LIST_SEPARATOR
 
 _SCRIPT = "[script]"
@@ -13,10 +14,11 @@ _MOST_PROGRAMS = 12
 _MOST_WORDS = 32
 _LONGEST_CACHED = 500
 
-_NAME = re.compile(r"[a-z][a-z\d_+-]{0,23}|python[\d.]+|[A-Z][a-z]+-[A-Z][A-Za-z]{1,20}")
-_SCRIPT_FILE = re.compile(r"[/\\]|\.(?:sh|py|js|ts|rb|ps1|bat)\Z")
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*\+?=")
-_VERSIONED_PYTHON = re.compile(r"(python|pip)[\d.]+")
+_NAME = pattern(r"[a-z][a-z\d_+-]{0,23}|python[\d.]+|[A-Z][a-z]+-[A-Z][A-Za-z]{1,20}")
+_SCRIPT_FILE = pattern(r"[/\\]|\.(?:sh|py|js|ts|rb|ps1|bat)\Z")
+_ASSIGNMENT = pattern(r"[A-Za-z_]\w*\+?=")
+_SCRIPT_OPTION = pattern(r"-[a-z]*c")
+_VERSIONED_PYTHON = pattern(r"(python|pip)[\d.]+")
 
 
 def programs(command_line: str) -> str:
@@ -25,8 +27,8 @@ def programs(command_line: str) -> str:
 
 def _programs(command_line: str) -> str:
     found: dict[str, None] = {}
-    for words in pipeline_heads(command_line):
-        if program := _program(_unwrapped(words)[:_MOST_WORDS]):
+    for words in _commands(command_line):
+        if program := _program(words):
             found[program] = None
         if len(found) == _MOST_PROGRAMS:
             break
@@ -36,12 +38,29 @@ def _programs(command_line: str) -> str:
 _cached = lru_cache(maxsize=4096)(_programs)
 
 
+def _commands(script: str) -> Iterator[list[str]]:
+    """From each program on, looking into `bash -c '...'`. Plain quotes nest only twice."""
+    for head in pipeline_heads(script):
+        match words := _unwrapped(head)[:_MOST_WORDS]:
+            case [shell, option, inner, *_] if (
+                _base_name(shell) in vocabulary.SHELLS
+                and _SCRIPT_OPTION.fullmatch(option)
+                and inner.rfind(OPAQUE) == 0
+                and inner != OPAQUE
+            ):
+                yield from _commands(inner[1:])
+            case _:
+                yield words
+
+
 def _unwrapped(words: list[str]) -> list[str]:
     """From the program on: past keywords, assignments, and wrappers with their options."""
     wrapped = is_value = False
     for position, word in enumerate(words):
         if is_value:
             is_value = False
+        elif wrapped and word in {"-v", "-V"}:  # `command -v` only looks a name up
+            break
         elif word in vocabulary.WRAPPERS:
             wrapped = True
         elif wrapped and (word[0] == "-" or word[0].isdigit()):
@@ -59,7 +78,11 @@ def _program(words: list[str]) -> str:
         return " ".join(_known_words(name, words[1:]))
     if _SCRIPT_FILE.search(words[0]):
         return _SCRIPT
-    return name if _NAME.fullmatch(name) and strip_secrets(name) == name else ""
+    return name if _is_plain_name(name) else ""
+
+
+def _is_plain_name(name: str) -> bool:
+    return bool(_NAME.fullmatch(name)) and (name.isalpha() or strip_secrets(name) == name)
 
 
 def _base_name(word: str) -> str:
@@ -87,4 +110,4 @@ def _known_words(program: str, arguments: list[str]) -> list[str]:
             break
         elif not _ASSIGNMENT.match(word):
             break
-    return kept
+    return kept[:-1] if kept[-1] == "-m" else kept

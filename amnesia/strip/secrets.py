@@ -3,16 +3,24 @@
 import re
 
 from amnesia.strip.keys import SECRET, strip_keys
+from amnesia.strip.lazy import pattern
 
-_PRIVATE_KEY = re.compile(
+_PRIVATE_KEY = pattern(
     r"-----? ?BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)? ?-----?"
     r".*?(?:-----? ?END [A-Z\d ]{1,50}-----?|\Z)",
     re.DOTALL,
 )
-_URL_PASSWORD = re.compile(r"(://[^\s:/@]{0,100}+:)(?!\d+/)[^\s/]{1,200}(?=@)")
-_USER_OPTION = re.compile(r"""((?:-u|--user)[ =]["']?[\w.@-]{1,100}+:)(?![$/\[]|\d+\b)[^\s"'`]++""")
-_MYSQL_OPTION = re.compile(r"(mysql[^\n]{0,100}? -p)(?![$\[])[^\s`]++")
-_HEADER = re.compile(
+# After a user's name or, when it is too long to be one, in its place. A port is no password.
+_URL_PASSWORD = pattern(
+    r"""
+    ( :// (?: [^\s:/@\[]{0,100}+ : (?!\d+/) | (?=\w{24,200}+@) ) )
+    (?: [^\s/]{1,200} | [^\s@]{1,200}+ ) (?=@)
+    """,
+    re.VERBOSE,
+)
+_USER_OPTION = pattern(r"""((?:-u|--user)[ =]["']?[\w.@-]{1,100}+:)(?![$/\[]|\d+\b)[^\s"'`]++""")
+_MYSQL_OPTION = pattern(r"(mysql[^\n]{0,100}? -p)(?![$\[])[^\s`]++")
+_HEADER = pattern(
     r"""
     (?P<name>
         authorization ["']? [ ]?[:=][ ]? ["']? (?:(?:bearer|basic|token|digest)[ ]++)?+
@@ -22,10 +30,10 @@ _HEADER = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_COOKIE = re.compile(r"""([Cc]ookie: ?)[\w.-]{1,100}+=[^\n"'`]++""")
+_COOKIE = pattern(r"""([Cc]ookie: ?)[\w.-]{1,100}+=[^\n"'`]++""")
 
 _NAME_ENDINGS = ("key", "token", "secret", "pass", "pwd", "credential", "_auth")
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = pattern(
     r"""
     (?=[kKtTsSpPcC_])
     (?P<name>
@@ -41,35 +49,40 @@ _ASSIGNMENT = re.compile(
     """,
     re.VERBOSE,
 )
-_NAME_START = re.compile(r"[\w.-]*\Z")
+_NAME_START = pattern(r"(?:(?i:api|access|license|secret) |[\w.-]*)\Z")
 _LONGEST_NAME = 40
-_SECRET_NAME = re.compile(
+_SECRET_NAME = pattern(
     r"""
     (?: (?i: pass(?:word|wd|phrase) | [_.-](?:pass|pwd|auth) | secret | token | credentials?
            | (?:api|access|account|auth|client|encryption|license|master|private|secret|signing)
-             [_.-]?key )
-      | (?:\b|_)KEY | \b[Pp]wd )
-    (?: _ (?!\w*?(?:FILE|PATH|DIR|URL|URI|NAME|ID|LIMIT|COUNT|TYPE|TTL|LENGTH|SIZE)\Z) [A-Z\d_]+ )?
+             [ _.-]?key )
+      | (?:\b|_)KEY | \b[Pp]wd | [a-z](?:Pass|Pwd) )
+    (?P<suffix>
+        _ (?!\w*?(?:FILE|PATH|DIR|URL|URI|NAME|ID|LIMIT|COUNT|TYPE|TTL|LENGTH|SIZE)\Z) [A-Z\d_]+
+    )?
     \Z
     """,
     re.VERBOSE,
 )
 # A variable, a call, a blank to fill in or a marker of ours says where a secret is, not what.
-_STAND_IN = re.compile(
+_STAND_IN = pattern(
     r"""
-      \$[{(] | \$[A-Za-z_]+\Z | \$[A-Z_\d]+\b | %\w+% | [<{\[(] | -- | ~?/\w+/ | [\W_]*\Z
+      \$[{(] | \$[A-Za-z_]+\Z | \$[A-Z_\d]+\b | %\w+% | [<{\[] | \(\D*\Z | -- | ~?/\w+/
+    | [\W_]*\Z
     | [A-Za-z_][A-Za-z_.]*[(\[] | (?:process|os|env|self|config|settings|secrets)\.
     | (?i:true|false|none|null|nil|undefined|str|string|int|bool|required|optional|x{3,})\Z
     """,
     re.VERBOSE,
 )
-_WORDS = re.compile(r"[A-Za-z][a-z]*+(?:[-/'’][A-Za-z]++)*+|[A-Z_]++|[^\x00-\x7f].*")
+_LONG_HEXADECIMAL = pattern(r"[\da-fA-F]{32,}")
+_WORDS = pattern(r"[A-Za-z][a-z]*+(?:[-/'’][A-Za-z]++)*+|[A-Z_]++|[^\x00-\x7f].*")
 _COMMON_WORDS = frozenset({
     "a", "an", "and", "argument", "as", "at", "flag", "for", "from", "i", "if", "in", "is", "it",
     "must", "no", "not", "of", "on", "option", "or", "please", "see", "should", "that", "the",
     "this", "to", "use", "we", "what", "when", "which", "with", "you", "your",
 })  # fmt: skip
 _SHORTEST_UNANNOUNCED = 6
+_LONGEST_WORD = 12
 
 
 def strip_secrets(text: str) -> str:
@@ -114,25 +127,32 @@ def _secret_value(found: re.Match[str]) -> tuple[int, int] | None:
     text, link, written = found.string, found["link"], found["value"]
     prefix = _NAME_START.search(text, max(found.start() - _LONGEST_NAME, 0), found.start())
     name = (prefix[0] if prefix else "") + found["name"]
-    if not _SECRET_NAME.search(name):
-        return None
     opened = written.lstrip("\\\"'`")
     quoted = opened != written
     value = opened.rstrip("\\\"'`") if quoted else re.split(r"[&;]\w+=", opened)[0].rstrip(".,;:)}")
     start = found.end() + len(written) - len(opened)
     end = start + len(value)
-    is_password = "pass" in name.lower()
-    if _STAND_IN.match(value) or (value.isdigit() and not is_password and not _is_unusual(value)):
-        return None
-    if link.strip() in {"", "is"} and not name.startswith("--"):
-        is_secret = _is_unusual(value) and any(map(str.isdigit, value)) and " " not in value
-    elif quoted or link == "=":
-        is_secret = True
-    elif is_password or name.startswith("--") or name.isupper():
-        is_secret = value.lower() not in _COMMON_WORDS
-    else:
-        is_secret = _is_unusual(value) or text[end : end + 1] in {"", "\n"}
+    ends_line = text[end : end + 1] in {"", "\n"}
+    is_secret = _is_secret(name, link, value, quoted=quoted, ends_line=ends_line)
     return (start, end) if is_secret else None
+
+
+def _is_secret(name: str, link: str, value: str, *, quoted: bool, ends_line: bool) -> bool:
+    """The less surely a name announces a secret, the more its value has to look like one."""
+    announced = _SECRET_NAME.search(name)
+    if not announced:
+        return name.lower().endswith("key") and bool(_LONG_HEXADECIMAL.fullmatch(value))
+    is_password = "pass" in name.lower()
+    if _STAND_IN.match(value):
+        return False
+    if link.strip() in {"", "is"} and not name.startswith("--"):
+        is_aside = " " in value or value.startswith("(")
+        return _is_unusual(value) and any(map(str.isdigit, value)) and not is_aside
+    if not is_password and (value.isdigit() or announced["suffix"]):
+        return _is_unusual(value) or len(value) >= _LONGEST_WORD
+    if is_password or name.startswith("--") or name.isupper():
+        return quoted or link == "=" or value.lower() not in _COMMON_WORDS
+    return quoted or link == "=" or ends_line or _is_unusual(value)
 
 
 def _is_unusual(value: str) -> bool:

@@ -3,49 +3,62 @@
 import re
 from collections.abc import Iterator
 
-_OPAQUE = "\0"
-"""Stands in a word for anything quoted or computed, so that the word matches no known name."""
+from amnesia.strip.lazy import pattern
 
-_TOKEN = re.compile(
+OPAQUE = "\0"
+"""Leads anything quoted and replaces anything computed, so that the word matches no known name."""
+
+_OPERATORS = frozenset({"|", "|&", "||", "&&", "&", ";", ";;", "\n", "(", ")", "()"})
+_REDIRECT = ">"
+_LONGEST_WORD = 256
+
+_TOKEN = pattern(
     r"""
-    [ \t]*+ (?:
-        (?P<word> (?: [^\s;&|()<>"'`\\$\#]++ | \\[^\n] | \$(?!\() | (?<=[^\s;&|(])\# )++ )
-      | (?P<quoted> '[^']*+'? | `[^`]*+`? )
-      | (?P<double> " )
-      | (?P<heredoc> <<(?!<)-?[ \t]*+\\?["']?(?P<delimiter>[A-Za-z_][\w.-]*+)["']? )
+    (?P<gap> (?: [ \t]++ | \\\r?\n )*+ ) (?:
+        (?P<computed>
+            `[^`]*+`? | \$\{[^}]*+\}? | \$'(?:[^'\\]|\\.)*+'? | \[\[[ ].*?(?:\]\]|\Z) )
+      | (?P<word> (?: [^\s;&|()<>"'`\\$\#]++ | \\[^\r\n] | \$(?![({']) | (?<=[^\s;&|(])\# )++ )
+      | (?P<literal> '[^']*+'? | "[^"\\$`]*+" )
+      | (?P<heredoc> <<(?!<)-?[ \t]*+\\?["']?
+                     (?P<delimiter> (?<=["'])[^"'\n]++ | [^\s;&|()<>]++ ) ["']? )
       | (?P<redirect> &?[<>]++[&|]? )
-      | (?P<substitution> \$\( )
-      | (?P<operator> \|\| | \|&? | ;;? | &&? | [()\n] )
-      | \\\n | \#[^\n]*+ | [\s\S] | \Z
+      | (?P<opening> " | \$\( | \((?=\() | (?<=[^\s;&|(])\((?!\)) )      # also <(...) and x=(...)
+      | (?P<operator> \|\| | \|&? | ;;? | &&? | \(\)? | [)\n] )
+      | \#[^\n]*+ | . | \Z
     )
     """,
-    re.VERBOSE,
+    re.DOTALL | re.VERBOSE,
 )
-_IN_DOUBLE_QUOTES = re.compile(r'(?:[^"\\$]++|\\.|\$(?!\())*+(?P<stop>"|\$\(|)', re.DOTALL)
+_IN_DOUBLE_QUOTES = pattern(r'(?:[^"\\$]++|\\.|\$(?!\())*+(?P<stop>"|\$\(|)', re.DOTALL)
 
 
 def pipeline_heads(script: str) -> Iterator[list[str]]:
     """The words of each command that no pipe feeds, outside quotes, heredocs and substitutions."""
+    piped = in_case_pattern = False
+    for words, operator in _commands(script):
+        if "case" in words[:2] or "esac" in words[:1]:
+            in_case_pattern = "esac" not in words
+        if words and not (piped or in_case_pattern or operator in {"(", "()"}):
+            yield words
+        piped = operator in {"|", "|&"} or (piped and not words and operator == "\n")
+        in_case_pattern = operator == ";;" or (in_case_pattern and operator != ")")
+
+
+def _commands(script: str) -> Iterator[tuple[list[str], str]]:
+    """Each command's words, without its redirections, and the operator that ends it."""
     words: list[str] = []
-    piped = redirected = False
-    for token, glued in _outer_tokens(script):
-        if token in {"|", "|&", "||", "&&", "&", ";", ";;", "\n", "(", ")"}:
-            # `name()` defines a function, and an unopened `)` ends a pattern of `case`.
-            if words and not piped and token != "(":
-                yield words
-            piped = token in {"|", "|&"} or (piped and not words and token == "\n")
+    redirected = False
+    for text, glued in _outer_tokens(script):
+        if text in _OPERATORS:
+            yield words, text
             words, redirected = [], False
-        elif token == ">":
-            redirected = True
-        elif redirected:
-            redirected = False
-        elif glued and words:
-            if not words[-1].endswith(_OPAQUE):
-                words[-1] += token
-        else:
-            words.append(token)
-    if words and not piped:
-        yield words
+        elif text == _REDIRECT or redirected:
+            redirected = text == _REDIRECT
+        elif not (glued and words):
+            words.append(text)
+        elif len(words[-1]) < _LONGEST_WORD:
+            words[-1] += text
+    yield words, ""
 
 
 def _outer_tokens(script: str) -> Iterator[tuple[str, bool]]:
@@ -53,28 +66,31 @@ def _outer_tokens(script: str) -> Iterator[tuple[str, bool]]:
     enclosing: list[str] = []
     delimiters: list[str] = []
     position = 0
-    while position < len(script):
-        if enclosing and enclosing[-1] == '"':
-            position = _skip_quoted(script, position, enclosing)
-            continue
-        token = _TOKEN.match(script, position)
-        if token is None:
-            return
-        kind, glued = token.lastgroup, script[position] not in " \t"
-        text = token[kind] if kind else ""
-        position = token.end()
-        if not enclosing and kind and kind != "heredoc":
-            yield {"word": text, "operator": text, "redirect": ">"}.get(kind, _OPAQUE), glued
+    while position < len(script) and (token := _TOKEN.match(script, position)):
+        kind, position = token.lastgroup or "gap", token.end()
+        text = token[kind]
         if kind == "heredoc":
             delimiters.append(token["delimiter"])
+        elif kind != "gap" and not enclosing:
+            yield _shown(kind, text), not token["gap"]
+        if kind == "opening" or (text == "(" and enclosing):
+            enclosing.append(text)
+        elif text == ")" and enclosing:
+            enclosing.pop()
         elif text == "\n":
             for delimiter in delimiters:
                 position = _skip_heredoc(script, position, delimiter)
             delimiters.clear()
-        elif kind in {"double", "substitution"} or (text == "(" and enclosing):
-            enclosing.append(text)
-        elif text == ")" and enclosing:
-            enclosing.pop()
+        if enclosing and enclosing[-1] == '"':
+            position = _skip_quoted(script, position, enclosing)
+
+
+def _shown(kind: str, text: str) -> str:
+    if kind in {"word", "operator"}:
+        return text
+    if kind == "literal":
+        return OPAQUE + text[1:-1]
+    return _REDIRECT if kind == "redirect" else OPAQUE
 
 
 def _skip_quoted(script: str, position: int, enclosing: list[str]) -> int:
@@ -91,6 +107,6 @@ def _skip_quoted(script: str, position: int, enclosing: list[str]) -> int:
 def _skip_heredoc(script: str, position: int, delimiter: str) -> int:
     while (end := script.find("\n", position)) >= 0:
         line, position = script[position:end], end + 1
-        if line.strip() == delimiter:
+        if line.strip("\t\r") == delimiter:
             return position
     return len(script)

@@ -13,6 +13,8 @@ WRAPPERS = _words(
 
 WRAPPER_OPTIONS_WITH_VALUE = _words("-u --user -g --group -s --signal -k -C")
 
+SHELLS = _words("bash sh zsh")
+
 NOT_PROGRAMS = _words(
     "for select case esac in fi done function cd pushd popd export set unset local declare "
     "readonly alias source . eval trap shift return exit break continue read wait true false test"

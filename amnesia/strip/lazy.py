@@ -1,0 +1,19 @@
+"""Patterns compiled on first use: a hook is in a hurry, and most prompts need few of them."""
+
+import re
+from typing import cast
+
+
+class _Deferred:
+    def __init__(self, source: str, flags: int) -> None:
+        self._recipe = source, flags
+
+    def __getattr__(self, name: str) -> object:
+        """Runs once for each method; from then on it is an ordinary attribute."""
+        attribute = getattr(re.compile(*self._recipe), name)
+        setattr(self, name, attribute)
+        return attribute
+
+
+def pattern(source: str, flags: int = 0) -> re.Pattern[str]:
+    return cast("re.Pattern[str]", _Deferred(source, flags))
