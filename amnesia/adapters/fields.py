@@ -25,13 +25,19 @@ def records(value: object) -> list[Record]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def integer(value: object) -> int | None:
+    """A whole number, though it be written as `2.0` or `"2"`."""
+    if type(value) is int:
+        return value
+    try:
+        return int(value) if isinstance(value, str | float) else None
+    except (ValueError, OverflowError):
+        return None
+
+
 def count(value: object) -> int:
-    if type(value) is not int:
-        try:
-            value = int(value) if isinstance(value, str | float) else 0
-        except (ValueError, OverflowError):
-            return 0
-    return value if 0 <= value < _LARGEST_COUNT else 0
+    number = value if type(value) is int else integer(value) or 0
+    return number if 0 <= number < _LARGEST_COUNT else 0
 
 
 def moment(value: object) -> int:

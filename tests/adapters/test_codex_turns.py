@@ -151,9 +151,10 @@ class TestTools:
 
         assert [outcome for (outcome,) in calls(legacy, "outcome")] == list(outcomes.values())
 
-    def test_an_end_event_does_not_rename_a_shell_call(self, legacy, calls):
+    @pytest.mark.parametrize("code", [2, 2.0, "2"])
+    def test_an_end_event_adds_an_outcome_and_keeps_the_name(self, legacy, calls, code):
         legacy.call("shell", command=["bash", "-lc", "make"])
-        legacy.event("exec_command_end", call_id=legacy.last_call, exit_code=2).result().write()
+        legacy.event("exec_command_end", call_id=legacy.last_call, exit_code=code).result().write()
 
         assert calls(legacy, "tool", "programs", "outcome") == [("shell", ["make"], "failed")]
 

@@ -49,7 +49,7 @@ class State(ReaderState):
     open_calls: dict[str, int] = field(default_factory=dict)
     queue: list[list[int]] = field(default_factory=list)
     recent_texts: list[list[int]] = field(default_factory=list)
-    """`[length, digest, event key]` of the last replies, which a later line may extend."""
+    """`[response, length, digest, event key]` of the last replies, which a line may extend."""
 
 
 class Reader(GrowingReader[State]):
@@ -216,17 +216,18 @@ class Reader(GrowingReader[State]):
             if state.queue:
                 self._queue.settle(at)
         response = string(message.get("id")) or str(self._key(record, content))
-        self._usage(response, model, mapping(message.get("usage")), subagent=subagent)
+        response_key = digest(layout.NAME, response)
+        self._usage(response_key, model, mapping(message.get("usage")), subagent=subagent)
         for position, block in enumerate(blocks(content)):
             if block.get("type") == "tool_use":
                 self._tool_use(response, block, subagent=subagent)
             elif block.get("type") == "text" and not subagent:
                 key = digest(self._key(record, content), position)
-                self._reply(response, key, string(block.get("text")))
+                self._reply(response_key, key, string(block.get("text")))
 
-    def _usage(self, response: str, model: str, usage: Record, *, subagent: bool) -> None:
+    def _usage(self, key: int, model: str, usage: Record, *, subagent: bool) -> None:
         """Every line of a response repeats its usage, and the early ones count too little."""
-        key, at = digest(layout.NAME, response), self.now()
+        at = self.now()
         event = self.session.events.get(key)
         if event is None:
             event = Event(key, Kind.USAGE, at, subagent=subagent)
@@ -242,17 +243,17 @@ class Reader(GrowingReader[State]):
                 count(usage.get("cache_creation_input_tokens")),
             )
 
-    def _reply(self, response: str, key: int, text: str) -> None:
+    def _reply(self, response: int, key: int, text: str) -> None:
         if not text.strip():
             return
         recent, at = self.state.recent_texts, self.now()
         for entry in recent:
-            length, opening, earlier_key = entry
-            if length <= len(text) and digest(response, text[:length]) == opening:
+            its_response, length, opening, earlier_key = entry
+            if its_response == response and digest(text[:length]) == opening:
                 recent.remove(entry)
                 key = earlier_key
                 break
-        recent.append([len(text), digest(response, text), key])
+        recent.append([response, len(text), digest(text), key])
         del recent[:-_RECENT_TEXTS]
         earlier = self.session.events.get(key)
         self.session.add(Event(key, Kind.REPLY, min(at, earlier.at) if earlier else at, text))

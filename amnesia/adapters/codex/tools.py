@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import orjson
 
 from amnesia.adapters.calls import call_event, finish, patched_files, remember
-from amnesia.adapters.fields import Record, mapping, plain_text, string
+from amnesia.adapters.fields import Record, integer, mapping, plain_text, string
 from amnesia.timeline import Event, Outcome, Session, digest
 
 _SHELL_TOOLS = frozenset({"container.exec", "exec_command", "shell", "shell_command"})
@@ -87,8 +87,8 @@ class Tools:
             self._withdraw_script()
         call.shell = _command_line(end.get("command")) or call.shell
         outcome = _STATUSES.get(string(end.get("status")), Outcome.UNKNOWN)
-        if outcome is not Outcome.REFUSED and type(end.get("exit_code")) is int:
-            outcome = Outcome.FAILED if end["exit_code"] else Outcome.OK
+        if outcome is not Outcome.REFUSED and (code := integer(end.get("exit_code"))) is not None:
+            outcome = Outcome.FAILED if code else Outcome.OK
         finish(call, at, outcome, string(end.get("aggregated_output") or end.get("stderr")))
 
     def patch_ended(self, end: Record, at: int) -> None:
@@ -185,8 +185,8 @@ def _header_outcome(header: str, body: str) -> tuple[Outcome, str]:
 def _bare_outcome(text: str) -> tuple[Outcome, str]:
     if text.startswith("{"):
         wrapper = mapping(_parsed(text))
-        code = mapping(wrapper.get("metadata")).get("exit_code")
-        if type(code) is int:
+        code = integer(mapping(wrapper.get("metadata")).get("exit_code"))
+        if code is not None:
             return (Outcome.FAILED if code else Outcome.OK), string(wrapper.get("output"))
     if _REFUSED.match(text):
         return Outcome.REFUSED, ""
