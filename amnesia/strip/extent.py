@@ -9,7 +9,8 @@ _LONGEST_QUOTED = 400
 
 _PIECE = r"""[^\s/\\"'`<>|*?:;,()\[\]{}“”‘’…—\u3000-\u303f\uff00-\uff20]"""
 _NAME = (
-    rf"(?:{_PIECE}++|\\[ ]|(?<=\w)['’](?!s\b(?![/\\ ]))(?=\w)|[(\[{{<]{_PIECE}{{1,60}}+[)\]}}>])"
+    rf"(?:{_PIECE}++|\\[ ](?![/~])|(?<=\w)['’](?!s\b(?![/\\ ]))(?=\w)"
+    rf"|[(\[{{<]{_PIECE}{{1,60}}+[)\]}}>])"
 )
 _UNBROKEN = pattern(rf"(?:{_NAME}|[/\\]\**+)*+")
 _MORE_WORDS = pattern(rf"(?:,?[ ]{_NAME}{{1,20}}+){{1,6}}")
@@ -19,10 +20,13 @@ _TEXT_AFTER_EXTENSION = pattern(r"\.[a-z]{1,5}+(?=[\u3040-\ud7af][^/\\.]*+\Z)")
 _LONGEST_NAME = 255
 # After one of these, words are more likely the rest of the sentence than of a folder's name.
 _LINKING_WORDS = frozenset({
-    "a", "also", "an", "and", "are", "as", "at", "because", "but", "by", "can", "does", "for",
-    "from", "has", "i", "if", "in", "instead", "into", "is", "it", "like", "not", "of", "on", "or",
-    "should", "so", "than", "that", "the", "then", "to", "under", "use", "using", "vs", "was",
-    "when", "which", "will", "with", "&&", "->", "→", "=",
+    "a", "after", "again", "also", "an", "and", "are", "as", "at", "because", "before", "but", "by",
+    "can", "could", "did", "does", "don't", "first", "for", "from", "has", "have", "here", "i",
+    "if", "in", "instead", "into", "is", "it", "just", "like", "not", "now", "of", "on", "or",
+    "please", "should", "since", "so", "than", "that", "the", "then", "there", "these", "this",
+    "those", "to", "too", "under", "until", "use", "using", "vs", "was", "we", "were", "when",
+    "where", "which", "while", "why", "will", "with", "without", "would", "you", "&&", "->", "=",
+    "→",
 })  # fmt: skip
 
 

@@ -83,5 +83,7 @@ def _is_random(text: str) -> bool:
     length = len(text.translate(_PUNCTUATION))
     if length < _SHORTEST_RANDOM or len(_SWITCH.findall(text)) < _FEWEST_SWITCHES * length:
         return False
+    if text.isalnum() and text.islower():  # nothing sets words apart, so any would be by chance
+        return True
     spelled = sum(len(word) for word in _WORD.findall(text) if _VOWEL.search(word))
     return spelled < _MOST_WORDS * length

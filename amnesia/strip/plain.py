@@ -8,7 +8,8 @@ _PRIVATE = "[private]"
 _CUT = " […] "
 _LONGEST_WORD = 40
 
-_ESCAPE_SEQUENCE = pattern(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+|[()].|[0-~])")
+# Narrower than the standard, so that a sequence cut short does not bite into a key or a path.
+_ESCAPE_SEQUENCE = pattern(r"\x1b(?:\[[0-?]*+(?:[@-~]| q)|\][^\x07\x1b\n]*+|[()][0-B]|[0-~])")
 # Joiners and direction marks stay: Persian, Hebrew and emoji need them.
 _UNPRINTABLE = pattern(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff]"

@@ -73,6 +73,8 @@ def test_a_path_in_the_project_leaves_its_file_name(folder, path, left):
     [
         ("copy /tmp/a to src/b", "copy [path] to src/b"),
         (r"cp /tmp/My Old\  now", "cp [path] now"),
+        ("check /tmp/logs before editing a.py", "check [path] before editing a.py"),
+        (r"cp /api/a\ /home/ada", r"cp /api/a\ [path]"),
         ("cp /tmp/a /tmp/b", "cp [path] [path]"),
         ('open "/home/ada/plans for the year" now', 'open "[path]" now'),
         ("PATH=/home/ada/bin:/usr/bin", "PATH=[path]:[path]"),

@@ -30,6 +30,7 @@ def test_private_blocks_go(text, stripped):
         ("\x1b[1;31mred\x1b[0m", "red"),
         ("\x1b]0;title\x07text", "text"),
         ("\x1b]8;;https://example.com\x1b\\link", "link"),
+        ("cut short\x1b[ /home/ada", "cut short [path]"),
         ("a\0b\x07c\x9bd", "abcd"),
         ("a\u202eb\ud800c", "abc"),
         ("a\r\nb\tc", "a\nb\tc"),

@@ -28,6 +28,7 @@ KEYS = {
     "telegram": "123456789" + ":AA" + NOISE,
     "jwt": "ey" + "JhbGciOiJub25lIn0" + ".ey" + "JzdWIiOiIxIn0." + NOISE,
     "random": NOISE,
+    "random, lower case": "kexo4buna7" + "wiqa2zofu9" + "rame5tuvi",
     "base64": NOISE + "+" + NOISE[:9] + "==",
 }
 BEGIN, END = (f"-----{edge} RSA PRIVATE" + " KEY-----" for edge in ("BEGIN", "END"))
