@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from amnesia.errors import AmnesiaError
+from amnesia.errors import AmnesiaError, UsageError
+from amnesia.period import Zone
 from amnesia.timeline import MINUTE
 
 LONGEST_IDLE_MINUTES = 240
@@ -36,12 +37,19 @@ def _is_text_list(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) and item for item in value)
 
 
+def _is_time_zone(value: object) -> bool:
+    try:
+        return isinstance(value, str) and bool(Zone.named(value))
+    except UsageError:
+        return False
+
+
 _EXPECTED: dict[str, tuple[Callable[[Any], bool], str]] = {
     "idle_minutes": (
         lambda value: type(value) in {int, float} and 1 <= value <= LONGEST_IDLE_MINUTES,
         f"a number from 1 to {LONGEST_IDLE_MINUTES}, without quotes",
     ),
-    "timezone": (lambda value: isinstance(value, str), 'a name such as "Europe/Oslo"'),
+    "timezone": (_is_time_zone, 'a time zone such as "Europe/Oslo"'),
     "keep_relative_paths": (lambda value: isinstance(value, bool), "true or false, without quotes"),
     "exclude": (_is_text_list, 'a list of folders, such as ["~/clients"]'),
     "claim": (_is_text_list, 'a list of launchers, clients or session ids, such as ["sdk-ts"]'),

@@ -4,6 +4,7 @@ import codecs
 import io
 import re
 import sys
+from datetime import date
 from typing import TYPE_CHECKING
 
 import orjson
@@ -48,7 +49,7 @@ def as_json(reply: object) -> None:
     """Always UTF-8, whatever the terminal's encoding."""
     options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
     sys.stdout.flush()
-    sys.stdout.buffer.write(orjson.dumps(reply, option=options))
+    sys.stdout.buffer.write(orjson.dumps(reply, date.isoformat, options))
     sys.stdout.flush()
 
 

@@ -96,7 +96,7 @@ def strip_session(session: Session, place: Place, settings: Settings) -> Strippe
         opened_at=session.opened_at,
         untimed=session.untimed,
         approximate=session.approximate,
-        events=[stripper.event(event) for event in session.events.values()],
+        events=[tuple(stripper.event(event)) for event in session.events.values()],
         retracted=list(session.retracted),
     )
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from amnesia.measure.facts import Fact
-from amnesia.measure.window import TOKEN_COLUMNS, Window, is_kind
-from amnesia.timeline import LIST_SEPARATOR, Kind
+from amnesia.measure.window import TOKEN_COLUMNS, Window, has_outcome
+from amnesia.timeline import LIST_SEPARATOR, Outcome
 
 _MOST_PROGRAMS = 25
 
@@ -29,7 +29,7 @@ class ModelTokens:
 
 
 def programs(window: Window) -> Fact[list[Program]]:
-    calls = window.events.filter(is_kind(Kind.TOOL, Kind.COMMAND), pl.col("programs") != "")
+    calls = window.events.filter(pl.col("programs") != "", ~has_outcome(Outcome.REFUSED))
     ranked = (
         calls.select("session", program=pl.col("programs").str.split(LIST_SEPARATOR))
         .explode("program")

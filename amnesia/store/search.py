@@ -21,7 +21,9 @@ class Hit(NamedTuple):
 
 def search(store: Store, query: str, among: Collection[StoredSession], limit: int) -> list[Hit]:
     """Turns with the query as it was typed, then those with all its words, then with any."""
-    query = query.encode("utf-8", "replace").decode().replace("\0", " ").strip()
+    query = query.encode("utf-8", "ignore").decode().replace("\0", " ").strip()
+    if not query:
+        return []
     parameters = {"typed": query.lower(), "among": numbers(among), "limit": limit}
     found: dict[int, tuple[Any, ...]] = {}
     for expression in _expressions(query):

@@ -56,7 +56,7 @@ def save_session(
     )
     (added,) = store.column("SELECT count(*) FROM events WHERE number > ?", (newest,))
     if added < len(session.events):
-        _note_copies(store, number, [event.key for event in session.events])
+        _note_copies(store, number, [key for key, *_ in session.events])
     _retract(store, number, session.retracted)
     for changed in {number, *_settle_copies(store, number, session.retracted)}:
         store.execute(

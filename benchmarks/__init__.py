@@ -1,0 +1,1 @@
+"""Timings and memory use, on generated histories or your own. See docs/benchmarks.md."""

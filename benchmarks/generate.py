@@ -1,0 +1,63 @@
+"""Write a history of any size: `python -m benchmarks.generate HOME --megabytes 500`.
+
+As in real ones, most bytes are tool output, a few sessions are far longer than the rest, and no
+two texts are the same, so that no cache is flattered.
+"""
+
+import argparse
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from random import Random
+
+from benchmarks.formats import FORMATS, Step, Turn
+from benchmarks.text import Writer
+
+_CLIENT_WEIGHTS = {"claude-code": 70, "codex": 25, "jcode": 5}
+_PROJECTS = 40
+_DAYS = 365
+
+
+def generate(home: Path, megabytes: float, sessions: int, seed: int = 1) -> int:
+    """Returns how many prompts it wrote. The history ends today."""
+    random = Random(seed)
+    writer = Writer(random)
+    shares = [random.lognormvariate(0, 1.3) for _ in range(sessions)]
+    remaining, remaining_shares, prompts = megabytes * 1e6, sum(shares), 0
+    for share in shares:
+        (client,) = random.choices(list(_CLIENT_WEIGHTS), list(_CLIENT_WEIGHTS.values()))
+        client = client if sessions > 1 else "claude-code"
+        folder = f"/home/dev/code/project{int(random.paretovariate(0.8)) % _PROJECTS}"
+        start = datetime.now(UTC) - timedelta(days=random.uniform(1, _DAYS))
+        transcript = FORMATS[client](home, writer, folder, start)
+        target = remaining * share / remaining_shares
+        with transcript.opened() as file:
+            for turn in _turns(random, writer, folder):
+                file.write(transcript.turn(turn))
+                prompts += 1
+                if file.tell() >= target:
+                    break
+            remaining, remaining_shares = remaining - file.tell(), remaining_shares - share
+    return prompts
+
+
+def _turns(random: Random, writer: Writer, folder: str) -> Iterator[Turn]:
+    while True:
+        steps = [
+            Step(writer.command(folder), writer.output(), failed=random.random() < 0.05)
+            for _ in range(round(random.expovariate(1 / 12)))
+        ]
+        pause = timedelta(seconds=random.lognormvariate(5, 1.5))
+        yield Turn(pause, writer.prompt(folder), steps, writer.reply(folder))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("home", type=Path, help="a new folder, to be used as HOME")
+    parser.add_argument("--megabytes", type=float, default=500)
+    parser.add_argument("--sessions", type=int, help="default: one for each 250 kB")
+    options = parser.parse_args()
+    if options.home.exists() and any(options.home.iterdir()):
+        parser.error(f"{options.home} is not empty")
+    count = options.sessions or max(1, round(options.megabytes * 4))
+    print(f"{generate(options.home, options.megabytes, count):,} prompts in {count:,} sessions")

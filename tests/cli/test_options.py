@@ -1,0 +1,76 @@
+"""Options and settings, as people really type and save them."""
+
+import pytest
+from freezegun import freeze_time
+
+from amnesia import __version__
+
+
+@freeze_time("2026-03-31 23:30")
+@pytest.mark.parametrize(
+    ("options", "since", "until"),
+    [
+        ("", "2026-03-02", "2026-03-31"),
+        ("--days 1", "2026-03-31", "2026-03-31"),
+        ("--days 1 --tz oslo", "2026-04-01", "2026-04-01"),
+        ("--since 2026/3/5", "2026-03-05", "2026-03-31"),
+        ("--since 20260305 --days 2", "2026-03-05", "2026-03-06"),
+        ("--until yesterday --days 7", "2026-03-24", "2026-03-30"),
+        ("--days 99999999999", "2000-01-01", "2026-03-31"),
+    ],
+)
+def test_periods(amnesia, options, since, until):
+    report = amnesia.json("report", *options.split())
+    assert (report["since"], report["until"]) == (since, until)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--since 01/02/2026", "year first"),
+        ("--since 2026-02-30", "not a day"),
+        ("--since 2026-03-02 --until 2026-03-01", "Swap them"),
+        ("--all --days 3", "Leave out"),
+        ("--days 0", "--days"),
+        ("--tz Mars/Olympus", "not a time zone"),
+        ("--tz ../../etc/passwd", "not a time zone"),
+        ("--client vim", "claude-code, codex"),
+        ("--project nothing", "amnesia projects"),
+        ("--json --markdown", "either"),
+    ],
+)
+def test_wrong_usage_names_the_cure(amnesia, options, message):
+    refused = amnesia("report", *options.split(), status=2)
+    assert message in refused.err
+    assert refused.out == ""
+
+
+@pytest.mark.parametrize(
+    ("toml", "message"),
+    [
+        ("idle_minute = 5", "Did you mean idle_minutes?"),
+        ('idle_minutes = "5"', "without quotes"),
+        ("idle_minutes = true", "a number"),
+        ('exclude = "~/x"', "a list of folders"),
+        ("[roots]\nclaude = []", "Did you mean claude-code?"),
+        (r'exclude = ["C:\Users\pat"]', "single quotes"),
+        ('timezone = "Mars/Olympus"', "timezone"),
+    ],
+)
+def test_a_wrong_setting_names_the_file_and_the_cure(amnesia, toml, message):
+    amnesia.configure(toml)
+    refused = amnesia("report", status=1).err
+    assert "config.toml" in refused
+    assert message in refused
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_settings_are_read_as_windows_saves_them(amnesia, encoding):
+    amnesia.configure("")
+    toml = '# café\r\ntimezone = "Asia/Tokyo"\r\n'
+    (amnesia.folder / "config.toml").write_bytes(toml.encode(encoding))
+    assert amnesia.json("report")["timezone"] == "Asia/Tokyo"
+
+
+def test_the_version(amnesia):
+    assert amnesia("--version").out == f"amnesia {__version__}\n"

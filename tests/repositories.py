@@ -1,0 +1,19 @@
+"""Real git repositories."""
+
+import subprocess
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Pat", "-c", "user.email=pat@example.com"]
+    command = ["git", *identity, "-C", folder, *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+
+
+def repository(folder, *, remote=None, commit=True):
+    folder.mkdir(parents=True, exist_ok=True)
+    git(folder, "init", "--initial-branch=main")
+    if remote:
+        git(folder, "remote", "add", "origin", remote)
+    if commit:
+        git(folder, "commit", "--allow-empty", "-m", f"Start {folder} {remote}")
+    return folder
