@@ -46,7 +46,7 @@ def list_projects(store: Store, zone: Zone) -> list[ProjectSummary]:
     ]
 
 
-def rename(store: Store, wanted: str, name: str) -> Project:
+def rename_project(store: Store, wanted: str, name: str) -> Project:
     stripped = Stripper().label(name)
     if not stripped or stripped != " ".join(name.split()):
         raise UsageError("Choose a short name that is not empty and holds no path or secret.")
@@ -61,7 +61,7 @@ def rename(store: Store, wanted: str, name: str) -> Project:
         return projects.by_key(store)[project.key]
 
 
-def merge(store: Store, wanted: Sequence[str]) -> Project:
+def merge_projects(store: Store, wanted: Sequence[str]) -> Project:
     """The merged project takes the name of the first."""
     with store.writing():
         first, *others = dict.fromkeys(projects.find(store, name) for name in wanted)

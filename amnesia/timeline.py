@@ -13,6 +13,8 @@ SECOND = 1000
 MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
 
+_EIGHT_BYTE_HASH = blake2b(digest_size=8)  # quicker to copy than to make
+
 
 class Kind(StrEnum):
     PROMPT = "prompt"
@@ -55,8 +57,9 @@ NO_TOKENS = Tokens(0, 0, 0, 0)
 
 def digest(*parts: object) -> int:
     """A 64-bit key that is the same on every machine and fits an SQLite integer."""
-    joined = "\x1f".join(map(str, parts)).encode("utf-8", "surrogatepass")
-    return int.from_bytes(blake2b(joined, digest_size=8).digest(), signed=True)
+    hashed = _EIGHT_BYTE_HASH.copy()
+    hashed.update("\x1f".join(map(str, parts)).encode("utf-8", "surrogatepass"))
+    return int.from_bytes(hashed.digest(), signed=True)
 
 
 def hexadecimal(key: int) -> str:

@@ -57,6 +57,8 @@ def moment(value: object) -> int:
 
 def blocks(content: object) -> list[Record]:
     """A message's content as a list of blocks, though it be a bare string or a single block."""
+    if type(content) is list and len(content) == 1 and type(content[0]) is dict:
+        return content  # nearly always
     items = content if isinstance(content, list) else [content]
     return [
         {"type": "text", "text": item} if isinstance(item, str) else item

@@ -1,28 +1,57 @@
 """The command line. Commands hold no rules, and import heavy libraries only when they run."""
 
+import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from amnesia import __version__
-from amnesia.cli import browse, doctor, ingest, output, projects, report, sql
+from amnesia.cli import output
 from amnesia.errors import AmnesiaError, UsageError
 
-app = typer.Typer(
-    help="Reads your AI coding agents' transcripts and reports how you work.",
-    epilog="Start with `amnesia report`, or `amnesia report --demo` to see a made-up month.",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,  # they can print variables, which hold transcript text
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+# Under each heading of --help: a command, and the module of this package that defines it.
+_COMMANDS = {
+    "See how you work": {
+        "report": "report",
+        "sessions": "browse",
+        "show": "browse",
+        "search": "browse",
+        "sql": "sql",
+    },
+    "Look after the store": {"ingest": "ingest", "projects": "projects", "doctor": "doctor"},
+}
 
-_LOOK, _UPKEEP = "See how you work", "Look after the store"
-for _command in (report.report, browse.sessions, browse.show, browse.search, sql.sql):
-    app.command(rich_help_panel=_LOOK)(_command)
-for _upkeep in (ingest.ingest, doctor.doctor):
-    app.command(rich_help_panel=_UPKEEP)(_upkeep)
-app.add_typer(projects.app, name="projects", rich_help_panel=_UPKEEP)
+
+def run(arguments: Sequence[str] | None = None) -> None:
+    """Exits with 0 when done, 1 on failure and 2 on wrong usage."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    output.tolerate_any_encoding()
+    try:
+        build_app(only=next(iter(arguments), ""))(arguments, prog_name="amnesia")
+    except AmnesiaError as error:
+        output.warn(f"amnesia: {error}")
+        raise SystemExit(2 if isinstance(error, UsageError) else 1) from None
+
+
+def build_app(only: str = "") -> typer.Typer:
+    """With every command, unless `only` names one: no command pays for importing the others."""
+    app = typer.Typer(
+        callback=_options,
+        epilog="Start with `amnesia report`, or `amnesia report --demo` to see a made-up month.",
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,  # they can print variables, which hold transcript text
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    listed = [(panel, *entry) for panel, entries in _COMMANDS.items() for entry in entries.items()]
+    for panel, name, module in [entry for entry in listed if entry[1] == only] or listed:
+        command = getattr(import_module(f"{__name__}.{module}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, rich_help_panel=panel)
+        else:
+            app.command(name, rich_help_panel=panel)(command)
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -31,7 +60,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     _version: Annotated[
         bool,
@@ -40,14 +68,4 @@ def _options(
         ),
     ] = False,
 ) -> None:
-    """Holds the options that come before a command."""
-
-
-def run(arguments: Sequence[str] | None = None) -> None:
-    """Exits with 0 when done, 1 on failure and 2 on wrong usage."""
-    output.tolerate_any_encoding()
-    try:
-        app(arguments, prog_name="amnesia")
-    except AmnesiaError as error:
-        output.warn(f"amnesia: {error}")
-        raise SystemExit(2 if isinstance(error, UsageError) else 1) from None
+    """Reads your AI coding agents' transcripts and reports how you work."""

@@ -5,17 +5,17 @@ from typing import Annotated
 import typer
 from typer import Argument
 
-from amnesia import projects
 from amnesia.cli import output
 from amnesia.cli.opening import no_history, opened
 from amnesia.cli.options import Demo, Json, NoIngest, chosen_zone
+from amnesia.projects import list_projects, merge_projects, rename_project
 from amnesia.store.projects import Project
 
-app = typer.Typer()
+projects = typer.Typer()
 
 
-@app.callback(invoke_without_command=True)
-def list_projects(
+@projects.callback(invoke_without_command=True)
+def _list(
     context: typer.Context, as_json: Json = False, no_ingest: NoIngest = False, demo: Demo = False
 ) -> None:
     """List, rename and merge projects. A project is a repository, with its worktrees and clones."""
@@ -25,7 +25,7 @@ def list_projects(
         return
     zone = chosen_zone(None, demo=demo)
     with opened(zone, demo=demo, catch_up=not no_ingest) as store:
-        listed = projects.list_projects(store, zone)
+        listed = list_projects(store, zone)
     if not listed:
         output.warn(no_history(store.settings))
     if as_json:
@@ -36,7 +36,7 @@ def list_projects(
         listings.print_projects(listed)
 
 
-@app.command()
+@projects.command()
 def rename(
     project: Annotated[str, Argument(help="Its name or id, or an unambiguous part of either.")],
     name: Annotated[str, Argument(help="Its new name.")],
@@ -44,17 +44,17 @@ def rename(
 ) -> None:
     """Give a project another name."""
     with opened() as store:
-        _announce("Renamed to", projects.rename(store, project, name), as_json)
+        _announce("Renamed to", rename_project(store, project, name), as_json)
 
 
-@app.command()
+@projects.command()
 def merge(
     names: Annotated[list[str], Argument(metavar="PROJECT...", help="The first gives its name.")],
     as_json: Json = False,
 ) -> None:
     """Make several projects one. This cannot be undone."""
     with opened() as store:
-        _announce("Merged into", projects.merge(store, names), as_json)
+        _announce("Merged into", merge_projects(store, names), as_json)
 
 
 def _announce(done: str, project: Project, as_json: bool) -> None:

@@ -19,6 +19,9 @@ from amnesia.timeline import Bookmark, digest
 
 _BATCH_BYTES = 6 << 20
 _BATCH_FILES = 500
+_QUEUED_PER_WORKER = 3
+_EVENTS_PER_COMMIT = 10_000
+"""Keys are random, so each commit rewrites much of their index. This holds the lock for 0.2 s."""
 
 OnProgress = Callable[[int, int], None]
 """Told how many bytes have been read, and of how many."""
@@ -101,19 +104,21 @@ class _Run:
         workers = pool.worker_count(total)
         waiting = deque(_batches(tasks))
         running: set[Future[list[Result]]] = set()
-        on_progress(0, total)
+        unsaved: list[Result] = []
         with pool.executor(workers) as executor:
             while waiting or running:
                 # Few at a time, so that results do not pile up in memory while one is saved.
-                while waiting and len(running) < 2 * workers:
+                while waiting and len(running) < _QUEUED_PER_WORKER * workers:
                     running.add(executor.submit(read_all, waiting.popleft(), self._store.settings))
-                done, running = wait(running, return_when=FIRST_COMPLETED)
-                results = [result for future in done for result in future.result()]
-                follow_ups = self._save_all(results)
-                waiting.extendleft([task] for task in follow_ups)
-                self._outcome.bytes_read += sum(result.task.unread for result in results)
-                self._outcome.bytes_read -= sum(task.unread for task in follow_ups)
                 on_progress(self._outcome.bytes_read, total)
+                done, running = wait(running, return_when=FIRST_COMPLETED)
+                unsaved += (result for future in done for result in future.result())
+                if not waiting or sum(result.weight for result in unsaved) >= _EVENTS_PER_COMMIT:
+                    follow_ups = self._save_all(unsaved)
+                    waiting.extendleft([task] for task in follow_ups)
+                    self._outcome.bytes_read += sum(result.task.unread for result in unsaved)
+                    self._outcome.bytes_read -= sum(task.unread for task in follow_ups)
+                    unsaved.clear()
 
     def _save_all(self, results: list[Result]) -> list[Task]:
         """Save results in one transaction. Returns the tasks for what remains of their sources."""

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 _WORTH_PROCESSES = 8 << 20
 _MOST_WORKERS = 6
@@ -26,13 +27,19 @@ def worker_count(unread_bytes: int) -> int:
 def executor(workers: int) -> Iterator[Executor]:
     pool: Executor = ThreadPoolExecutor(1)
     if workers > 1:
-        # Some sandboxes have no semaphores to give. Spawned, because forking threads is unsafe.
-        with suppress(OSError, NotImplementedError):
-            pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+        with suppress(OSError, NotImplementedError):  # some sandboxes have no semaphores to give
+            context = multiprocessing.get_context("fork" if _can_fork() else "spawn")
+            pool = ProcessPoolExecutor(workers, context, _start_worker)
     try:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _can_fork() -> bool:
+    """A fork starts at once, but is only safe without other threads, a library's included."""
+    threads = Path("/proc/self/task")
+    return threads.is_dir() and len(list(threads.iterdir())) == 1
 
 
 def _start_worker() -> None:

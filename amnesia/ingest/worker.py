@@ -39,6 +39,10 @@ class Result:
     error: str = ""
     """Why nothing could be read. The source is tried again by the next run."""
 
+    @property
+    def weight(self) -> int:
+        return 1 + sum(len(session.events) for session, _ in self.sessions)
+
 
 def read_all(tasks: list[Task], settings: Settings) -> list[Result]:
     return [_read(task, settings) for task in tasks]

@@ -47,8 +47,9 @@ class Store:
     def execute(self, sql: str, parameters: Parameters = ()) -> sqlite3.Cursor:
         return self.connection.execute(sql, parameters)
 
-    def execute_many(self, sql: str, rows: Iterable[Parameters]) -> None:
-        self.connection.executemany(sql, rows)
+    def execute_many(self, sql: str, rows: Iterable[Parameters]) -> int:
+        """Returns how many rows were changed."""
+        return self.connection.executemany(sql, rows).rowcount
 
     def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
         return [value for (value,) in self.execute(sql, parameters)]
@@ -105,6 +106,7 @@ def connect(path: Path) -> Iterator[sqlite3.Connection]:
     with explained(path), closing(sqlite3.connect(path, WAIT_SECONDS, isolation_level=None)) as db:
         # A power cut can then lose the last commits but never part of one, and they are read again.
         db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA wal_autocheckpoint = 8192")
         db.execute("PRAGMA cache_size = -32768")
         db.execute("PRAGMA trusted_schema = ON")  # the index's triggers call `searchable`
         yield db

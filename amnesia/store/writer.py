@@ -7,6 +7,7 @@ from functools import cache
 import orjson
 
 from amnesia.store.database import Store
+from amnesia.store.words import searchable
 from amnesia.timeline import TYPED_KINDS, StrippedEvent, StrippedSession
 
 _USAGE_COLUMNS = "model, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens"
@@ -14,9 +15,12 @@ _NEWER_USAGE = ", ".join(
     f"{column} = iif(excluded.output_tokens >= output_tokens, excluded.{column}, {column})"
     for column in _USAGE_COLUMNS.split(", ")
 )
+_INTO_EVENTS = f"""
+    INTO events (session, {", ".join(StrippedEvent._fields)})
+    VALUES (?{", ?" * len(StrippedEvent._fields)})
+"""
 _MERGE_EVENT = f"""
-    INSERT INTO events (session, {", ".join(StrippedEvent._fields)})
-    VALUES ({{session}}{", ?" * len(StrippedEvent._fields)})
+    INSERT {_INTO_EVENTS}
     ON CONFLICT (key) DO UPDATE SET
         kind = excluded.kind,
         at = min(at, excluded.at),
@@ -30,7 +34,7 @@ _MERGE_EVENT = f"""
         outcome = iif({{keep_outcome}}, outcome, excluded.outcome),
         failure = iif({{keep_outcome}}, failure, excluded.failure),
         {_NEWER_USAGE}
-"""  # noqa: S608 - built from the column names above
+"""
 _FIRST_KNOWN_OUTCOME = "outcome NOT IN ('', 'unknown')"
 _LAST_KNOWN_OUTCOME = "excluded.outcome = 'unknown' AND outcome != ''"
 _LONGEST_FORK_CHAIN = 1000
@@ -45,17 +49,11 @@ def save_session(
     that the earlier ones saw, perhaps with a better parser, so it overrules them.
     """
     number = _describe(store, session, alias, folder)
-    (newest,) = store.column("SELECT coalesce(max(number), 0) FROM events")
-    keep_outcome = _FIRST_KNOWN_OUTCOME if resumed else _LAST_KNOWN_OUTCOME
-    merge = _MERGE_EVENT.format(session=number, keep_outcome=keep_outcome)
-    store.execute_many(merge, session.events)
-    store.execute(
-        "INSERT INTO event_words (rowid, text)"
-        " SELECT number, searchable(text) FROM events WHERE number > ? AND text != ''",
-        (newest,),
-    )
-    (added,) = store.column("SELECT count(*) FROM events WHERE number > ?", (newest,))
-    if added < len(session.events):
+    rows = [(number, *event) for event in session.events]
+    added = _add_new(store, rows)
+    if added < len(rows):
+        keep_outcome = _FIRST_KNOWN_OUTCOME if resumed else _LAST_KNOWN_OUTCOME
+        store.execute_many(_MERGE_EVENT.format(keep_outcome=keep_outcome), rows)
         _note_copies(store, number, [key for key, *_ in session.events])
     _retract(store, number, session.retracted)
     for changed in {number, *_settle_copies(store, number, session.retracted)}:
@@ -65,7 +63,21 @@ def save_session(
             " WHERE number = :number",
             {"number": changed},
         )
-    return int(added)
+    return added
+
+
+def _add_new(store: Store, rows: list[tuple[object, ...]]) -> int:
+    """Apart from merging, whose trigger makes every row slower and flushes the index."""
+    (newest,) = store.column("SELECT coalesce(max(number), 0) FROM events")
+    added = store.execute_many(f"INSERT OR IGNORE {_INTO_EVENTS}", rows)
+    texts = store.execute(
+        "SELECT number, text FROM events WHERE number > ? AND text != ''", (newest,)
+    )
+    store.execute_many(
+        "INSERT INTO event_words (rowid, text) VALUES (?, ?)",
+        [(number, searchable(text)) for number, text in texts],
+    )
+    return added
 
 
 def _describe(store: Store, session: StrippedSession, alias: int | None, folder: int | None) -> int:

@@ -3,8 +3,8 @@
 This package is on a hook's path, so it imports only the standard library and the timeline.
 """
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from amnesia.strip import paths
 from amnesia.strip.fingerprint import fingerprint
@@ -20,11 +20,12 @@ VERSION = 1
 _LONGEST_TYPED = 4000
 _LONGEST_REPLY = 2000
 _LONGEST_LABEL = 200
+_LONGEST_SEARCHED = 100_000
 _MOST_PASSES = 16
+_TOOL, _FAILED = Kind.TOOL, Outcome.FAILED  # Python 3.11 is slow to look a member up
 
 
-@dataclass(frozen=True, slots=True)
-class Stripper:
+class Stripper(NamedTuple):
     """Strips one session's text. Stripping what is already stripped changes nothing.
 
     One removal can uncover another, as when a cut brings two halves of a text together. So the
@@ -41,6 +42,8 @@ class Stripper:
             before, text = text, strip_marked_pastes(strip_private(printable(text)))
             if typed:
                 text = strip_unmarked_pastes(text)
+            # Far more than is kept, so that a secret which this cut tears is cut away below.
+            text = shorten(text, _LONGEST_SEARCHED)
             text = self._redact(text, keep_relative=self.keep_relative_paths)
             text = shorten(text, _LONGEST_TYPED if typed else _LONGEST_REPLY)
             if text == before:
@@ -52,18 +55,17 @@ class Stripper:
         return _cached_label(self, text) if len(text) <= _LONGEST_LABEL else self._label(text)
 
     def event(self, event: Event) -> StrippedEvent:
-        kind = event.kind
-        ran = programs(event.shell) if event.shell else ""
-        if event.subagent:
+        kind, is_tool = str(event.kind), event.kind is _TOOL
+        ran = event.shell and programs(event.shell)
+        if event.subagent or is_tool:
             text = ""
-        elif kind is Kind.COMMAND and event.shell:
+        elif event.shell:
             text = f"!{ran}"
         else:
             text = event.text and self.text(event.text, typed=kind in TYPED_KINDS)
-        outcome = event.outcome if kind is Kind.TOOL else ""
-        return StrippedEvent(
+        return StrippedEvent._make((
             event.key,
-            str(kind),
+            kind,
             event.at,
             text,
             int(event.subagent),
@@ -71,11 +73,11 @@ class Stripper:
             ran,
             self._file_names(event.files) if event.files else "",
             event.ended_at,
-            str(outcome),
-            fingerprint(printable(event.failure)) if outcome is Outcome.FAILED else "",
+            str(event.outcome) if is_tool else "",
+            fingerprint(printable(event.failure)) if event.outcome is _FAILED else "",
             event.model and self.label(event.model),
             *event.tokens,
-        )
+        ))  # fmt: skip
 
     def _redact(self, text: str, *, keep_relative: bool) -> str:
         text = paths.strip_absolute(strip_secrets(text), self.project_folders)

@@ -1,6 +1,7 @@
 """Secrets that need no context: providers' keys, and strings too random to be anything else."""
 
 import re
+from functools import lru_cache
 
 from amnesia.strip.lazy import pattern
 
@@ -56,11 +57,13 @@ _PUNCTUATION = str.maketrans("", "", "_+/=-")
 
 
 def strip_keys(text: str) -> str:
-    return _RUN.sub(_strip_run, text)
+    return _RUN.sub(lambda run: _strip_run(run[0]), text)
 
 
-def _strip_run(run: re.Match[str]) -> str:
-    return _ENCODED.sub(_strip_random, _PROVIDER_KEY.sub(SECRET, run[0]))
+@lru_cache(maxsize=1024)  # a session names the same identifiers again and again
+def _strip_run(run: str) -> str:
+    run = _PROVIDER_KEY.sub(SECRET, run)
+    return _ENCODED.sub(_strip_random, run) if _SWITCH.search(run) else run
 
 
 def _strip_random(encoded: re.Match[str]) -> str:

@@ -17,7 +17,8 @@ SHELLS = _words("bash sh zsh")
 
 NOT_PROGRAMS = _words(
     "for select case esac in fi done function cd pushd popd export set unset local declare "
-    "readonly alias source . eval trap shift return exit break continue read wait true false test"
+    "readonly alias source . eval trap shift return exit break continue read wait true false test "
+    "echo printf"
 )
 
 _TASKS = _words(

@@ -232,7 +232,8 @@ class Reader(GrowingReader[State]):
         if event is None:
             event = Event(key, Kind.USAGE, at, subagent=subagent)
             self.session.add(event)
-        event.at, event.subagent = min(event.at, at), event.subagent and subagent
+        elif at < event.at or subagent < event.subagent:
+            event.at, event.subagent = min(event.at, at), event.subagent and subagent
         output = count(usage.get("output_tokens"))
         if output >= event.tokens.output:
             event.model = model
