@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 SECOND = 1000
 MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
+DAY = 24 * HOUR
 
 _EIGHT_BYTE_HASH = blake2b(digest_size=8)  # quicker to copy than to make
 

@@ -1,0 +1,150 @@
+"""Beliefs, the evidence that they rest on, and the changes from which their state follows."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from amnesia.timeline import DAY, hexadecimal
+
+INFERRED_CAP = 0.75
+HALF_LIFE = 90 * DAY
+LONGEST_TEXT = 1000
+
+
+class Type(StrEnum):
+    PREFERENCE = "preference"
+    CONVENTION = "convention"
+    DECISION = "decision"
+    FACT = "fact"
+    EVENT = "event"
+    PITFALL = "pitfall"
+
+
+class Origin(StrEnum):
+    """In order of rank."""
+
+    CORRECTED = "corrected"
+    STATED = "stated"
+    MEASURED = "measured"
+    INFERRED = "inferred"
+
+
+class Status(StrEnum):
+    ACTIVE = "active"
+    SUGGESTED = "suggested"
+    SUPERSEDED = "superseded"
+    RETRACTED = "retracted"
+
+
+CURRENT = (Status.ACTIVE, Status.SUGGESTED)
+VOUCHED = (Origin.CORRECTED, Origin.STATED)
+"""The person stands behind these, so no pass may reword or replace them."""
+
+# Who wrote a belief. An agent is `agent:<client>`, and a model is `model:<name>`.
+PERSON = "person"
+WORDING = "wording"
+RECURRENCE = "recurrence"
+MEASUREMENT = "measurement"
+AGENT = "agent:"
+MODEL = "model:"
+
+
+class Utterance(NamedTuple):
+    """Something that the person typed, as it is stored."""
+
+    session: str
+    client: str
+    project: int | None
+    event: int
+    at: int
+    text: str
+
+
+class Evidence(NamedTuple):
+    session: str
+    event: int
+    """The key of the turn that is quoted. 0 for a count, which quotes nothing."""
+    at: int
+    quote: str
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """What someone holds to be so."""
+
+    text: str
+    type: Type
+    project: int | None
+    """The key of any of a project's aliases, or None for everywhere."""
+    author: str
+    evidence: tuple[Evidence, ...] = ()
+    origin: Origin = Origin.INFERRED
+    status: Status = Status.ACTIVE
+    strength: float = 1.0
+    """How sure its author is, from 0 to 1. The confidence follows from this and the evidence."""
+    topic: str = ""
+    """Claims on one topic in one project are one belief. Without one, the text is the topic."""
+    tags: tuple[str, ...] = ()
+    replaces: int | None = None
+
+
+class Action(StrEnum):
+    CLAIM = "claim"
+    CONFIRM = "confirm"
+    OVERRULE = "overrule"
+    SUPERSEDE = "supersede"
+    UNDO = "undo"
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """An entry in the log. The logical `clock` orders entries; `at` is only for people to read."""
+
+    key: int
+    clock: int
+    at: int
+    act: int
+    """Shared by the changes that one command made, which are undone together."""
+    belief: int
+    action: Action
+    author: str
+    claim: Claim | None = None
+    other: int | None = None
+    """The belief that takes this one's place, or the act that is undone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Belief:
+    key: int
+    text: str
+    type: Type
+    project: int | None
+    topic: str
+    tags: tuple[str, ...]
+    author: str
+    origin: Origin
+    status: Status
+    overruled: bool
+    """Retracted as wrong, and not merely by an undo."""
+    confidence: float
+    """Before decay."""
+    replaces: int | None
+    replaced_by: int | None
+    created_at: int
+    fresh_at: int
+    """The time of its newest evidence or, without any, of its newest claim."""
+    stale: str = ""
+    """Why it may be out of date."""
+
+    @property
+    def id(self) -> str:
+        return hexadecimal(self.key)
+
+    @property
+    def short_id(self) -> str:
+        return self.id[:8]
+
+    def confidence_at(self, now: int) -> float:
+        if self.origin is not Origin.INFERRED:
+            return self.confidence
+        return float(self.confidence * 0.5 ** (max(0, now - self.fresh_at) / HALF_LIFE))
