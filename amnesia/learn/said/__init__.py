@@ -1,0 +1,1 @@
+"""What the person said, outright or again and again, learned with no model."""

@@ -1,0 +1,74 @@
+"""Finding the clauses of a prompt that say how to work, as opposed to chores and complaints."""
+
+import re
+from collections.abc import Iterator
+
+from amnesia.language import STOP_WORDS, stem, words
+from amnesia.learn.said import vocabulary as known
+from amnesia.learn.said.gist import Gist, forbids, gist, subjects
+from amnesia.learn.said.sentences import clause_spans, has_gap, without_lead_in, without_request
+
+_FEWEST_STEMS = 2
+_MOST_STEMS = 8
+_MOST_STEMS_ABROAD = 20  # there every pair of characters may count as one
+
+_OPENERS = known.REQUEST_VERBS | {"always", "never", "only", "don't", "dont", "no"}
+_CHORES = known.CHORES | known.FOREIGN_CHORES
+_NOT_A_COMMAND = re.compile(
+    r"do (?:you|we|i|they)\b|\w+ (?:is|are|was|has|still|fails|failed|does|doesn't|of)\b"
+    r"|no (?:need|idea|problem|luck|change)|never ?mind|don'?t (?:know|see|think|understand|worry)"
+    r"|.*(?:\b(?:for now|yet|this time)\b|[=(){}]$)",
+    re.IGNORECASE,
+)
+_COMPLAINT_ABROAD = re.compile("|".join(known.FOREIGN_COMPLAINTS), re.IGNORECASE)
+_LETTER_ABROAD = re.compile(r"[^\W\d_a-zA-Z]")
+
+
+def instructions(sentence: str) -> Iterator[tuple[str, Gist]]:
+    """Each as it was typed, with its gist."""
+    abroad = is_foreign(sentence)
+    for start, end in clause_spans(sentence):
+        clause = without_request(without_lead_in(sentence[start:end]))
+        found = _foreign_gist(clause) if abroad and is_foreign(clause) else _english_gist(clause)
+        if len(found) >= _FEWEST_STEMS and not has_gap(clause):
+            yield clause.rstrip(" \\"), found
+
+
+def is_foreign(text: str) -> bool:
+    if not text.isascii() and _LETTER_ABROAD.search(text):
+        return True
+    return not known.FOREIGN_WORDS.isdisjoint(text.lower().split())
+
+
+def is_upkeep(clause: str) -> bool:
+    """Whether it asks for what should go with any change: "update the docs"."""
+    said = words(clause)
+    return bool(known.UPKEEP_VERBS.intersection(said) and known.UPKEEP & {*map(stem, said)})
+
+
+def _english_gist(clause: str) -> Gist:
+    opener = clause.partition(" ")[0].lower().replace("’", "'")
+    if not (opener in _OPENERS or stem(opener) in known.MANNER) or _NOT_A_COMMAND.match(clause):
+        return Gist()
+    found = gist(words(clause))
+    if len(found) > _MOST_STEMS or (_is_chore(found) and not is_upkeep(clause)):
+        return Gist()
+    # The verb varies most: do, make or split into meaningful commits.
+    rest = found - {stem(opener)}
+    return rest if len(rest) >= _FEWEST_STEMS and not _is_chore(rest) else found
+
+
+def _is_chore(found: Gist) -> bool:
+    named = subjects(found)
+    # A chore forbidden is a way of working: "don't add comments".
+    return not forbids(found) and all(part in _CHORES or part.isdigit() for part in named)
+
+
+def _foreign_gist(clause: str) -> Gist:
+    """With no grammar to go by, whatever is not a question, a complaint or a chore."""
+    if clause.endswith(("?", "？")) or _COMPLAINT_ABROAD.search(clause):
+        return Gist()
+    found = gist([word for word in words(clause) if word not in STOP_WORDS])
+    # Pairs of characters straddle words, so that even a pure chore has some unknown ones.
+    chore = 2 * len(found & _CHORES) > len(found)
+    return Gist() if chore or len(found) > _MOST_STEMS_ABROAD else found

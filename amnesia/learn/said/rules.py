@@ -1,0 +1,46 @@
+"""Rules that the person said outright: "we always use pnpm here"."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from amnesia.belief import WORDING, Claim, Status, Utterance
+from amnesia.learn.said import claims
+from amnesia.learn.said.claims import Mention
+from amnesia.learn.said.gist import Gist, topic
+from amnesia.learn.said.sentences import LONGEST_TYPED, sentences, tidy
+from amnesia.learn.said.wording import Rule, Sureness, rule_in
+
+MOST_SUGGESTED = 5
+
+
+def stated_rules(utterances: Iterable[Utterance]) -> list[Claim]:
+    """A claim for each rule in each project: the most repeated first, and then the newest."""
+    alike: dict[Gist, dict[Mention, Rule]] = defaultdict(dict)
+    for said in claims.in_order(utterances):
+        for rule in _rules_in(said.text):
+            alike[rule.gist][Mention(said, rule.quote)] = rule
+    found = [claim for rules in alike.values() for claim in _claims(rules)]
+    found.sort(key=lambda claim: (-len(claim.evidence), -claim.evidence[-1].at))
+    return claims.with_few_suggestions(found, MOST_SUGGESTED)
+
+
+def _rules_in(text: str) -> Iterator[Rule]:
+    if len(text) <= LONGEST_TYPED:
+        yield from filter(None, map(rule_in, sentences(text)))
+
+
+def _claims(rules: dict[Mention, Rule]) -> Iterator[Claim]:
+    everywhere = any(rule.everywhere for rule in rules.values())
+    for project, mentions in claims.by_scope(list(rules), everywhere=everywhere).items():
+        best = max((rules[mention] for mention in mentions), key=lambda rule: rule.sureness)
+        status = Status.ACTIVE if best.sureness is Sureness.CERTAIN else Status.SUGGESTED
+        yield Claim(
+            text=tidy(best.quote),
+            type=best.type,
+            project=project,
+            author=WORDING,
+            evidence=claims.evidence(mentions),
+            status=status,
+            strength=claims.STRENGTH[status],
+            topic=topic(best.gist),
+        )
