@@ -11,9 +11,9 @@ def _cue(source: str) -> re.Pattern[str]:
 # What says that it is meant to last.
 FROM_NOW_ON = _cue(r"""
     ,? ?\b(?:from now on|from here on(?: out)?|going forward|moving forward|henceforth
-    |in (?:the )?future|for future reference|as a rule|in general|ever again)\b[,:]? ?
+    |in (?:the )?future|as a rule|ever again)\b[,:]? ?
 """)
-NOTED = _cue(r"\b(?:remember|rule|keep in mind)(?:[:,]| -| that| (?=we |i ))")
+NOTED = _cue(r"\b(?:remember|rule|keep in mind|for future reference)(?:[:,]| -| that| (?=we |i ))")
 THIS_PROJECT = _cue(r"\b(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|team)\b")
 EVERYWHERE = _cue(r"""
     \b(?:in|for|on|across) (?:all|every|any) (?:of )?(?:my |our )?(?:project|repo|repositorie)s?\b
@@ -43,7 +43,7 @@ LIKING = _cue(r"""
     [ ](?!the |your |option|a |an |\w\b|\w+ one\b)
 """)
 WISH = _cue(r"""
-    (?:i|we)(?:'d| would) (?:rather|prefer)\b|(?:i|we) (?:always|never) want\b
+    (?:i|we)(?:'d| would) (?:rather|prefer) you\b|(?:i|we) (?:always|never) want\b
     |i (?:hate|dislike|don'?t like|like) (?:it )?when you\b|stop (?:\w+ing) \w|no more \w
 """)
 DECIDED = _cue(r"""
@@ -52,7 +52,13 @@ DECIDED = _cue(r"""
 POLICY = _cue(r"(?:our|the team's|my) (?:convention|policy|rule|standard|house style) is\b")
 PRINCIPLE = _cue(r"""
     \b(?:it's|it is) (?:always )?better to .+ than \w|\bdon'?t want .+\bwe want \w
-    |^(?:don'?t|do not) use .+[,;] use \w|\bkeep .+ in sync\b
+    |^(?:don'?t|do not) use .+[,;] use \w|^use \S+,? (?:not|never|instead of) \S+$
+    |^keep .+ (?:in sync|up to date)\b|^ask (?:me )?(?:first )?before \w
+    |^keep (?:your |all )?(?:answers|replies|responses|comments|commits|commit messages|prs) \w
+""")
+TOOL_CHOICE = _cue(r"""
+    (?:use|prefer) (?!the |an? )\S+(?: \S+)?(?:[,.!]|$| (?:here|for|over|not|instead|rather)\b)
+    |ask (?:me )?(?:first|before)\b
 """)
 CONTRAST = _cue(r"\b(?:not|never|instead of|rather than|here|everywhere)\b")
 
@@ -67,5 +73,7 @@ POINTING = _cue(r"""
     |\b(?:like that|that (?:way|one|file)|the (?:above|same|former|latter)|option \w)\b
     |\b(?:that|there)(?: again)?\W*$
 """)
+OTHERS = _cue(r"\b(?:other|others|another|else)\b")
+WHAT_WE_DO = _cue(r"(?i)\bwe (?:only|use)\b[^?]*$")
 PRONOUN = _cue(r"(?:it|that|them|so|one)\b")
 NEXT_REQUEST = _cue(r"(?i)[,;] (?:and |so )?(?:now|btw|anyway|(?:can|could) you)\b")

@@ -1,6 +1,6 @@
 """What is left of an instruction when its wording is taken away."""
 
-from amnesia.language import STOP_WORDS, stem
+from amnesia.language import STOP_WORDS, stem, words
 from amnesia.learn.said.vocabulary import EMPTY_WORDS, NEGATIONS, TALK, TALK_DETAIL
 
 Gist = frozenset[str]
@@ -9,14 +9,16 @@ _UNWANTED = "-"
 _LEFT_OUT = STOP_WORDS | EMPTY_WORDS
 
 
-def gist(words: list[str]) -> Gist:
+def gist(text: str) -> Gist:
     """Stems, marked after a negation, so that "tabs, not spaces" differs from its reverse."""
-    found, mark = set(), ""
-    for word in words:
-        if word in NEGATIONS:
-            mark = _UNWANTED
-        elif word not in _LEFT_OUT:
-            found.add(mark + stem(word))
+    found = set()
+    for clause in text.split(", "):
+        mark = ""
+        for word in words(clause):
+            if word in NEGATIONS:
+                mark = _UNWANTED
+            elif word not in _LEFT_OUT:
+                found.add(mark + stem(word))
     return frozenset(found)
 
 

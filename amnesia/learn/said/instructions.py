@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from amnesia.language import STOP_WORDS, stem, words
+from amnesia.language import UNSPACED, stem, words
 from amnesia.learn.said import vocabulary as known
 from amnesia.learn.said.gist import Gist, forbids, gist, subjects
 from amnesia.learn.said.sentences import clause_spans, has_gap, without_lead_in, without_request
@@ -20,15 +20,23 @@ _NOT_A_COMMAND = re.compile(
     r"|.*(?:\b(?:for now|yet|this time)\b|[=(){}]$)",
     re.IGNORECASE,
 )
+_OCCASION = re.compile(r"\b(?:before|after|every|each|first|with|without|via|only)\b")
+_NUDGE = re.compile(r"(?:do(?:es)? \w+ need(?: to)?|should (?:we|you)) ", re.IGNORECASE)
+_PRINTED = re.compile(r": .+: |[:：]\\?$")  # a chain of errors, or the heading of a list
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _COMPLAINT_ABROAD = re.compile("|".join(known.FOREIGN_COMPLAINTS), re.IGNORECASE)
 _LETTER_ABROAD = re.compile(r"[^\W\d_a-zA-Z]")
 
 
 def instructions(sentence: str) -> Iterator[tuple[str, Gist]]:
     """Each as it was typed, with its gist."""
+    if _PRINTED.search(sentence):
+        return
     abroad = is_foreign(sentence)
     for start, end in clause_spans(sentence):
         clause = without_request(without_lead_in(sentence[start:end]))
+        if (nudge := _NUDGE.match(clause)) and is_upkeep(clause):
+            clause = clause[nudge.end() :]
         found = _foreign_gist(clause) if abroad and is_foreign(clause) else _english_gist(clause)
         if len(found) >= _FEWEST_STEMS and not has_gap(clause):
             yield clause.rstrip(" \\"), found
@@ -50,12 +58,19 @@ def _english_gist(clause: str) -> Gist:
     opener = clause.partition(" ")[0].lower().replace("’", "'")
     if not (opener in _OPENERS or stem(opener) in known.MANNER) or _NOT_A_COMMAND.match(clause):
         return Gist()
-    found = gist(words(clause))
-    if len(found) > _MOST_STEMS or (_is_chore(found) and not is_upkeep(clause)):
+    found = gist(clause)
+    if opener in known.ERRAND_VERBS and not (found & known.MANNER or _OCCASION.search(clause)):
+        return Gist()
+    if len(found) > _MOST_STEMS or (_is_chore(found) and not _is_habit(clause)):
         return Gist()
     # The verb varies most: do, make or split into meaningful commits.
     rest = found - {stem(opener)}
     return rest if len(rest) >= _FEWEST_STEMS and not _is_chore(rest) else found
+
+
+def _is_habit(clause: str) -> bool:
+    """A chore with a set place in the work is a way of working: "run the tests before pushing"."""
+    return " before " in clause or is_upkeep(clause)
 
 
 def _is_chore(found: Gist) -> bool:
@@ -68,7 +83,8 @@ def _foreign_gist(clause: str) -> Gist:
     """With no grammar to go by, whatever is not a question, a complaint or a chore."""
     if clause.endswith(("?", "？")) or _COMPLAINT_ABROAD.search(clause):
         return Gist()
-    found = gist([word for word in words(clause) if word not in STOP_WORDS])
-    # Pairs of characters straddle words, so that even a pure chore has some unknown ones.
-    chore = 2 * len(found & _CHORES) > len(found)
-    return Gist() if chore or len(found) > _MOST_STEMS_ABROAD else found
+    found = gist(clause)
+    # Pairs of characters straddle words, so those that overlap a chore are no news either.
+    in_chores = set(_UNSPACED.findall("".join(found & _CHORES)))
+    news = [part for part in found - _CHORES if in_chores.isdisjoint(part)]
+    return found if len(news) >= _FEWEST_STEMS and len(found) <= _MOST_STEMS_ABROAD else Gist()

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from amnesia.belief import RECURRENCE, Claim, Status, Type, Utterance
-from amnesia.language import stem, words
+from amnesia.language import stem
 from amnesia.learn.said import claims
 from amnesia.learn.said.claims import Mention
-from amnesia.learn.said.gist import Gist, forbids, gist, is_about_talk, subjects, topic
+from amnesia.learn.said.gist import Gist, gist, is_about_talk, subjects, topic
 from amnesia.learn.said.grouping import groups
 from amnesia.learn.said.instructions import instructions, is_foreign, is_upkeep
 from amnesia.learn.said.sentences import LONGEST_TYPED, sentences, tidy
@@ -17,40 +17,51 @@ from amnesia.timeline import DAY
 
 SESSIONS_TO_SUGGEST = 3
 SESSIONS_TO_SERVE = 4
+SHARE_TO_SERVE = 0.01
+"""Of the sessions where it would hold, since in a long history anything is said four times."""
 MOST_SUGGESTED = 7
 LONGER_THAN_A_TASK = 2 * DAY
 
+_TELLING_LENGTH = 30
 _OF_ANY_PROJECT = CHORES | CRAFT | MANNER | TALK | TALK_DETAIL | frozenset(map(stem, VERBS))
 
 
 def recurring_instructions(utterances: Iterable[Utterance]) -> list[Claim]:
     """A claim for each instruction in each project, the most repeated first."""
+    history = claims.in_order(utterances)
+    in_project = Counter(project for project, _ in {(s.project, s.session) for s in history})
+    in_project[None] = in_project.total()
     found = [
         claim
-        for leader, mentions in groups(list(_mentions(utterances))).items()
-        for claim in _claims(leader, mentions)
+        for leader, mentions in groups(list(_mentions(history))).items()
+        for claim in _claims(leader, mentions, in_project)
     ]
-    found.sort(key=lambda claim: (-len(claim.evidence), claim.topic))
-    return claims.with_few_suggestions(found, MOST_SUGGESTED)
+    found.sort(key=lambda claim: (not _says_how(claim.text), -len(claim.evidence), claim.topic))
+    kept = claims.with_few_suggestions(found, MOST_SUGGESTED)
+    return sorted(kept, key=lambda claim: -len(claim.evidence))
 
 
-def _mentions(utterances: Iterable[Utterance]) -> Iterator[tuple[Gist, Mention]]:
+def _mentions(history: list[Utterance]) -> Iterator[tuple[Gist, Mention]]:
     read = cache(lambda sentence: tuple(instructions(sentence)))
-    for said in claims.in_order(utterances):
+    for said in history:
         if len(said.text) <= LONGEST_TYPED:
             for sentence in sentences(said.text):
                 for quote, found in read(sentence):
                     yield found, Mention(said, quote)
 
 
-def _claims(leader: Gist, everywhere: list[Mention]) -> Iterator[Claim]:
+def _claims(
+    leader: Gist, everywhere: list[Mention], in_project: Counter[int | None]
+) -> Iterator[Claim]:
     talk = is_about_talk(leader)
     for project, mentions in claims.by_scope(everywhere, everywhere=talk).items():
         sessions = len({said.session for said, _ in mentions})
         if sessions < SESSIONS_TO_SUGGEST:
             continue
         text = _clearest(mentions)
-        if status := _status(text, sessions, mentions[-1].utterance.at - mentions[0].utterance.at):
+        span = mentions[-1].utterance.at - mentions[0].utterance.at
+        often = sessions >= max(SESSIONS_TO_SERVE, SHARE_TO_SERVE * in_project[project])
+        if status := _status(text, span, often=often):
             yield Claim(
                 text=text,
                 type=Type.PREFERENCE,
@@ -64,21 +75,24 @@ def _claims(leader: Gist, everywhere: list[Mention]) -> Iterator[Claim]:
 
 
 def _clearest(mentions: list[Mention]) -> str:
-    """The wording used in most sessions, since a typo or a detail of one task is seldom repeated."""
+    """The wording used in most sessions: a typo or a detail of one task is seldom repeated."""
     typed = {(quote, said.session) for said, quote in mentions}
     uses = Counter(tidy(quote) for quote, _ in typed)
-    return min(uses, key=lambda text: (-uses[text], len(text), text))
+    return min(uses, key=lambda text: (-uses[text], abs(len(text) - _TELLING_LENGTH), text))
 
 
-def _status(text: str, sessions: int, span: int) -> Status | None:
-    meaning = gist(words(text))
-    named = subjects(meaning)
+def _status(text: str, span: int, *, often: bool) -> Status | None:
     outlasts_a_task = span >= LONGER_THAN_A_TASK
-    if not named <= _OF_ANY_PROJECT or is_foreign(text):
-        # It names something of this project's, and so it may be one task that took a while.
+    if is_foreign(text) or not subjects(gist(text)) <= _OF_ANY_PROJECT:
+        # It may name something of this project's, and so be one task that took a while.
         return Status.SUGGESTED if outlasts_a_task else None
-    says_how = is_upkeep(text) or (named & (CRAFT | TALK) and named & MANNER)
-    # "Don't commit" is often said, and still meant only for the moment.
-    if says_how and sessions >= SESSIONS_TO_SERVE and outlasts_a_task:
+    # Repetition is not enough: "don't commit" is often said, and never meant to last.
+    if _says_how(text) and outlasts_a_task and often:
         return Status.ACTIVE
-    return Status.SUGGESTED if says_how or forbids(meaning) or outlasts_a_task else None
+    return Status.SUGGESTED if _says_how(text) or outlasts_a_task else None
+
+
+def _says_how(text: str) -> bool:
+    meaning = gist(text)
+    named = subjects(meaning)
+    return is_upkeep(text) or is_about_talk(meaning) or bool(named & CRAFT and named & MANNER)

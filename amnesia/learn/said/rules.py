@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from amnesia.belief import WORDING, Claim, Status, Utterance
 from amnesia.learn.said import claims
@@ -25,8 +26,11 @@ def stated_rules(utterances: Iterable[Utterance]) -> list[Claim]:
 
 
 def _rules_in(text: str) -> Iterator[Rule]:
-    if len(text) <= LONGEST_TYPED:
-        yield from filter(None, map(rule_in, sentences(text)))
+    if len(text) > LONGEST_TYPED:
+        return
+    for previous, sentence in pairwise(["", *sentences(text)]):
+        if rule := rule_in(sentence, after=previous if f"{previous} {sentence}" in text else ""):
+            yield rule
 
 
 def _claims(rules: dict[Mention, Rule]) -> Iterator[Claim]:

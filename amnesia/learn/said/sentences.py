@@ -15,7 +15,8 @@ _LEAD_IN = re.compile(
       | (?:ok(?:ay)?|yes|yeah|yep|nope|oh|hey|hmm+|btw|fyi|also|and|but|so|then|now|please|pls
           |plz|just|actually|anyway|by\ the\ way|thanks|finally)\b[\s,:!]+
       | (?:no|right|good|great|cool|nice|well|sure|fine|again|stop|wait|first|note|important|ps
-          |remember|reminder|rule|to\ be\ clear|for\ the\ record|one\ more\ thing)\s*(?:[,:!]|\ -)
+          |remember|reminder|rule|to\ be\ clear|for\ the\ record|for\ future\ reference
+          |in\ general|one\ more\ thing)\s*(?:[,:!]|\ -)
       | (?:remember|note|keep\ in\ mind)\ (?:that\ |(?=we\ |i\ |always\ |never\ ))
     )*""",
     re.IGNORECASE | re.VERBOSE,

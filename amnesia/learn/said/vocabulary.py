@@ -35,6 +35,11 @@ TASK_VERBS = _exact("""
 """)
 """What is asked once of each task, however often the same task comes back."""
 
+ERRAND_VERBS = _exact(
+    "check close go list merge open pull push read restart review show start take"
+)
+"""Whatever their object, these ask for a chore, unless they say how or when."""
+
 REQUEST_VERBS = (WORKING_VERBS | PRODUCT_VERBS) | _exact("""
     access analyse analyze apply audit batch break clean combine compare consider cover declare
     define delegate describe discuss do double draft drop ensure execute export expose extract
@@ -45,6 +50,16 @@ REQUEST_VERBS = (WORKING_VERBS | PRODUCT_VERBS) | _exact("""
 """)
 VERBS = REQUEST_VERBS | TASK_VERBS
 
+RULE_WORDS = _exact("""
+    again agreed always any anymore anytime before better codebase convention decided each ever
+    every forward future henceforth here keep mind more never now policy prefer project rather
+    remember repo repository rule settled standard standardised standardized stop style team use
+    want when whenever
+    adelante frente immer jamais jetzt nie nun nunca partir poi sempre siempre sofort toujours
+    voortaan
+""")
+"""Every rule in plain ASCII holds one of these, so that most sentences need no closer look."""
+
 NEGATIONS = _exact("""
     avoid delete don't dont drop instead never no not over rather remove shouldn't skip stop than
     without
@@ -52,18 +67,18 @@ NEGATIONS = _exact("""
 """What follows one of these is unwanted."""
 
 EMPTY_WORDS = _exact("""
-    again always actually ever forward future give go going make need needed put really remember
+    actually again always ever forward future give go going make need needed put really remember
     sure thanks thing things try use using very want well
 """)
 """They can be left out of an instruction, and it is still the same one."""
 
 CHORES = _stemmed("""
-    address ahead back branch bot build change check checkout ci clean close code comment commit
-    create current deploy dev diff done draft error everything fail failure feedback file finding
-    first git github issue keep last latest list local log main master merge more new next open
-    origin other out plan pr project pull push read rebase remote repo request rerun restart result
-    review run server show stage start status step switch take task tell test think update work
-    add app another analyze explain continue both rest remaining two open see look fix message
+    add address ahead analyze another app back bot both branch build change check checkout ci clean
+    close code comment commit continue create current deploy dev diff done draft error everything
+    explain fail failure feedback file finding first fix git github issue keep last latest list
+    local log look main master merge message more new next open origin other out plan pr project
+    pull push read rebase remaining remote repo request rerun rest restart result review run see
+    server show stage start status step switch take task tell test think two update work
 """)
 """An instruction made of these alone moves the work along, and says nothing of how to do it."""
 
@@ -105,18 +120,18 @@ FOREIGN_WORDS = _exact("""
 """)
 """They give away another language that is written in plain ASCII."""
 
-FOREIGN_CHORES = (
-    _stemmed("""
-    继续 繼續 提交 代码 代碼 推送 运行 運行 执行 執行 测试 測試 好的 可以 谢谢 謝謝 下一步 帮我 幫我
-    一下 看看 检查 檢查 开始 開始 続けて ください お願いします コミット プッシュ ありがとう テスト 実行
-    계속 진행 커밋 해줘 해주세요 продолжай продолжить дальше давай закоммить запушь запусти тесты
-    спасибо и weiter mach mache danke führe aus die continúa continua sigue gracias favor haz
-    ejecuta pruebas continuer merci lance fais plaît s'il te vous obrigado pode y e et la le
+FOREIGN_CHORES = FOREIGN_WORDS | _stemmed("""
+    继续 繼續 提交 代码 代碼 推送 运行 運行 执行 執行 测试 測試 好的 可以 谢谢 謝謝 下一步
+    帮我 幫我 一下 看看 检查 檢查 开始 開始
+    続けて ください お願いします コミット プッシュ ありがとう テスト 実行
+    계속 진행 커밋 해줘 해주세요
+    продолжай продолжить дальше давай закоммить запушь запусти тесты спасибо и
+    weiter mach mache danke führe aus die continúa continua sigue gracias favor haz ejecuta pruebas
+    continuer merci lance fais plaît s'il te vous obrigado pode y e et la le
 """)
-    | FOREIGN_WORDS
-)
 
-FOREIGN_COMPLAINTS = """
-    还是 還是 仍然 不行 报错 報錯 失败 失敗 为什么 為什麼 什么 什麼 怎么 怎麼 吗 嗎 エラー まだ 아직 오류
+FOREIGN_COMPLAINTS = _exact("""
+    还是 還是 仍然 不行 报错 報錯 失败 失敗 什么 什麼 怎么 怎麼 吗 嗎 エラー まだ 아직 오류
     ошибк работает почему funktioniert fehler funciona falla fonctionne marche erreur
-""".split()  # noqa: SIM905
+""")
+"""Parts of words, which mark a clause as a complaint or a question."""

@@ -1,5 +1,6 @@
 """Whether a sentence states a rule, judged by its grammar and not by a cue word alone."""
 
+import re
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -8,7 +9,14 @@ from amnesia.language import normal, stems, words
 from amnesia.learn.said import cues
 from amnesia.learn.said.gist import Gist, gist, is_about_talk
 from amnesia.learn.said.sentences import clause_spans, has_gap, without_lead_in, without_request
-from amnesia.learn.said.vocabulary import CRAFT, PRODUCT_VERBS, REQUEST_VERBS, WORKING_VERBS
+from amnesia.learn.said.vocabulary import (
+    CRAFT,
+    MANNER,
+    PRODUCT_VERBS,
+    REQUEST_VERBS,
+    RULE_WORDS,
+    WORKING_VERBS,
+)
 
 _FEWEST_WORDS = 3
 
@@ -27,10 +35,11 @@ class Rule(NamedTuple):
     everywhere: bool
 
 
-def rule_in(sentence: str) -> Rule | None:
+def rule_in(sentence: str, *, after: str = "") -> Rule | None:
     """The rule runs from the first clause that opens like one to the end of the sentence."""
-    if sentence.endswith(":") or _is_question(sentence):
+    if not _has_rule_word(sentence) or sentence.endswith(":") or _is_question(sentence):
         return None
+    noted = bool(cues.NOTED.search(normal(sentence)))
     for start, _ in clause_spans(sentence):
         before = normal(sentence[:start])
         if before.count('"') % 2 or before.count("`") % 2 or cues.PASSING.search(before):
@@ -38,12 +47,21 @@ def rule_in(sentence: str) -> Rule | None:
         tail = cues.NEXT_REQUEST.split(sentence[start:])[0]
         quote = without_request(without_lead_in(tail))
         text = normal(quote)
-        sureness = _sureness(text, noted=bool(cues.NOTED.search(normal(sentence))))
+        sureness = _sureness(text, noted=noted)
         if sureness and _stands_alone(text):
+            opening = without_lead_in(sentence[:start])
+            if _is_terse_rule(opening):
+                quote = opening + tail
+            elif cues.OTHERS.search(text) and (ours := cues.WHAT_WE_DO.search(after)):
+                quote = f"{ours[0]} {sentence[:start]}{tail}"  # other than what?
             return _rule(quote, sureness)
         if _governs_the_rest(text):
             return None
     return None
+
+
+def _has_rule_word(sentence: str) -> bool:
+    return not sentence.isascii() or not RULE_WORDS.isdisjoint(words(sentence))
 
 
 def _is_question(sentence: str) -> bool:
@@ -52,6 +70,12 @@ def _is_question(sentence: str) -> bool:
         return False
     text = normal(without_lead_in(sentence))
     return without_request(text) == text or not cues.FROM_NOW_ON.search(text)
+
+
+def _is_terse_rule(opening: str) -> bool:
+    """Such as the first words of "small commits, and never push to main"."""
+    named = stems(opening)
+    return opening.endswith((", ", " and ")) and len(named) > 1 and named <= CRAFT | MANNER
 
 
 def _governs_the_rest(text: str) -> bool:
@@ -76,48 +100,51 @@ def _sureness(text: str, *, noted: bool) -> Sureness:
 def _sureness_of_command(text: str, *, noted: bool) -> Sureness:
     bare = cues.FROM_NOW_ON.sub(" ", text).strip()
     lasting = noted or bare != text
-    if cues.EVERY_TIME.match(bare) or cues.THIS_PROJECT.match(bare):
-        bare = _main_clause(bare)
-    command = cues.COMMAND.fullmatch(without_request(without_lead_in(bare)))
+    bare = without_request(without_lead_in(_main_clause(bare)))
+    command = cues.COMMAND.fullmatch(bare)
     if not command or command["verb"] not in REQUEST_VERBS:
         return Sureness.LIKELY if lasting and bare.startswith(("no ", "all ")) else Sureness.NONE
-    subject, verb, rest = command.group("subject", "verb", "rest")
+    subject, verb = command.group("subject", "verb")
     # "You always add comments" complains, and "I always run it twice" recounts.
-    recounts = subject == "i" or (subject == "you" and "you should" not in bare)
-    if cues.PRONOUN.match(rest) or (recounts and verb != "use"):
+    if (
+        cues.PRONOUN.match(command["rest"])
+        or subject == "you"
+        or (subject == "i" and verb != "use")
+    ):
         return Sureness.NONE
-    working = verb in WORKING_VERBS
-    about_work = _is_about_work(text) or (verb in {"use", "ask", "prefer"} and len(rest) < 40)  # noqa: PLR2004
-    if lasting:
-        # "In the future we need to add dark mode" is a plan.
-        planned = subject == "we" and "future" in text and not command["always"]
-        return Sureness.NONE if planned else _certain_if(working or about_work)
-    if command["always"] or cues.EVERY_TIME.search(text) or cues.THIS_PROJECT.search(text):
-        is_habit = command["always"] or cues.EVERY_TIME.search(text) or subject or command["ban"]
-        if not (is_habit or verb == "use") or (verb in PRODUCT_VERBS and not about_work):
-            return Sureness.NONE
-        return _certain_if(verb not in PRODUCT_VERBS and about_work and not recounts)
-    if command["ban"] and cues.NEVER_AGAIN.match(f"{verb} {rest}") and not subject:
+    if not lasting:
+        return _sureness_of_habit(command, text)
+    if "future" in text and not (command["always"] or command["ban"] or _is_about_work(text)):
+        return Sureness.NONE  # "in the future, add dark mode" is a plan
+    return _certain_if(verb in WORKING_VERBS or _is_about_work(text))
+
+
+def _sureness_of_habit(command: re.Match[str], text: str) -> Sureness:
+    """For a command that does not say "from now on", where the subject matter has to tell."""
+    subject, verb, rest = command.group("subject", "verb", "rest")
+    about_work = _is_about_work(text) or bool(cues.TOOL_CHOICE.match(f"{verb} {rest}"))
+    local_custom = cues.THIS_PROJECT.search(text) and (subject or command["ban"] or verb == "use")
+    if command["always"] or cues.EVERY_TIME.search(text) or local_custom:
+        if verb in PRODUCT_VERBS:
+            return Sureness.LIKELY if about_work or subject else Sureness.NONE
+        return _certain_if(about_work and subject != "i")
+    if command["ban"] and not subject and cues.NEVER_AGAIN.match(f"{verb} {rest}"):
         return Sureness.CERTAIN
-    custom = bare.startswith(("we use ", "we don't use ", "we only use "))
-    return (
-        _certain_if("here" in words(rest))
-        if custom and cues.CONTRAST.search(rest)
-        else Sureness.NONE
-    )
+    if subject == "we" and verb == "use" and cues.CONTRAST.search(rest):
+        return _certain_if(about_work and "here" in words(rest))
+    return Sureness.NONE
 
 
 def _main_clause(text: str) -> str:
     """What follows the occasion or the place: "in this repo, use tabs"."""
     if place := cues.THIS_PROJECT.match(text):
         return text[place.end() :].lstrip(" ,:")
-    return text.partition(", ")[2]
+    return text.partition(", ")[2] if cues.EVERY_TIME.match(text) else text
 
 
 def _is_about_work(text: str) -> bool:
-    return bool(
-        stems(text) & CRAFT or cues.THIS_PROJECT.search(text) or cues.EVERYWHERE.search(text)
-    )
+    placed = cues.THIS_PROJECT.search(text) or cues.EVERYWHERE.search(text)
+    return bool(placed or stems(text) & CRAFT)
 
 
 def _stands_alone(text: str) -> bool:
@@ -132,7 +159,7 @@ def _certain_if(condition: bool) -> Sureness:  # noqa: FBT001
 def _rule(quote: str, sureness: Sureness) -> Rule | None:
     text = normal(quote)
     bare = cues.THIS_PROJECT.sub("", cues.FROM_NOW_ON.sub(" ", text))
-    meaning = gist(words(bare))
+    meaning = gist(bare)
     if not meaning or len(words(text)) < _FEWEST_WORDS:
         return None
     talk = is_about_talk(meaning) and not cues.THIS_PROJECT.search(text)
@@ -142,4 +169,6 @@ def _rule(quote: str, sureness: Sureness) -> Rule | None:
         kind = Type.PREFERENCE
     else:
         kind = Type.CONVENTION
+    if cues.OTHERS.search(text) and not text.startswith("we "):
+        sureness = Sureness.LIKELY
     return Rule(quote, meaning, kind, sureness, talk or bool(cues.EVERYWHERE.search(text)))
