@@ -1,0 +1,189 @@
+"""The one way to a model: check consent, walk the chain, and book every attempt."""
+
+import json
+import math
+import re
+import time
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from itertools import takewhile
+
+from amnesia.errors import StoreBusyError
+from amnesia.model import budget, keys
+from amnesia.model.destination import destination_of
+from amnesia.model.errors import BadAnswerError, ModelChangedError, ModelUnavailableError
+from amnesia.model.messages import Json, Reply, Request, estimate_tokens, tokens_in
+from amnesia.model.provider import Answer, Failure, Provider, Trouble
+from amnesia.period import now
+from amnesia.store import Store, ledger
+from amnesia.store.ledger import Usage
+
+
+class Models:
+    """`purpose` labels the ledger's rows. Use it outside any transaction: it makes its own."""
+
+    def __init__(self, store: Store, purpose: str) -> None:
+        self._store = store
+        self._purpose = purpose
+        self._settings = settings = store.settings.model
+        place = destination_of(settings)
+        self._consent = f"consent to {place.identity}"
+        self._chain = list(dict.fromkeys(settings.chain or place.chain))
+        self._given_up: dict[str, Failure] = {}
+        self._timeout = settings.timeout_seconds or place.timeout_seconds
+        self.destination = place.name
+        self.consent_notice = place.notice
+        self.batch_tokens = settings.batch_tokens or place.batch_tokens
+        self.requests = 0
+
+    @property
+    def has_credentials(self) -> bool:
+        """Only the Gemini API can be judged beforehand. The others say so when asked."""
+        return not self._key_problem()
+
+    @property
+    def how_to_add_key(self) -> str:
+        if self._settings.provider == "openai":
+            return f"If the server wants a key, set {keys.ENDPOINT_VARIABLE}."
+        if self._settings.provider == "vertex":
+            return "Run `gcloud auth application-default login`."
+        return self._key_problem() or keys.how_to_add(self._store.home)
+
+    @property
+    def has_consent(self) -> bool:
+        return bool(self._store.recorded(self._consent))
+
+    def record_consent(self) -> None:
+        with self._store.writing():
+            self._store.record(self._consent, str(now()))
+
+    def withdraw_consent(self) -> None:
+        with self._store.writing():
+            self._store.record(self._consent, "")
+
+    def wire_form(self, request: Request) -> Json:
+        """The `url` and `body` that `ask` would send first. It needs no key and sends nothing."""
+        return self._provider.wire_form(self._chain[0], request)
+
+    def ask(self, request: Request, *, deadline: float | None = None) -> Reply:
+        """A whole, usable reply. `deadline` is a time on `time.monotonic`."""
+        from amnesia.model.retry import retrying
+
+        if problem := self._key_problem():
+            raise ModelUnavailableError(problem)
+        deadline = math.inf if deadline is None else deadline
+        while True:
+            model = self._chain[0]
+            _refuse_foreign_calls(request, model)
+            try:
+                return retrying(deadline)(self._attempt, model, request, deadline)
+            except Failure as failure:
+                self._fall_through(model, failure, deadline)
+
+    def _fall_through(self, model: str, failure: Failure, deadline: float) -> None:
+        """Move on to the next model for good, or raise if that cannot help."""
+        if failure.trouble is Trouble.REQUEST:
+            raise BadAnswerError("rejected", failure.cause) from None
+        if failure.trouble in {Trouble.ACCESS, Trouble.UNREACHABLE}:
+            message = f"{self.destination} {failure.cause}. {failure.cure}"
+            raise ModelUnavailableError(message) from None
+        _time_left(deadline)  # our own hurry is no reason to give up on a model
+        self._given_up[model] = failure
+        if len(self._chain) == 1:  # the last one stays, so that a conversation can try again
+            causes = "; ".join(f"{name} {why.cause}" for name, why in self._given_up.items())
+            cures = " ".join(dict.fromkeys(why.cure for why in self._given_up.values()))
+            raise ModelUnavailableError(f"No model can answer: {causes}. {cures}") from None
+        del self._chain[0]
+
+    def _attempt(self, model: str, request: Request, deadline: float) -> Reply:
+        """One HTTP request. If this process dies in the middle, the reservation stands."""
+        if not self.has_consent:
+            raise ModelUnavailableError(
+                f"Nothing is sent to {self.destination} without your consent. "
+                "Run `amnesia distill` in a terminal to give it."
+            )
+        provider = self._provider
+        timeout = min(self._timeout, _time_left(deadline))
+        most = Usage(estimate_tokens(request), request.max_output_tokens)
+        row = budget.reserve(self._store, self._purpose, model, most)
+        try:
+            answer = _judged(provider.send(model, request, timeout), request)
+        except ModelUnavailableError:
+            self._release(row)
+            raise
+        except Failure as failure:
+            if failure.trouble is Trouble.UNREACHABLE:
+                self._release(row)
+            else:
+                self._settle(row, "failed", most if failure.maybe_billed else Usage(0, 0))
+            raise
+        usage = answer.usage or Usage(most.input, tokens_in(answer.text))
+        self._settle(row, answer.flaw or ledger.ANSWERED, usage, answer.served_by)
+        if answer.flaw:
+            raise BadAnswerError(answer.flaw, answer.ending)
+        return Reply(answer.text, answer.calls, model, answer.turn, usage.total)
+
+    def _settle(self, row: int, outcome: str, usage: Usage, served_by: str = "") -> None:
+        self.requests += 1
+        # Better to leave the reservation standing than to lose an answer that was paid for.
+        with suppress(StoreBusyError), self._store.writing():
+            ledger.settle(self._store, row, outcome, usage, served_by)
+
+    def _release(self, row: int) -> None:
+        """Or a day spent offline would use up the ceiling."""
+        with self._store.writing():
+            ledger.release(self._store, row)
+
+    def _key_problem(self) -> str:
+        try:
+            if self._settings.provider == "gemini":
+                keys.find_key(self._store.home)
+        except ModelUnavailableError as error:
+            return str(error)
+        return ""
+
+    @cached_property
+    def _provider(self) -> Provider:
+        if self._settings.provider == "openai":
+            from amnesia.model.openai import OpenAICompatible
+
+            return OpenAICompatible(self._settings.endpoint)
+        from amnesia.model.gemini import Gemini
+
+        home = self._store.home
+        return Gemini(self._settings, lambda: keys.find_key(home))
+
+
+def _time_left(deadline: float) -> float:
+    if (left := deadline - time.monotonic()) <= 0:
+        raise ModelUnavailableError("The time allowed ran out before a model answered. Try again.")
+    return left
+
+
+def _refuse_foreign_calls(request: Request, model: str) -> None:
+    """Signatures tie the calls made since the user last spoke to the model that made them."""
+    for message in takewhile(lambda m: not isinstance(m, str), reversed(request.messages)):
+        if isinstance(message, Reply) and message.calls and message.model != model:
+            raise ModelChangedError(
+                f"{message.model} stopped answering, and {model} cannot take over its tool calls. "
+                "Ask again."
+            ) from None
+
+
+def _judged(answer: Answer, request: Request) -> Answer:
+    """An answer that ended well may still be empty, or not the JSON that was asked for."""
+    if answer.flaw or answer.calls:
+        return answer
+    if not answer.text.strip():
+        return replace(answer, flaw="malformed", ending="it was empty")
+    if request.schema is None:
+        return answer
+    # Servers that take the schema only as a hint tend to put the JSON in a Markdown fence.
+    fenced = re.fullmatch(r"```(?:json)?(.*)```", answer.text.strip(), re.DOTALL)
+    text = fenced[1].strip() if fenced else answer.text
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError):
+        return replace(answer, flaw="malformed", ending="it was not JSON")
+    return replace(answer, text=text)

@@ -1,0 +1,88 @@
+"""The daily ceiling, and the account of what was spent. A day is the person's local day."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from amnesia.model import prices
+from amnesia.model.errors import CeilingError
+from amnesia.period import Zone, now
+from amnesia.store import Store, ledger
+
+DAYS_SHOWN = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Spent:
+    """On one day, model and purpose. `cost` is in dollars at list price, where that is known."""
+
+    day: str
+    model: str
+    purpose: str
+    requests: int
+    failures: int
+    input_tokens: int
+    output_tokens: int
+    cost: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Spending:
+    """`days` has the newest first, and `cost` is the sum of their known costs."""
+
+    requests_today: int
+    tokens_today: int
+    daily_requests: int
+    daily_tokens: int
+    days: list[Spent]
+    cost: float
+
+
+def reserve(store: Store, purpose: str, model: str, most: ledger.Usage) -> int:
+    """Book a request before it is sent, so that neither a rival process nor a crash can hide it."""
+    ceiling = store.settings.model
+    zone = Zone.named(store.settings.timezone)
+    with store.writing():
+        at = now()
+        requests, tokens = ledger.totals(store, zone.midnight(zone.day(at)))
+        if most.total > ceiling.daily_tokens:
+            raise CeilingError(
+                f"One request may take {most.total:,} tokens, over the daily ceiling of "
+                f"{ceiling.daily_tokens:,}. Raise daily_tokens or lower batch_tokens under [model] "
+                "in config.toml."
+            )
+        if requests >= ceiling.daily_requests:
+            raise CeilingError(
+                f"The daily ceiling of {ceiling.daily_requests:,} model requests is reached. "
+                "Wait until tomorrow, or raise daily_requests under [model] in config.toml."
+            )
+        if tokens + most.total > ceiling.daily_tokens:
+            raise CeilingError(
+                f"The daily ceiling of {ceiling.daily_tokens:,} tokens would be passed: {tokens:,} "
+                f"are spent, and the next request may take {most.total:,}. Wait until tomorrow, or "
+                "raise daily_tokens under [model] in config.toml."
+            )
+        return ledger.reserve(store, at, purpose, model, most)
+
+
+def spending(store: Store) -> Spending:
+    zone = Zone.named(store.settings.timezone)
+    today = zone.day(now())
+    with store.snapshot():
+        requests, tokens = ledger.totals(store, zone.midnight(today))
+        entries = ledger.entries(store, zone.midnight(today - timedelta(days=DAYS_SHOWN - 1)))
+    groups = defaultdict(list)
+    for entry in reversed(entries):
+        groups[zone.day(entry.at), entry.model, entry.purpose].append(entry)
+    days = [_spent(*group, members) for group, members in groups.items()]
+    ceiling = store.settings.model
+    cost = round(sum(spent.cost or 0.0 for spent in days), 6)
+    return Spending(requests, tokens, ceiling.daily_requests, ceiling.daily_tokens, days, cost)
+
+
+def _spent(day: date, model: str, purpose: str, entries: list[ledger.Entry]) -> Spent:
+    read = sum(entry.input_tokens for entry in entries)
+    written = sum(entry.output_tokens for entry in entries)
+    failures = sum(entry.outcome != ledger.ANSWERED for entry in entries)
+    cost = prices.cost(model, day, read, written)
+    return Spent(day.isoformat(), model, purpose, len(entries), failures, read, written, cost)

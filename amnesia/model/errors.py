@@ -1,0 +1,38 @@
+"""Why an ask gave no reply, sorted by what the caller should do about it."""
+
+from typing import Literal
+
+from amnesia.errors import AmnesiaError
+
+Reason = Literal["blocked", "cut off", "malformed", "rejected"]
+
+_EXPLANATIONS: dict[Reason, tuple[str, str]] = {
+    "blocked": ("The model's filters blocked the request", "Reword it, or leave that text out."),
+    "cut off": ("The model's answer was cut off", "Ask for less at a time."),
+    "malformed": ("The model's answer was malformed", "Try again, or try another model."),
+    "rejected": (
+        "The service rejected the request",
+        "If it was too long, lower batch_tokens under [model] in config.toml.",
+    ),
+}
+
+
+class ModelUnavailableError(AmnesiaError):
+    """Stop for now. The request is not at fault, and may be sent another time."""
+
+
+class CeilingError(ModelUnavailableError):
+    """The request would pass the daily ceiling, so it was not sent."""
+
+
+class BadAnswerError(AmnesiaError):
+    """No usable answer came for this request. Others may still get one."""
+
+    def __init__(self, reason: Reason, detail: str = "") -> None:
+        cause, cure = _EXPLANATIONS[reason]
+        super().__init__(f"{cause} ({detail}). {cure}" if detail else f"{cause}. {cure}")
+        self.reason = reason
+
+
+class ModelChangedError(AmnesiaError):
+    """The model that made this turn's calls is gone. Start again from the user's message."""

@@ -1,0 +1,87 @@
+"""The HTTP client that providers share, and what its errors and statuses mean."""
+
+import math
+from http import HTTPStatus
+
+import httpx2
+
+from amnesia.model.destination import is_loopback
+from amnesia.model.errors import ModelUnavailableError
+from amnesia.model.provider import Failure, Trouble
+
+LONGEST_QUOTE = 300
+CHECK_CHAIN = "Check chain under [model] in config.toml."
+_NEVER_SENT = (
+    httpx2.ConnectError,
+    httpx2.ConnectTimeout,
+    httpx2.ProxyError,
+    httpx2.UnsupportedProtocol,
+)
+
+
+def client_for(url: str) -> httpx2.Client:
+    """It follows no redirect, and keeps no connection, so there is nothing to close."""
+    try:
+        return httpx2.Client(
+            trust_env=not is_loopback(url),  # a proxy would take local text off the machine
+            limits=httpx2.Limits(max_keepalive_connections=0),
+        )
+    except (ImportError, OSError, ValueError, httpx2.InvalidURL) as error:
+        raise ModelUnavailableError(
+            f"Cannot set up a connection ({type(error).__name__}). "
+            "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE."
+        ) from None
+
+
+def network_failure(error: Exception, key: str, cure: str) -> Failure:
+    if isinstance(error, (*_NEVER_SENT, httpx2.InvalidURL)):
+        return Failure(Trouble.UNREACHABLE, f"cannot be reached ({quoted(error, key)})", cure)
+    if isinstance(error, httpx2.TimeoutException):
+        # Not tried again: it would take as long, and may be billed each time.
+        slow = "Raise timeout_seconds or lower batch_tokens under [model] in config.toml."
+        return Failure(Trouble.MODEL, "did not answer in time", slow, maybe_billed=True)
+    return Failure(Trouble.BUSY, "dropped the connection", maybe_billed=True)
+
+
+def not_an_answer() -> Failure:
+    """A 200 in another format comes from a gateway or a login page, not from the model."""
+    cure = "Check the address, and any proxy on the way."
+    return Failure(Trouble.BUSY, "sent something that is no answer", cure, maybe_billed=True)
+
+
+def status_failure(status: int, said: str, wait: float | None, access_cure: str) -> Failure:
+    detail = f"{status}: {said}" if said else str(status)
+    match status:
+        case HTTPStatus.BAD_REQUEST | 413 | 422:  # too large, unprocessable
+            return Failure(Trouble.REQUEST, detail)
+        case HTTPStatus.NOT_FOUND | HTTPStatus.GONE:
+            return Failure(Trouble.MODEL, f"is retired or unknown ({detail})", CHECK_CHAIN)
+        case HTTPStatus.PAYMENT_REQUIRED:
+            return Failure(
+                Trouble.ACCESS, f"wants payment ({detail})", "Add credit to the account."
+            )
+        case HTTPStatus.TOO_MANY_REQUESTS:
+            return Failure(Trouble.BUSY, "is over its rate limit", wait=wait)
+        case _ if (
+            status == HTTPStatus.REQUEST_TIMEOUT or status >= HTTPStatus.INTERNAL_SERVER_ERROR
+        ):
+            return Failure(Trouble.BUSY, f"is overloaded or failing ({detail})", wait=wait)
+        case _:
+            return Failure(Trouble.ACCESS, f"refused access ({detail})", access_cure)
+
+
+def seconds(hint: object) -> float | None:
+    """A wait written as `37s` or `37`."""
+    try:
+        wait = float(str(hint).removesuffix("s"))
+    except ValueError:
+        return None
+    return wait if 0 <= wait < math.inf else None
+
+
+def quoted(said: object, key: str) -> str:
+    """A server's words, fit for a terminal: one short line, without the key if it was echoed."""
+    text = str(said or "")
+    text = text.replace(key, "[key]") if key else text
+    printable = "".join(character if character.isprintable() else " " for character in text)
+    return " ".join(printable.split())[:LONGEST_QUOTE].rstrip(".")

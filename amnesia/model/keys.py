@@ -1,0 +1,82 @@
+"""Where the Gemini key comes from: the environment, or else a file for scheduled jobs."""
+
+import os
+import re
+import stat
+import tempfile
+from pathlib import Path
+
+from amnesia.errors import AmnesiaError
+from amnesia.model.errors import ModelUnavailableError
+
+VARIABLES = ("GEMINI_API_KEY", "GOOGLE_API_KEY")
+ENDPOINT_VARIABLE = "AMNESIA_MODEL_KEY"  # its own, so that the Gemini key goes to Google alone
+
+
+def key_path(home: Path) -> Path:
+    return home / "local" / "model.key"
+
+
+def key_from_environment() -> str:
+    """Empty if there is none."""
+    return next(filter(None, (os.environ.get(name, "").strip() for name in VARIABLES)), "")
+
+
+def find_key(home: Path) -> str:
+    """The key, or an error that says how to add one."""
+    if key := key_from_environment() or _saved_key(key_path(home)):
+        return checked(key, "The Gemini key")
+    raise ModelUnavailableError(f"There is no Gemini key. {how_to_add(home)}")
+
+
+def how_to_add(home: Path) -> str:
+    return (
+        "Get a key at https://aistudio.google.com/apikey and set GEMINI_API_KEY, or put it in "
+        f"{key_path(home)}, readable by you alone."
+    )
+
+
+def checked(key: str, called: str) -> str:
+    """Refuse what cannot go in a header: the HTTP library's own complaint would quote it."""
+    if not re.fullmatch(r"[!-~]+", key):
+        raise ModelUnavailableError(
+            f"{called} is empty, or holds a space or a character that no key has. Copy it again."
+        )
+    return key
+
+
+def save_key(home: Path, key: str) -> Path:
+    """Returns the file, which is never half written and never readable by others."""
+    path = key_path(home)
+    key = checked(key.strip(), "The Gemini key")
+    try:
+        for folder in (home, path.parent):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+            draft = Path(scratch, path.name)
+            draft.touch(mode=0o600)
+            draft.write_text(f"{key}\n", encoding="ascii")
+            draft.replace(path)
+    except OSError as error:
+        raise AmnesiaError(
+            f"Cannot write {path}: {error.strerror}. Check that you may write to its folder."
+        ) from error
+    return path
+
+
+def _saved_key(path: Path) -> str:
+    try:
+        mode = path.stat().st_mode
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    except OSError as error:
+        raise ModelUnavailableError(
+            f"Cannot read {path}: {error.strerror}. Mend that, or set GEMINI_API_KEY."
+        ) from error
+    # Windows has no such bits: there the profile folder's access list keeps others out.
+    if os.name == "posix" and mode & (stat.S_IRWXG | stat.S_IRWXO):
+        raise ModelUnavailableError(
+            f"The key in {path} is open to other users, so it was not used. Run chmod 600 on it."
+        )
+    return text.strip()

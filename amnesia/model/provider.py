@@ -1,0 +1,47 @@
+"""What a provider does: exactly one HTTP request, which ends in an `Answer` or a `Failure`."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, Protocol
+
+from amnesia.model.errors import Reason
+from amnesia.model.messages import Call, Json, Request
+from amnesia.store.ledger import Usage
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """It was paid for, even if it has a `flaw`. `ending` says how it ended."""
+
+    text: str = ""
+    calls: list[Call] = field(default_factory=list)
+    turn: Any = None
+    usage: Usage | None = None
+    served_by: str = ""
+    flaw: Reason | None = None
+    ending: str = ""
+
+
+class Trouble(Enum):
+    BUSY = auto()  # wait and try again, then try the next model
+    MODEL = auto()  # try the next model
+    ACCESS = auto()  # no model will answer
+    UNREACHABLE = auto()  # nothing left this machine: try again, then stop
+    REQUEST = auto()  # no model will take this request
+
+
+@dataclass(eq=False)
+class Failure(Exception):  # noqa: N818 - never leaves this package, which turns it into an error
+    """`cause` completes a sentence about the model. `wait` is the server's hint, in seconds."""
+
+    trouble: Trouble
+    cause: str
+    cure: str = "Try again later."
+    wait: float | None = None
+    maybe_billed: bool = False
+
+
+class Provider(Protocol):
+    def wire_form(self, model: str, request: Request) -> Json: ...
+
+    def send(self, model: str, request: Request, timeout: float) -> Answer: ...

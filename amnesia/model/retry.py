@@ -1,0 +1,52 @@
+"""How often to try one model, and how long to wait in between."""
+
+import time
+from time import sleep
+
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception,
+    stop_after_attempt,
+    stop_any,
+    wait_exponential,
+    wait_random,
+)
+from tenacity.stop import stop_base
+
+from amnesia.model.provider import Failure, Trouble
+
+ATTEMPTS = 3
+LONGEST_WAIT = (
+    90.0  # a quota by the minute clears within this; beyond it, the next model is quicker
+)
+
+_backoff = wait_exponential() + wait_random(0, 0.5)
+
+
+def retrying(deadline: float) -> Retrying:
+    return Retrying(
+        retry=retry_if_exception(_may_pass),
+        wait=_wait,
+        stop=stop_any(stop_after_attempt(ATTEMPTS), _StopBeforeLongWait(deadline)),
+        sleep=sleep,
+        reraise=True,
+    )
+
+
+def _may_pass(error: BaseException) -> bool:
+    return isinstance(error, Failure) and error.trouble in {Trouble.BUSY, Trouble.UNREACHABLE}
+
+
+def _wait(state: RetryCallState) -> float:
+    failure = state.outcome.exception() if state.outcome else None
+    hint = failure.wait if isinstance(failure, Failure) else None
+    return max(hint or 0, _backoff(state))
+
+
+class _StopBeforeLongWait(stop_base):
+    def __init__(self, deadline: float) -> None:
+        self._deadline = deadline
+
+    def __call__(self, retry_state: RetryCallState) -> bool:
+        return retry_state.upcoming_sleep > min(LONGEST_WAIT, self._deadline - time.monotonic())

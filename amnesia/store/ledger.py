@@ -1,0 +1,68 @@
+"""What was spent on models: a row for each request, reserved before it and settled after."""
+
+from typing import NamedTuple
+
+from amnesia.store.database import Store
+
+RESERVED = "reserved"
+ANSWERED = "answered"
+
+
+class Usage(NamedTuple):
+    """Tokens. Thinking is billed as output, and counted there."""
+
+    input: int
+    output: int
+
+    @property
+    def total(self) -> int:
+        return self.input + self.output
+
+
+class Entry(NamedTuple):
+    at: int
+    purpose: str
+    model: str
+    input_tokens: int
+    output_tokens: int
+    outcome: str
+
+
+def totals(store: Store, since: int) -> tuple[int, int]:
+    """Requests and tokens, with those still reserved."""
+    requests, tokens = store.execute(
+        "SELECT count(*), total(input_tokens + output_tokens) FROM ledger WHERE at >= ?", (since,)
+    ).fetchone()
+    return requests, int(tokens)
+
+
+def entries(store: Store, since: int) -> list[Entry]:
+    rows = store.execute(
+        "SELECT at, purpose, model, input_tokens, output_tokens, outcome FROM ledger"
+        " WHERE at >= ? ORDER BY at, id",
+        (since,),
+    )
+    return [Entry(*row) for row in rows]
+
+
+def reserve(store: Store, at: int, purpose: str, model: str, most: Usage) -> int:
+    """Returns the row's id. Call it in the transaction that checked the totals."""
+    cursor = store.execute(
+        "INSERT INTO ledger (at, purpose, model, input_tokens, output_tokens)"
+        " VALUES (?, ?, ?, ?, ?)",
+        (at, purpose, model, *most),
+    )
+    return cursor.lastrowid or 0
+
+
+def settle(store: Store, row: int, outcome: str, usage: Usage, served_by: str = "") -> None:
+    store.execute(
+        "UPDATE ledger SET outcome = ?, input_tokens = ?, output_tokens = ?, served_by = ?"
+        " WHERE id = ?",
+        (outcome, *usage, served_by, row),
+    )
+
+
+def release(store: Store, row: int) -> None:
+    """Take back the reservation of a request that never left."""
+    store.execute("DELETE FROM ledger WHERE id = ?", (row,))
