@@ -12,7 +12,6 @@ from google.auth.credentials import Credentials
 from google.auth.exceptions import GoogleAuthError
 from google.genai import errors, types
 from google.oauth2.credentials import Credentials as Token
-from pydantic import ValidationError
 
 from amnesia.model import http
 from amnesia.model.destination import redirect
@@ -41,6 +40,7 @@ class Gemini:
         self._settings = settings
         self._on_vertex = settings.provider == "vertex"
         self._key = key
+        self._responses: list[httpx2.Response] = []
 
     def wire_form(self, model: str, request: Request) -> Json:
         """The SDK builds the request as ever, for a transport that only writes it down."""
@@ -49,6 +49,7 @@ class Gemini:
 
     def send(self, model: str, request: Request, timeout: float) -> Answer:
         key = "" if self._on_vertex else self._key()
+        self._responses.clear()
         try:
             return _answer(self._generate(self._client, model, request, timeout))
         except errors.APIError as error:
@@ -58,13 +59,17 @@ class Gemini:
         except GoogleAuthError as error:
             cause = f"cannot be signed in to ({http.quoted(error, key)})"
             failure = Failure(Trouble.UNREACHABLE, cause, VERTEX_CURE)
-        except (json.JSONDecodeError, ValidationError):
+        except (ValueError, TypeError, AttributeError):
+            # This is how the SDK meets a body that it cannot read. Before a response, it is a bug.
+            if not self._responses:
+                raise
             failure = http.not_an_answer()
         raise failure
 
     @cached_property
     def _client(self) -> genai.Client:
         transport = http.client_for(redirect(self._settings))
+        transport.event_hooks["response"].append(self._responses.append)
         return self._connect(transport, default_credentials() if self._on_vertex else self._key())
 
     @cached_property
