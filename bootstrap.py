@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 INSTALLED = VENV / "installed.txt"
+OWN_OPTIONS = ("--help", "--version")
 OLDEST_PYTHON = (3, 11)
 
 
@@ -26,7 +27,7 @@ def main(arguments: list[str]) -> int:
     install("dev" if testing else "")
     if testing:
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
-    if not arguments or arguments[0].startswith("--"):
+    if not arguments or (arguments[0].startswith("--") and arguments[0] not in OWN_OPTIONS):
         arguments = ["report", *arguments]
     return subprocess.call([PYTHON, "-m", "amnesia", *arguments])
 

@@ -1,11 +1,16 @@
 """The `amnesia` command."""
 
+import sys
+
 
 def main() -> None:
-    # Ingest workers import this module afresh, and must not pay for the command line.
-    from amnesia.cli import run
+    try:
+        # Ingest workers import this module afresh, and must not pay for the command line.
+        from amnesia.cli import run
 
-    run()
+        run()
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 if __name__ == "__main__":

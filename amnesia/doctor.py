@@ -12,6 +12,7 @@ from amnesia.errors import AmnesiaError
 from amnesia.ingest import FileProblem
 from amnesia.ingest.discovery import Found, discover_in, roots
 from amnesia.ingest.problems import PROMPTLESS, unreadable
+from amnesia.model import Models, Spending, spending
 from amnesia.period import Zone
 from amnesia.settings import Settings
 from amnesia.store import Store, health, history, open_store, sources
@@ -39,10 +40,19 @@ class ClientCheck:
     advice: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True, slots=True)
+class ModelCheck:
+    destination: str
+    key: bool
+    consent: bool
+    spending: Spending
+
+
 @dataclass(slots=True)
 class Checkup:
     clients: list[ClientCheck] = field(default_factory=list)
     problems: list[FileProblem] = field(default_factory=list)
+    model: ModelCheck | None = None
     store: Health | None = None
     faults: list[str] = field(default_factory=list)
     """What is wrong with the store itself."""
@@ -55,6 +65,10 @@ def examine(home: Path, settings: Settings, zone: Zone) -> Checkup:
     try:
         with open_store(home, settings) as store:
             checkup.store = health.check(store)
+            models = Models(store, "doctor")
+            checkup.model = ModelCheck(
+                models.destination, models.has_credentials, models.has_consent, spending(store)
+            )
             for check in checkup.clients:
                 _add_history(check, store, zone)
                 for source in found[check.client]:

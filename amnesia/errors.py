@@ -11,3 +11,7 @@ class UsageError(AmnesiaError):
 
 class StoreBusyError(AmnesiaError):
     """Another process has held the store's write lock for too long."""
+
+
+class AlreadyRunningError(AmnesiaError):
+    """Another process is doing the same work."""

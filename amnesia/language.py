@@ -29,6 +29,10 @@ def normal(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
 
 
+def sentence_key(text: str) -> str:
+    return normal(text).rstrip(".!。 ")
+
+
 def words(text: str) -> list[str]:
     """In order. In an unspaced script, each pair of neighbouring characters stands for a word."""
     found = _WORD.findall(normal(text))

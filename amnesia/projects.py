@@ -62,11 +62,16 @@ def rename_project(store: Store, wanted: str, name: str) -> Project:
 
 
 def merge_projects(store: Store, wanted: Sequence[str]) -> Project:
-    """The merged project takes the name of the first."""
+    """The merged project takes the name of the first. A name that several share means them all."""
     with store.writing():
-        first, *others = dict.fromkeys(projects.find(store, name) for name in wanted)
+        first, *others = dict.fromkeys(p for name in wanted for p in _namesakes(store, name))
         if not others:
             raise UsageError(f"That names only {first.name}. Give two or more projects to merge.")
         projects.merge(store, [project.key for project in (first, *others)])
         projects.rename(store, first.key, projects.without_id(first.name), now())
         return projects.find(store, first.id)
+
+
+def _namesakes(store: Store, name: str) -> list[Project]:
+    sharing = [p for p in projects.by_key(store).values() if projects.without_id(p.name) == name]
+    return sharing or [projects.find(store, name)]

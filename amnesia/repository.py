@@ -16,6 +16,7 @@ _HOME_LIKE = re.compile(
     r"(?:[a-z]:|/mnt/[a-z])?(?:(?:/var|/usr|/export)?/(?:home|users)(?:/[^/]+)?|/root)?/?",
     re.IGNORECASE,
 )
+_IGNORES_CASE = re.compile(r"[A-Z]:/|/Users/|/mnt/[a-z]/")
 _AGENT_WORKTREE = re.compile(r"/(?:\.claude/worktrees|\.worktrees)/.*")
 _REMOTE_SECTION = re.compile(r'^\s*\[remote "([^"\n]*)"\]([^\[]*)', re.MULTILINE)
 _URL = re.compile(r'^\s*url\s*=\s*"?([^"\r\n]+)', re.MULTILINE)
@@ -116,8 +117,9 @@ def first_commit(repository: Repository) -> str:
 
 def folder_alias(folder: str) -> Alias:
     folder = _AGENT_WORKTREE.sub("", folder)
+    key = digest("folder", folder.casefold() if _IGNORES_CASE.match(folder) else folder)
     # Of a folder and its subfolders, the top one names the project.
-    return Alias(digest("folder", folder), _FOLDER + folder.count("/"), _name(folder), strong=False)
+    return Alias(key, _FOLDER + folder.count("/"), _name(folder), strong=False)
 
 
 def remote_aliases(remote: str, folder: str) -> list[Alias]:
@@ -139,9 +141,17 @@ def repository_aliases(repository: Repository, commit: str) -> list[Alias]:
     remote = next(iter(repository.remotes), "")
     # A remote that is a relative path means something else in every clone.
     is_absolute = remote and remote[0] != "."
+    # Repositories made from one starter share a first commit, so on its own that joins only those
+    # with no hosted remote. The others must also share a name or a place.
+    is_hosted = is_absolute and remote[0] != "/"
+    shared = {remote_name(remote), name.lower(), repository.git_directory}
+    marks = sorted(shared if is_hosted else {*shared, ""}) if commit else []
     return [
         *(remote_aliases(remote, repository.top) if is_absolute else []),
-        *([Alias(digest("commit", commit), _FIRST_COMMIT, name, strong=True)] if commit else []),
+        *(
+            Alias(digest("commit", commit, mark), _FIRST_COMMIT, name, strong=True)
+            for mark in marks
+        ),
         Alias(digest("git", repository.git_directory), _GIT_DIRECTORY, name, strong=False),
         folder_alias(repository.top),
     ]

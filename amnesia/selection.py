@@ -53,5 +53,5 @@ def explain_empty(store: Store, selection: Selection) -> str | None:
             f"{covered} ({phrases.counted(len(selection.sessions), 'session')}): see it with --all."
         )
     if history.sessions(store):
-        return "No session matches --client and --project. Leave them out to see the others."
+        return "No session is of that client or project. `amnesia sessions --all` lists the others."
     return None

@@ -21,7 +21,7 @@ _SEALED: dict[str, Any] = {
     "python_enable_replacements": False,
     "temp_directory": "",
 }
-_READING = {"SELECT", "EXPLAIN", "MULTI"}  # a PIVOT is a MULTI
+_READING = {"SELECT", "MULTI"}  # a PIVOT is a MULTI
 _ALL_TIME = (0, 1 << 62)
 _FLAG, _NUMBER, _TEXT = pl.Boolean(), pl.Int64(), pl.String()
 

@@ -1,6 +1,6 @@
-"""What a scheduler starts: read new transcripts before a client deletes them."""
+"""What a scheduler starts: read new transcripts, and learn from them."""
 
 from amnesia.cli import run
 
 if __name__ == "__main__":
-    run(["ingest"])
+    run(["run"])

@@ -14,6 +14,8 @@ from hypothesis import HealthCheck, settings
 
 from amnesia.cli import run
 
+pytest_plugins = ["tests.model_server"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -53,6 +55,11 @@ class Ran:
     err: str
 
 
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
 class Amnesia:
     """The command line, run in this process so that a frozen clock applies."""
 
@@ -60,7 +67,9 @@ class Amnesia:
         self.folder = folder
         self._monkeypatch = monkeypatch
 
-    def __call__(self, *arguments, status=0, encoding="utf-8"):
+    def __call__(self, *arguments, status=0, encoding="utf-8", typed=None):
+        """`typed` is what the person enters at a terminal. Without it there is no terminal."""
+        self._monkeypatch.setattr("sys.stdin", io.StringIO() if typed is None else Terminal(typed))
         out, err = (io.TextIOWrapper(io.BytesIO(), encoding, newline="\n") for _ in range(2))
         with redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as ended:
             run([str(argument) for argument in arguments])
@@ -86,6 +95,16 @@ class Amnesia:
     def texts(self, session, kind="prompt"):
         return [event["text"] for event in self.events(session, kind)]
 
+    def beliefs(self, *filters):
+        """By text."""
+        return {belief["text"]: belief for belief in self.json("beliefs", *filters)["beliefs"]}
+
+    def recall(self, question, *options):
+        return [belief["text"] for belief in self.json("recall", question, *options)["beliefs"]]
+
+    def remember(self, *arguments):
+        return self.json("remember", *arguments)["id"]
+
     def configure(self, toml):
         self.folder.mkdir(exist_ok=True)
         (self.folder / "config.toml").write_text(toml, encoding="utf-8")
@@ -97,6 +116,7 @@ class Amnesia:
 
     def stored_bytes(self, *, local=True):
         files = (file for file in self.folder.rglob("*") if file.is_file())
+        files = (file for file in files if file.name != "config.toml")
         return b"".join(f.read_bytes() for f in files if local or f.parent.name != "local")
 
     @staticmethod

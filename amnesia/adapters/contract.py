@@ -54,6 +54,8 @@ class Client:
     read: Callable[[Source, Bookmark | None], Reading]
     resume: str
     """The command that resumes a session, up to the session's id."""
+    shell_variables: tuple[str, ...] = ()
+    """Any of these in the environment shows that a command was started by the client."""
     records_limits: bool = True
     records_refusals: bool = True
     advice: Callable[[Path], str | None] = lambda _root: None

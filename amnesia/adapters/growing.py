@@ -70,7 +70,7 @@ class GrowingReader(ABC, Generic[State]):
 
     def now(self) -> int:
         if not self.state.clock:
-            raise UnreadableRecordError("no timestamp here or on an earlier line")
+            raise UnreadableRecordError("no usable timestamp here or on an earlier line")
         return self.state.clock
 
     @classmethod

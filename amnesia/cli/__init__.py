@@ -20,6 +20,18 @@ _COMMANDS = {
         "search": "browse",
         "sql": "sql",
     },
+    "See and change what is believed": {
+        "beliefs": "beliefs",
+        "recall": "beliefs",
+        "why": "beliefs",
+        "remember": "changes",
+        "correct": "changes",
+        "confirm": "changes",
+        "review": "changes",
+        "undo": "changes",
+        "forget": "forget",
+    },
+    "Learn": {"run": "run", "distill": "distill"},
     "Look after the store": {"ingest": "ingest", "projects": "projects", "doctor": "doctor"},
 }
 
@@ -33,6 +45,10 @@ def run(arguments: Sequence[str] | None = None) -> None:
     except AmnesiaError as error:
         output.warn(f"amnesia: {error}")
         raise SystemExit(2 if isinstance(error, UsageError) else 1) from None
+    except OSError as error:
+        subject = f"Cannot use {error.filename}" if error.filename else "Cannot go on"
+        output.warn(f"amnesia: {subject}: {error.strerror or error}.")
+        raise SystemExit(1) from None
 
 
 def build_app(only: str = "") -> typer.Typer:

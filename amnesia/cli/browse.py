@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from amnesia import browse
 from amnesia.cli import output
@@ -11,6 +11,7 @@ from amnesia.cli.options import (
     ClientName,
     Demo,
     Json,
+    Limit,
     NoIngest,
     ProjectName,
     Scope,
@@ -56,8 +57,13 @@ def show(
 
 
 def search(
-    query: Annotated[list[str], Argument(help="Words in any language. Punctuation is plain text.")],
-    limit: Annotated[int, Option(min=1, max=10_000, metavar="N", help="The most hits.")] = 10,
+    query: Annotated[
+        list[str],
+        Argument(
+            help="Words in any language. Punctuation is plain text; put -- before a leading dash."
+        ),
+    ],
+    limit: Limit = 10,
     as_json: Json = False,
     tz: TimeZone = None,
     project: ProjectName = None,

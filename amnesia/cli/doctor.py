@@ -1,7 +1,5 @@
 """`amnesia doctor`."""
 
-import textwrap
-
 import typer
 
 from amnesia import phrases
@@ -10,9 +8,11 @@ from amnesia.cli import output
 from amnesia.cli.opening import load_home
 from amnesia.cli.options import Json
 from amnesia.doctor import Checkup, ClientCheck, Root, examine
+from amnesia.model import Spent
 from amnesia.period import Zone
 
 _MOST_PROBLEMS = 30
+_MOST_LEDGER_ROWS = 7
 
 
 def doctor(as_json: Json = False) -> None:
@@ -23,12 +23,16 @@ def doctor(as_json: Json = False) -> None:
         output.as_json(checkup)
     else:
         sections = [(CLIENTS[c.client].label, _client(c, checkup)) for c in checkup.clients]
-        sections += ("Problems", _problems(checkup)), ("Store", _store(checkup))
+        sections += (
+            ("Problems", _problems(checkup)),
+            ("Model", _model(checkup)),
+            ("Store", _store(checkup)),
+        )
         console = output.console()
         for number, (title, lines) in enumerate(sections):
             console.print("\n" * bool(number) + title, style="bold")
             for line in lines:
-                output.say(_indented(line, console.width))
+                output.say(output.wrapped(line, "  ", "  "))
     if checkup.faults:
         raise typer.Exit(1)
 
@@ -59,6 +63,33 @@ def _problems(checkup: Checkup) -> list[str]:
     return lines or ["None."]
 
 
+def _model(checkup: Checkup) -> list[str]:
+    model = checkup.model
+    if model is None:
+        return ["Unknown, since the store cannot be read."]
+    spent = model.spending
+    consent = (
+        "you have agreed to send to it" if model.consent else "nothing is sent until you agree"
+    )
+    requests = f"{spent.requests_today:,} of {spent.daily_requests:,} requests"
+    lines = [
+        f"{model.destination}: {consent if model.key else 'no key, and none is needed to start'}.",
+        f"Today: {requests}, {spent.tokens_today:,} of {spent.daily_tokens:,} tokens.",
+    ]
+    lines += map(_spent, spent.days[:_MOST_LEDGER_ROWS])
+    return lines + [f"Last 30 days: about ${spent.cost:,.2f} at list price."] * bool(spent.cost)
+
+
+def _spent(row: Spent) -> str:
+    requests = phrases.counted(row.requests, "request") + f" ({row.failures} failed)" * bool(
+        row.failures
+    )
+    return (
+        f"{row.day} {row.purpose}, {row.model}: {requests}, "
+        f"{phrases.compact(row.input_tokens)} in, {phrases.compact(row.output_tokens)} out"
+    )
+
+
 def _store(checkup: Checkup) -> list[str]:
     store = checkup.store
     if store is None or checkup.faults:
@@ -67,15 +98,3 @@ def _store(checkup: Checkup) -> list[str]:
         f"{store.path}: {phrases.size(store.bytes)}, {phrases.counted(store.events, 'event')}",
         f"Sound. Store format {store.format}, SQLite {store.sqlite}.",
     ]
-
-
-def _indented(line: str, width: int) -> str:
-    """Paths stay whole, so that they can be copied."""
-    return textwrap.fill(
-        line,
-        width,
-        initial_indent="  ",
-        subsequent_indent="    ",
-        break_long_words=False,
-        break_on_hyphens=False,
-    )

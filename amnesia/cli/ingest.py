@@ -11,7 +11,7 @@ def ingest(as_json: Json = False) -> None:
     """Read what is new in your clients' transcripts."""
     with opened(catch_up=False) as store:
         done = ingest_aloud(store)
-    if not done.files_found:
+    if not (done.files_found or done.problems):
         output.warn(no_history(store.settings))
     if as_json:
         output.as_json({

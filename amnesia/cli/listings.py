@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from rich.cells import cell_len, set_cell_size
-from rich.console import Console
+from rich.cells import cell_len
 from rich.text import Text
 
 from amnesia import phrases
@@ -16,6 +15,7 @@ from amnesia.timeline import TYPED_KINDS, Kind, Outcome
 
 _SHORTEST_ID = 8
 _WIDEST_PROJECT = 18
+_WIDEST_PADDING = 50
 _EXCERPT = 240
 _LEAD_IN = 60
 _SPEAKERS = {Kind.PROMPT: "you", Kind.FEEDBACK: "you", Kind.COMMAND: "you", Kind.REPLY: "agent"}
@@ -30,9 +30,13 @@ _HAPPENINGS = {
 def print_rows(header: Sequence[str], rows: Sequence[Sequence[str]], *, cut: bool = True) -> None:
     """Padded by hand: a rich table takes seconds over thousands of rows. A pipe gets them whole."""
     console = output.console()
-    widths = [max(map(cell_len, column)) for column in zip(header, *rows, strict=True)]
+    widths = [
+        min(max(map(cell_len, cells)), _WIDEST_PADDING) for cells in zip(header, *rows, strict=True)
+    ]
     for row in (header, *rows):
-        cells = (set_cell_size(cell, width) for cell, width in zip(row, widths, strict=True))
+        cells = (
+            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
+        )
         line = output.harmless("  ".join(cells).rstrip())
         line = _fitted(line, console.width) if cut and console.is_terminal else line
         if row is header:
@@ -94,7 +98,9 @@ def print_conversation(conversation: Conversation) -> None:
     for day, events in groupby(conversation.events, lambda event: event.at[:10]):
         console.print(f"\n{day}", style="bold")
         for at, speaker, text in _turns(events):
-            _print_turn(console, at[11:16], speaker, text)
+            output.hang(
+                console, Text.assemble((at[11:16], "dim"), (f" {speaker:<6}", "cyan")), text
+            )
     console.print(f"\nResume: {conversation.resume}", soft_wrap=True)
 
 
@@ -130,14 +136,6 @@ def _tool_label(call: ShownEvent) -> str:
     label = ", ".join(call.programs) or f"{call.tool or 'tool'} {', '.join(call.files)}".strip()
     went_wrong = call.outcome in {Outcome.FAILED, Outcome.REFUSED}
     return f"{label} ({call.outcome})" if went_wrong else label
-
-
-def _print_turn(console: Console, clock: str, speaker: str, text: Text) -> None:
-    margin = Text.assemble((clock, "dim"), (f" {speaker:<6}", "cyan"))
-    for line in text.wrap(console, max(console.width - len(margin), 20)):
-        line.rstrip()
-        console.print(margin + line if line else "", soft_wrap=True)
-        margin = Text(" " * len(margin))
 
 
 def print_hits(hits: Sequence[FoundTurn], query: str) -> None:

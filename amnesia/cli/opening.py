@@ -11,13 +11,14 @@ from amnesia.adapters import CLIENTS
 from amnesia.cli import output
 from amnesia.errors import StoreBusyError
 from amnesia.ingest import Ingested, ingest
-from amnesia.ingest.discovery import roots
+from amnesia.ingest.discovery import discover, roots
 from amnesia.ingest.pipeline import OnProgress
 from amnesia.period import Zone
 from amnesia.settings import Settings, amnesia_home, load_settings
 from amnesia.store import Store, open_store
 
 _MOST_FILES_NAMED = 10
+_LOCAL = Zone()
 _WORTH_A_BAR = 1 << 20
 
 
@@ -27,18 +28,24 @@ def load_home() -> tuple[Path, Settings]:
 
 
 @contextmanager
-def opened(zone: Zone = Zone(), *, demo: bool = False, catch_up: bool = True) -> Iterator[Store]:  # noqa: B008
-    """The person's store or, for `demo`, a throwaway one with a made-up life in `zone`."""
+def opened(
+    zone: Zone = _LOCAL, *, demo: bool = False, catch_up: bool = True, learned: bool = False
+) -> Iterator[Store]:
+    """The person's store or, for `demo`, a throwaway one with a made-up life in `zone`.
+
+    `learned` gives the demo its beliefs too.
+    """
     if demo:
         from amnesia.demo import demo_store
 
-        with demo_store(zone) as store:
+        with demo_store(zone, learned=learned) as store:
             yield store
         return
     with open_store(*load_home()) as store:
         if catch_up:
             try:
-                ingest_aloud(store)
+                with store.impatient():
+                    ingest_aloud(store)
             except StoreBusyError:
                 output.warn("warning: another process is writing, so the newest lines are missing.")
         yield store
@@ -59,9 +66,14 @@ def ingest_aloud(store: Store) -> Ingested:
 
 def no_history(settings: Settings) -> str:
     """Where Amnesia looked, and what to try next."""
+    if next(discover(settings, lambda _error: None), None):
+        return (
+            "Transcripts were found, but nothing from them is stored. Run `amnesia ingest`; if "
+            "that does not help, check the `exclude` setting and `amnesia doctor`."
+        )
     places = (f"  {c.label:<12} {root}" for c in CLIENTS.values() for root in roots(c, settings))
     return "\n".join((
-        "No history yet. Amnesia looks for transcripts in:",
+        "No transcripts were found. Amnesia looks in:",
         *places,
         f"To add a folder, list it under [roots] in {amnesia_home() / 'config.toml'}.",
         "To see what you would get, run `amnesia report --demo`.",

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from amnesia.cli.opening import load_home, opened
 from amnesia.period import DEFAULT_DAYS, PeriodOptions, Zone, parse_day
@@ -24,6 +24,10 @@ NoIngest = Annotated[
 Demo = Annotated[
     bool, Option("--demo", help="Use a made-up history instead of yours.", rich_help_panel=_SCOPE)
 ]
+Yes = Annotated[bool, Option("--yes", "-y", help="Go ahead without being asked.")]
+Everywhere = Annotated[bool, Option("--global", help="For every project.")]
+Limit = Annotated[int, Option(min=1, max=10_000, metavar="N", help="The most to show.")]
+BeliefId = Annotated[str, Argument(metavar="ID", help="A belief's id, or any unambiguous part.")]
 
 
 def _text_option(name: str, metavar: str, description: str) -> Any:  # noqa: ANN401

@@ -11,10 +11,12 @@ import orjson
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.text import Text
 
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _ASCII_STAND_INS = dict(zip("·–…×─░▒▓█▁▂▃▄▅▆▇", ".-~x-:+*#___===#", strict=True))
-_WIDTH_IN_A_PIPE = 80
+_WIDEST_PROSE = 100
+_NARROWEST = 20
 
 
 def tolerate_any_encoding() -> None:
@@ -53,11 +55,38 @@ def as_json(reply: object) -> None:
     sys.stdout.flush()
 
 
+def reply(result: object, in_words: str, wants_json: bool) -> None:
+    if wants_json:
+        as_json(result)
+    else:
+        say(in_words)
+
+
+def wrapped(text: str, indent: str = "", hanging: str = "") -> str:
+    """Each line filled to the terminal's width. Paths stay whole, so that they can be copied."""
+    import shutil
+    import textwrap
+
+    wrapper = textwrap.TextWrapper(
+        min(shutil.get_terminal_size().columns, _WIDEST_PROSE),
+        indent,
+        indent + hanging,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return "\n".join(map(wrapper.fill, text.split("\n")))
+
+
+def hang(on: "Console", margin: "Text", text: "Text") -> None:
+    """Print text wrapped to the right of a margin."""
+    for line in text.wrap(on, max(on.width - len(margin), _NARROWEST)):
+        line.rstrip()
+        on.print(type(text).assemble(margin, line) if line else "", soft_wrap=True)
+        margin = margin.blank_copy(" " * len(margin))
+
+
 def console(*, stderr: bool = False) -> "Console":
     """With markup off, so that brackets and colons in a person's text stay as they are."""
     from rich.console import Console
 
-    made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
-    if not made.is_terminal:
-        made.width = max(made.width, _WIDTH_IN_A_PIPE)
-    return made
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)

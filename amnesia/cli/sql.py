@@ -9,6 +9,7 @@ from typer import Argument
 from amnesia.cli import output
 from amnesia.cli.opening import opened
 from amnesia.cli.options import Demo, Json, NoIngest, TimeZone, chosen_zone
+from amnesia.period import Zone
 
 
 def sql(
@@ -30,21 +31,21 @@ def sql(
             tables = [(name, ", ".join(names)) for name, names in columns(store).items()]
             answer = Answer(["table", "columns"], list(tables))
     if as_json:
-        output.as_json({"columns": answer.columns, "rows": _plain(answer.rows)})
+        output.as_json({"columns": answer.columns, "rows": _plain(answer.rows, zone)})
     else:
-        rows = [[_cell(value) for value in row] for row in answer.rows]
+        rows = [[_cell(value, zone) for value in row] for row in answer.rows]
         listings.print_rows(answer.columns, rows, cut=False)
 
 
-def _plain(value: object) -> object:
+def _plain(value: object, zone: Zone) -> object:
     """DuckDB has more types than JSON has, and larger integers than its readers take."""
     match value:
         case list() | tuple():
-            return [_plain(item) for item in value]
+            return [_plain(item, zone) for item in value]
         case dict():
-            return {str(key): _plain(item) for key, item in value.items()}
+            return {str(key): _plain(item, zone) for key, item in value.items()}
         case datetime():
-            return value.isoformat()
+            return (value.astimezone(zone.info) if value.tzinfo else value).isoformat()
         case None | float() | int() if not isinstance(value, int) or abs(value) < 1 << 63:
             return value
         case Decimal():
@@ -52,7 +53,7 @@ def _plain(value: object) -> object:
     return str(value)
 
 
-def _cell(value: object) -> str:
-    plain = _plain(value)
+def _cell(value: object, zone: Zone) -> str:
+    plain = _plain(value, zone)
     text = ", ".join(map(str, plain)) if isinstance(plain, list) else "" if plain is None else plain
     return " ".join(str(text).split())

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from amnesia import learning
 from amnesia.demo.life import live
 from amnesia.ingest.places import Place, Places
 from amnesia.ingest.worker import strip_session
@@ -14,7 +15,7 @@ from amnesia.store import Store, open_store, writer
 
 
 @contextmanager
-def demo_store(zone: Zone) -> Iterator[Store]:
+def demo_store(zone: Zone, *, learned: bool = False) -> Iterator[Store]:
     """Its sessions are stripped and stored like any others."""
     with (
         TemporaryDirectory(prefix="amnesia-demo-") as home,
@@ -25,5 +26,8 @@ def demo_store(zone: Zone) -> Iterator[Store]:
             for session in live(zone, now()):
                 place = Place(session.folder, session.remote, had_branch=True, repository=None)
                 stripped = strip_session(session, place, store.settings)
-                writer.save_session(store, stripped, places.assign(place), None, resumed=False)
+                writer.save_session(store, stripped, *places.assign(place), resumed=False)
+        if learned:
+            learning.measure_habits(store, zone)
+            learning.learn_from_words(store)
         yield store

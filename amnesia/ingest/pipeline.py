@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 
 from amnesia import strip
 from amnesia.adapters import CLIENTS
+from amnesia.adapters.contract import Reading
 from amnesia.errors import AmnesiaError
 from amnesia.ingest import pool
 from amnesia.ingest.discovery import Found, discover
-from amnesia.ingest.places import Places, folder_key
+from amnesia.ingest.places import Places
 from amnesia.ingest.problems import PROMPTLESS, FileProblem, unreadable
 from amnesia.ingest.worker import Result, Task, read_all
-from amnesia.store import Store, sources, writer
+from amnesia.store import Store, erasure, folders, sources, tombstones, writer
+from amnesia.store.folders import Folder
 from amnesia.store.sources import Findings, Position, Stamp
 from amnesia.timeline import Bookmark, digest
 
@@ -40,19 +42,24 @@ class Ingested:
 def ingest(store: Store, on_progress: OnProgress = lambda _done, _total: None) -> Ingested:
     """Read what is new. When nothing is, no transcript is opened and nothing is written."""
     _keep_stripping_current(store)
+    erasure.finish(store)
+    if not folders.load(store.home):  # lost, or left out of a backup
+        sources.read_again_for_folders(store)
     return _Run(store).complete(on_progress)
 
 
 def _keep_stripping_current(store: Store) -> None:
     keep = store.settings.keep_relative_paths
     recipe = f"{strip.VERSION}, relative paths {'kept' if keep else 'removed'}"
-    if store.recorded("stripping") != recipe:
+    if (before := store.recorded("stripping")) != recipe:
         stripper = strip.Stripper(keep_relative_paths=keep)
         with store.writing():
             writer.strip_again(
                 store, lambda old, typed: stripper.text(old, typed=typed), stripper.label
             )
             store.record("stripping", recipe)
+            if before:
+                erasure.mark(store)
 
 
 class _Run:
@@ -122,12 +129,10 @@ class _Run:
 
     def _save_all(self, results: list[Result]) -> list[Task]:
         """Save results in one transaction. Returns the tasks for what remains of their sources."""
-        self._places.prepare(
-            [place for result in results for _, place in result.sessions],
-            [result.reading.bookmark.folder for result in results if result.reading.bookmark],
-        )
+        self._places.look_into(place for result in results for _, place in result.sessions)
         with self._store.writing():
             unfinished = [result.task.found for result in results if not self._save(result)]
+            self._places.save()
         planned = (self._plan(found, sources.stamp(self._store, found.key)) for found in unfinished)
         return [task for task in planned if task]
 
@@ -142,9 +147,11 @@ class _Run:
             # Another run got there first. Whatever it left for later, the next run reads.
             return bool(stamp.signature)
         for session, place in result.sessions:
-            folder = folder_key(place.folder) if place.folder else None
+            if tombstones.covers(store, session, self._places.alias_keys(place)):
+                reading = Reading()  # no bookmark, which would keep its folder
+                continue
             self._outcome.new_events += writer.save_session(
-                store, session, self._places.assign(place), folder, resumed=reading.resumed
+                store, session, *self._places.assign(place), resumed=result.reading.resumed
             )
         earlier = sources.findings(store, found.key) if reading.resumed else None
         now = Findings(
@@ -157,7 +164,7 @@ class _Run:
         self._announce(found, now, earlier or Findings())
         signature = found.signature if reading.finished else 0
         stamp = Stamp(stamp.revision + 1, self._recipes[found.source.client], signature, found.size)
-        position = _position(reading.bookmark) if reading.bookmark else None
+        position = self._position(reading.bookmark) if reading.bookmark else None
         sources.save(store, found.key, stamp, position, now.after(earlier or Findings()))
         return reading.finished
 
@@ -169,10 +176,9 @@ class _Run:
         if now.unknown:
             outcome.unknown_records[found.source.client] += now.unknown
 
-
-def _position(bookmark: Bookmark) -> Position:
-    folder = folder_key(bookmark.folder) if bookmark.folder else None
-    return Position(bookmark.offset, bookmark.line, bookmark.checksum, bookmark.state, folder)
+    def _position(self, bookmark: Bookmark) -> Position:
+        folder = self._places.note(Folder(bookmark.folder, in_repository=False))
+        return Position(bookmark.offset, bookmark.line, bookmark.checksum, bookmark.state, folder)
 
 
 def _batches(tasks: list[Task]) -> Iterator[list[Task]]:

@@ -1,7 +1,8 @@
 """Assigning sessions to projects."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import PurePosixPath
 
 from amnesia import repository
@@ -33,6 +34,10 @@ class Place:
             repository=repository.locate(folder),
         )
 
+    @classmethod
+    def at(cls, folder: str) -> "Place":
+        return cls.of(Session("", "", folder=folder))
+
 
 def folder_key(folder: str) -> int:
     return digest("path", folder)
@@ -43,42 +48,71 @@ class Places:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._known = folders.load(store.home)
         self._unsaved: dict[int, Folder] = {}
         self._first_commit = cache(repository.first_commit)
         self._aliases = cache(self._find_aliases)
         self._learned: set[Place] = set()
 
+    @cached_property
+    def _known(self) -> dict[int, Folder]:
+        return folders.load(self._store.home)
+
     def path(self, key: int) -> str | None:
         return self._known[key].path if key in self._known else None
 
-    def prepare(self, places: list[Place], bookmarked: list[str]) -> None:
-        """Do all that is slow or local, before the write lock is taken."""
+    def look_into(self, places: Iterable[Place]) -> None:
+        """Do what is slow, before the write lock is taken."""
         for place in places:
             self._aliases(place)
-            in_repository = bool(place.repository or place.remote or place.had_branch)
-            self._note(Folder(place.folder, in_repository))
-        for path in bookmarked:
-            self._note(Folder(path, in_repository=False))
-        if self._unsaved:
-            folders.save(self._store.home, self._unsaved)
-            self._unsaved.clear()
 
-    def assign(self, place: Place) -> int | None:
-        """Learn a place's aliases. Returns the key of the strongest."""
+    def alias_keys(self, place: Place) -> list[int]:
+        return [alias.key for alias in self._aliases(place)]
+
+    def project(self, place: Place) -> int | None:
+        """The project that `assign` would join a place to, if there is one. Nothing is learned."""
+        store = self._store
+        remote = next(iter(place.repository.remotes), "") if place.repository else ""
+        if remote and (
+            found := projects.project_of(store, repository.remote_aliases(remote, "")[0].key)
+        ):
+            return found  # without waiting for git
         aliases = self._aliases(place)
+        is_identified = any(alias.strong for alias in aliases)
+        for alias in aliases:
+            found = projects.project_of(store, alias.key)
+            if found and (
+                alias.strong or not (is_identified and projects.is_identified(store, found))
+            ):
+                return found
+        outer = None if place.repository else self._repository_above(place.folder)
+        return projects.project_of(store, repository.folder_alias(outer).key) if outer else None
+
+    def assign(self, place: Place) -> tuple[int | None, int | None]:
+        """Learn a place's aliases. Returns the keys of the strongest, and of its folder."""
+        aliases = self._aliases(place)
+        in_repository = bool(place.repository or place.remote or place.had_branch)
+        folder = self.note(Folder(place.folder, in_repository))
         if aliases and place not in self._learned:
             self._learned.add(place)
             projects.learn(self._store, aliases, seen_now=self._still_there(place))
             if not place.repository:
                 self._join_nested(place.folder)
-        return aliases[0].key if aliases else None
+        return aliases[0].key if aliases else None, folder
 
-    def _note(self, folder: Folder) -> None:
+    def note(self, folder: Folder) -> int | None:
+        if not folder.path:
+            return None
         key = folder_key(folder.path)
         known = self._known.get(key)
-        if folder.path and (known is None or folder.in_repository > known.in_repository):
+        if known is None or folder.in_repository > known.in_repository:
             self._known[key] = self._unsaved[key] = folder
+        return key
+
+    def save(self) -> None:
+        """Before the store commits, so that it never refers to a folder that is not saved."""
+        if self._unsaved:
+            folders.save(self._store.home, self._unsaved)
+            self._unsaved.clear()
 
     @staticmethod
     def _still_there(place: Place) -> bool:

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 
 from amnesia import repository
 from amnesia.adapters import CLIENTS
@@ -74,14 +75,21 @@ def _read(task: Task, settings: Settings) -> Result:
 
 def _is_excluded(place: Place, settings: Settings) -> bool:
     folders = [place.folder, place.repository.main] if place.repository else [place.folder]
-    for entry in settings.exclude:
-        written = os.path.expanduser(entry)  # noqa: PTH111 - never raises
-        for excluded in {repository.tidy(written), repository.tidy(os.path.realpath(written))}:
-            # Case is ignored: on macOS and Windows it varies, and to read too much is the worse.
-            prefix = excluded.rstrip("/").casefold() + "/"
-            if any(f"{folder}/".casefold().startswith(prefix) for folder in folders if folder):
-                return True
-    return False
+    # Case is ignored: on macOS and Windows it varies, and to read too much is the worse fault.
+    candidates = [f"{folder}/".casefold() for folder in folders if folder]
+    patterns = [pattern for entry in settings.exclude for pattern in _patterns(entry)]
+    return any(fnmatchcase(folder, pattern) for folder in candidates for pattern in patterns)
+
+
+def _patterns(entry: str) -> set[str]:
+    """For a folder and all below it. A relative entry names such a folder anywhere."""
+    written = repository.tidy(os.path.expandvars(os.path.expanduser(entry)))  # noqa: PTH111 - never raises
+    if written.startswith("/") or written[1:2] == ":":
+        spellings = {written, repository.tidy(os.path.realpath(written))}
+    else:
+        spellings = {"*/" + written.replace("\\", "/").removeprefix("./")}
+    # Only `*` and `?` are wild: brackets are common in folders' names.
+    return {f"{path.rstrip('/')}/*".replace("[", "[[]").casefold() for path in spellings}
 
 
 def strip_session(session: Session, place: Place, settings: Settings) -> StrippedSession:

@@ -47,7 +47,7 @@ class Measurements:
         return dict(vars(self))
 
 
-def measure(window: Window, history_starts: Mapping[str, int]) -> Measurements:
+def measure(window: Window, history_starts: Mapping[str, int], now: int) -> Measurements:
     """The window's frames must also hold the period before it."""
     return Measurements(
         sessions=conversation.sessions(window),
@@ -57,7 +57,7 @@ def measure(window: Window, history_starts: Mapping[str, int]) -> Measurements:
         automated_hours=hours.automated_hours(window),
         automated_sessions=conversation.automated_sessions(window),
         untimed_sessions=conversation.untimed_sessions(window),
-        previous=change.previous(window, history_starts),
+        previous=change.previous(window, history_starts, now),
         chronotype=profile.chronotype(window),
         stretches=rhythm.stretches(window),
         breaks=rhythm.breaks(window),

@@ -23,19 +23,21 @@ class Previous:
     """Clients in use now whose history starts too late to cover that period."""
 
 
-def previous(window: Window, history_starts: Mapping[str, int]) -> Fact[Previous]:
+def previous(window: Window, history_starts: Mapping[str, int], now: int) -> Fact[Previous]:
     """`history_starts` has each client's first stored moment."""
-    earlier = Window(window.frames, window.period.previous())
-    period = earlier.period
+    period, remaining = window.period.previous(), window.period.end - now
+    is_unfinished = window.period.start <= now < window.period.end
+    earlier = Window(window.frames, period, period.end - remaining if is_unfinished else None)
     basis = earlier.basis(
-        "The same number of days just before, if the stored history reaches back to their start.",
+        "The same number of days just before, if the stored history reaches back to their start. "
+        "While the period is not over, they are cut off at the same point.",
         earlier.sessions,
         "sessions",
     )
     covering = {c for c, at in history_starts.items() if period.zone.day(at) <= period.first}
     if not covering:
         return Fact(None, basis)
-    before, now = hours.active_hours(earlier).value, hours.active_hours(window).value
+    before, after = hours.active_hours(earlier).value, hours.active_hours(window).value
     found = Previous(
         period.first,
         period.last,
@@ -43,7 +45,7 @@ def previous(window: Window, history_starts: Mapping[str, int]) -> Fact[Previous
         hours.hands_on_hours(earlier).value,
         conversation.sessions(earlier).value,
         conversation.prompts(earlier).value,
-        round(now / before - 1, 4) if before and now is not None else None,
+        round(after / before - 1, 4) if before and after is not None else None,
         sorted(set(window.sessions["client"]) - covering),
     )
     return Fact(found, basis)

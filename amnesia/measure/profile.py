@@ -13,8 +13,9 @@ from amnesia.timeline import HOUR
 
 _LENGTH = pl.col("length").sum()
 _HOURS = 24
+_TURN = math.tau / _HOURS
 _FEWEST_DAYS = 3
-_LEAST_TIME = 2 * HOUR
+_LEAST_TIME = 3 * HOUR
 _CORE_SHARE = 2 / 3
 _LEAST_FOCUS = 0.3
 """Of the circular mean's length, which is 1 for a single hour and 0 for an even spread."""
@@ -65,8 +66,8 @@ def chronotype(window: Window) -> Fact[Chronotype]:
     time = [by_hour.get(hour, 0) for hour in range(_HOURS)]
     enough = days.height >= _FEWEST_DAYS and sum(time) >= _LEAST_TIME
     rule = (
-        "Named for the circular mean of hands-on time, with the fewest hours in a row that hold "
-        f"two thirds of it. It takes {_LEAST_TIME // HOUR} hours over {_FEWEST_DAYS} days."
+        "The fewest hours in a row that hold two thirds of hands-on time, named for their circular "
+        f"mean. It takes {_LEAST_TIME // HOUR} hours over {_FEWEST_DAYS} days."
     )
     return Fact(_chronotype(time) if enough else None, window.basis(rule, days, "days"))
 
@@ -77,14 +78,19 @@ def _by(window: Window, key: pl.Expr, count: int) -> list[tuple[int, list[float]
 
 
 def _chronotype(time: list[int]) -> Chronotype:
-    """On a circle, so that the mean of 23:00 and 01:00 is midnight and not noon."""
-    turn = math.tau / _HOURS
-    mean = sum(cmath.rect(t, (hour + 0.5) * turn) for hour, t in enumerate(time)) / sum(time)
-    if abs(mean) < _LEAST_FOCUS:
-        return Chronotype("round the clock", None, *_core_hours(time))
-    hour, minute = divmod(round(cmath.phase(mean) / turn * 60) % (_HOURS * 60), 60)
+    start, end, share = _core_hours(time)
+    if abs(_circular_mean(time)) < _LEAST_FOCUS:
+        return Chronotype("round the clock", None, start, end, share)
+    # Of the core hours alone, so that a stray morning cannot pull the name away from them.
+    core = [t * ((hour - start) % _HOURS < (end - start) % _HOURS) for hour, t in enumerate(time)]
+    hour, minute = divmod(round(cmath.phase(_circular_mean(core)) / _TURN * 60) % (_HOURS * 60), 60)
     name = next((name for before, name in _NAMES if hour < before), _NAMES[0][1])
-    return Chronotype(name, f"{hour:02}:{minute:02}", *_core_hours(time))
+    return Chronotype(name, f"{hour:02}:{minute:02}", start, end, share)
+
+
+def _circular_mean(time: list[int]) -> complex:
+    """On a circle, so that the mean of 23:00 and 01:00 is midnight and not noon."""
+    return sum(cmath.rect(t, (hour + 0.5) * _TURN) for hour, t in enumerate(time)) / sum(time)
 
 
 def _core_hours(time: list[int]) -> tuple[int, int, float]:

@@ -69,6 +69,12 @@ class Window:
 
     frames: Frames
     period: Period
+    cut_off: int | None = None
+    """Where it ends, if that is before the end of its last day."""
+
+    @property
+    def end(self) -> int:
+        return self.cut_off or self.period.end
 
     @property
     def idle_minutes(self) -> str:
@@ -137,7 +143,7 @@ class Window:
 
     @property
     def _within(self) -> pl.Expr:
-        return pl.col("at").is_between(self.period.start, self.period.end, closed="left")
+        return pl.col("at").is_between(self.period.start, self.end, closed="left")
 
     def _events(self, *, automated: bool) -> pl.DataFrame:
         sessions = self.frames.sessions.filter(pl.col("automated") == automated)
@@ -145,4 +151,4 @@ class Window:
 
     def _spans(self, *, automated: bool) -> pl.DataFrame:
         spans = self.frames.spans.filter(pl.col("automated") == automated)
-        return intervals.clip(spans, self.period.start, self.period.end)
+        return intervals.clip(spans, self.period.start, self.end)

@@ -8,6 +8,7 @@ from amnesia.model.budget import Spending, Spent, spending
 from amnesia.model.errors import (
     BadAnswerError,
     CeilingError,
+    ChokedError,
     ModelChangedError,
     ModelUnavailableError,
 )
@@ -19,6 +20,7 @@ __all__ = [
     "Call",
     "CallResult",
     "CeilingError",
+    "ChokedError",
     "ModelChangedError",
     "ModelUnavailableError",
     "Models",

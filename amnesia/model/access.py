@@ -12,7 +12,12 @@ from itertools import takewhile
 from amnesia.errors import StoreBusyError
 from amnesia.model import budget, keys
 from amnesia.model.destination import destination_of
-from amnesia.model.errors import BadAnswerError, ModelChangedError, ModelUnavailableError
+from amnesia.model.errors import (
+    BadAnswerError,
+    ChokedError,
+    ModelChangedError,
+    ModelUnavailableError,
+)
 from amnesia.model.messages import Json, Reply, Request, estimate_tokens, tokens_in
 from amnesia.model.provider import Answer, Failure, Provider, Trouble
 from amnesia.period import now
@@ -93,7 +98,8 @@ class Models:
         if len(self._chain) == 1:  # the last one stays, so that a conversation can try again
             causes = "; ".join(f"{name} {why.cause}" for name, why in self._given_up.items())
             cures = " ".join(dict.fromkeys(why.cure for why in self._given_up.values()))
-            raise ModelUnavailableError(f"No model can answer: {causes}. {cures}") from None
+            error = ChokedError if failure.maybe_the_request else ModelUnavailableError
+            raise error(f"No model can answer: {causes}. {cures}") from None
         del self._chain[0]
 
     def _attempt(self, model: str, request: Request, deadline: float) -> Reply:

@@ -25,6 +25,10 @@ class CeilingError(ModelUnavailableError):
     """The request would pass the daily ceiling, so it was not sent."""
 
 
+class ChokedError(ModelUnavailableError):
+    """A time-out or an internal error: an outage, or something in this very request."""
+
+
 class BadAnswerError(AmnesiaError):
     """No usable answer came for this request. Others may still get one."""
 

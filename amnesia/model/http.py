@@ -39,7 +39,9 @@ def network_failure(error: Exception, key: str, cure: str) -> Failure:
     if isinstance(error, httpx2.TimeoutException):
         # Not tried again: it would take as long, and may be billed each time.
         slow = "Raise timeout_seconds or lower batch_tokens under [model] in config.toml."
-        return Failure(Trouble.MODEL, "did not answer in time", slow, maybe_billed=True)
+        return Failure(
+            Trouble.MODEL, "did not answer in time", slow, maybe_billed=True, maybe_the_request=True
+        )
     return Failure(Trouble.BUSY, "dropped the connection", maybe_billed=True)
 
 
@@ -65,7 +67,9 @@ def status_failure(status: int, said: str, wait: float | None, access_cure: str)
         case _ if (
             status == HTTPStatus.REQUEST_TIMEOUT or status >= HTTPStatus.INTERNAL_SERVER_ERROR
         ):
-            return Failure(Trouble.BUSY, f"is overloaded or failing ({detail})", wait=wait)
+            choked = status in {HTTPStatus.INTERNAL_SERVER_ERROR, HTTPStatus.GATEWAY_TIMEOUT}
+            cause = f"is overloaded or failing ({detail})"
+            return Failure(Trouble.BUSY, cause, wait=wait, maybe_the_request=choked)
         case _:
             return Failure(Trouble.ACCESS, f"refused access ({detail})", access_cure)
 

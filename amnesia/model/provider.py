@@ -39,6 +39,7 @@ class Failure(Exception):  # noqa: N818 - never leaves this package, which turns
     cure: str = "Try again later."
     wait: float | None = None
     maybe_billed: bool = False
+    maybe_the_request: bool = False
 
 
 class Provider(Protocol):

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from amnesia import frames
+from amnesia.learning import Repeated, repeated_in
 from amnesia.measure import Measurements, measure
 from amnesia.measure.window import Window
+from amnesia.period import now
 from amnesia.selection import Selection
 from amnesia.store import Store, history
 
@@ -13,6 +15,7 @@ from amnesia.store import Store, history
 class Report:
     selection: Selection
     facts: Measurements
+    repeated: list[Repeated]
     idle_minutes: float
     approximate_sessions: int
     """Forks whose copied history could only be told from new work by its timing."""
@@ -35,6 +38,7 @@ class Report:
             "project": selection.project.name if selection.project else None,
             "client": selection.client,
             **{name: fact.value for name, fact in facts.items()},
+            "repeated": self.repeated,
             "basis": {name: fact.basis for name, fact in facts.items()},
         }
 
@@ -42,9 +46,11 @@ class Report:
 def build(store: Store, selection: Selection) -> Report:
     period = selection.period
     loaded = frames.load(store, selection.sessions, period.previous().start, period.end)
-    facts = measure(Window(loaded, period), history.starts(store, selection.client))
+    facts = measure(Window(loaded, period), history.starts(store, selection.client), now())
     counted = set(facts.sessions.basis.sessions)
     approximate = sum(
         session.approximate for session in selection.sessions if session.id in counted
     )
-    return Report(selection, facts, store.settings.idle_minutes, approximate)
+    return Report(
+        selection, facts, repeated_in(store, selection), store.settings.idle_minutes, approximate
+    )

@@ -27,7 +27,8 @@ def render(report: Report) -> str:
         tables.projects, tables.clients, tables.rhythm, tables.conversation, tables.programs,
         tables.tokens,
     )  # fmt: skip
-    blocks += [_section(table) for make in makers if (table := make(facts)).rows]
+    made = [*(make(facts) for make in makers), tables.repeated(report.repeated)]
+    blocks += [_section(table) for table in made if table.rows]
     rules: list[tuple[str, ...]] = [
         (name.replace("_", " ").capitalize(), f"{basis.sample:,} {basis.sample_of}", basis.rule)
         for name, basis in ((name, fact.basis) for name, fact in facts.by_name().items())

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from amnesia import phrases
 from amnesia.adapters import CLIENTS
+from amnesia.learning import Repeated
 from amnesia.measure import Measurements
 from amnesia.measure.facts import Fact
 from amnesia.measure.hours import Share
@@ -93,6 +94,11 @@ def tokens(facts: Measurements) -> Table:
             (used.model or "(unnamed)", phrases.compact(used.output), phrases.compact(read), cached)
         )
     return Table(("Tokens", "Out", "In", "Cache"), rows)
+
+
+def repeated(found: list[Repeated]) -> Table:
+    rows = [(said.text, f"{said.times:,}", f"{len(said.sessions):,}") for said in found]
+    return Table(("What you keep saying", "Times", "Sessions"), list(rows))
 
 
 def _shares(title: str, fact: Fact[list[Share]], label: Callable[[str | None], str]) -> Table:

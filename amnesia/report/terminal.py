@@ -15,6 +15,7 @@ _WIDEST = 100
 _NARROWEST_COLUMN = 36
 _GUTTER = 4
 _MOST_ROWS = 5
+_MOST_REMARKS = 3
 
 
 def render(report: Report, console: Console) -> Text:
@@ -34,6 +35,7 @@ def render(report: Report, console: Console) -> Text:
             _pair(tables.rhythm(facts), tables.conversation(facts), width),
             _pair(_top(tables.programs(facts), more=False), _top(tables.tokens(facts)), width),
         ]
+    blocks.append(_table(tables.repeated(report.repeated[:_MOST_REMARKS]), width))
     notes = Text(" ".join(wording.notes(report)), "dim")
     blocks.append(Text("\n").join(notes.wrap(console, width)))
     lines = Text("\n\n").join(filter(None, blocks)).split()

@@ -1,5 +1,8 @@
 """The report's sentences, as plain text."""
 
+import shlex
+from collections import Counter
+
 from amnesia import phrases
 from amnesia.adapters import CLIENTS
 from amnesia.measure import Measurements
@@ -46,9 +49,10 @@ def notes(report: Report) -> list[str]:
     if report.approximate_sessions:
         count = phrases.counted(report.approximate_sessions, "fork")
         found.append(f"In {count}, copied history was told from new work by its timing alone.")
-    names = [share.name or "" for share in facts.projects.value or []]
-    if len(set(map(without_id, names))) < len(names):
-        found.append("If projects of one name are the same, join them: amnesia projects merge.")
+    names = Counter(without_id(share.name or "") for share in facts.projects.value or [])
+    if shared := next((name for name, count in names.items() if count > 1), None):
+        command = shlex.join(["amnesia", "projects", "merge", shared])
+        found.append(f"If the {names[shared]} projects of one name are the same: {command}")
     if (previous := facts.previous.value) and previous.partly_covered:
         clients = phrases.listed([CLIENTS[name].label for name in previous.partly_covered])
         found.append(f"The earlier period may be understated: history of {clients} starts later.")

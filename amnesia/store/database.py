@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import orjson
+
 from amnesia.errors import AmnesiaError, StoreBusyError
 from amnesia.settings import Settings
 from amnesia.store import schema
@@ -15,6 +17,7 @@ from amnesia.store.words import searchable
 
 FILE_NAME = "amnesia.db"
 WAIT_SECONDS = 20.0
+_SHORT_WAIT_SECONDS = 1.5
 
 Parameters = Sequence[object] | Mapping[str, object]
 
@@ -71,6 +74,15 @@ class Store:
             if self.connection.in_transaction:
                 self.execute("RELEASE snapshot")
 
+    @contextmanager
+    def impatient(self) -> Iterator[None]:
+        """For work that can be left out when another process is writing."""
+        self.execute(f"PRAGMA busy_timeout = {min(_SHORT_WAIT_SECONDS, WAIT_SECONDS) * 1000:.0f}")
+        try:
+            yield
+        finally:
+            self.execute(f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000:.0f}")
+
     def recorded(self, name: str) -> str:
         return next(iter(self.column("SELECT value FROM meta WHERE name = ?", (name,))), "")
 
@@ -84,6 +96,7 @@ def open_store(home: Path, settings: Settings) -> Iterator[Store]:
     path = home / FILE_NAME
     with connect(path) as connection:
         connection.create_function("searchable", 1, searchable, deterministic=True)
+        connection.create_function("casefold", 1, str.casefold, deterministic=True)
         store = Store(home, settings, connection)
         while schema.version(connection, path) < len(schema.MIGRATIONS):
             use_write_ahead_log(connection)
@@ -107,9 +120,22 @@ def connect(path: Path) -> Iterator[sqlite3.Connection]:
         # A power cut can then lose the last commits but never part of one, and they are read again.
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA wal_autocheckpoint = 8192")
+        db.execute("PRAGMA secure_delete = FAST")
         db.execute("PRAGMA cache_size = -32768")
         db.execute("PRAGMA trusted_schema = ON")  # the index's triggers call `searchable`
         yield db
+
+
+def json_list(values: Iterable[object]) -> str:
+    """Any number of values as one parameter, for `json_each`."""
+    return orjson.dumps(list(values)).decode()
+
+
+def scrub(connection: sqlite3.Connection) -> bool:
+    """Rewrite the file and empty its log. False if another process still reads the old pages."""
+    connection.execute("VACUUM")
+    (busy, *_) = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    return not busy
 
 
 def use_write_ahead_log(connection: sqlite3.Connection) -> None:

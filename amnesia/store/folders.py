@@ -2,12 +2,12 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from amnesia.store.database import connect, use_write_ahead_log
+from amnesia.store.database import connect, json_list, scrub, use_write_ahead_log
 
 
 class Folder(NamedTuple):
@@ -30,6 +30,16 @@ def save(home: Path, folders: Mapping[int, Folder]) -> None:
             " SET in_repository = in_repository OR excluded.in_repository",
             [(key, os.fsencode(path), flag) for key, (path, flag) in folders.items()],
         )
+
+
+def keep_only(home: Path, keys: Iterable[int]) -> bool:
+    """Returns whether the others have left the file's bytes too."""
+    with _opened(home) as connection:
+        connection.execute(
+            "DELETE FROM folders WHERE key NOT IN (SELECT value FROM json_each(?))",
+            (json_list(keys),),
+        )
+        return scrub(connection)
 
 
 @contextmanager

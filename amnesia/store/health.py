@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from amnesia import phrases
 from amnesia.errors import AmnesiaError
-from amnesia.store import schema
+from amnesia.store import folders, schema
 from amnesia.store.database import MOVE_ASIDE, Store
 
 
@@ -27,6 +27,7 @@ def check(store: Store) -> Health:
             size += path.stat().st_size
     if store.column("PRAGMA quick_check(1)") != ["ok"]:
         raise AmnesiaError(f"{store.path} is damaged. {MOVE_ASIDE}")
+    folders.load(store.home)
     (events,) = store.column("SELECT count(*) FROM events")
     version = schema.version(store.connection, store.path)
     return Health(phrases.path(store.path), size, version, sqlite3.sqlite_version, events)

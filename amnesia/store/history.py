@@ -4,11 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import orjson
-
 from amnesia.errors import UsageError
 from amnesia.store import projects
-from amnesia.store.database import Store
+from amnesia.store.database import Store, json_list
 from amnesia.store.projects import Project
 from amnesia.timeline import StrippedEvent
 
@@ -35,6 +33,10 @@ class StoredSession:
     @property
     def native_id(self) -> str:
         return self.id.partition(":")[2]
+
+    @property
+    def project_key(self) -> int | None:
+        return self.project.key if self.project else None
 
     @property
     def project_name(self) -> str | None:
@@ -82,12 +84,16 @@ def sessions(
     ]  # fmt: skip
 
 
-def find_session(store: Store, part: str) -> StoredSession:
-    """The session with this id, or the only one whose id has it as a part."""
+def matching_id(store: Store, part: str) -> list[StoredSession]:
+    """The session with this id or, failing that, those whose id has it as a part."""
     known = sessions(store)
-    matches = [s for s in known if part in {s.id, s.native_id}] or [
+    return [s for s in known if part in {s.id, s.native_id}] or [
         s for s in known if part and part.lower() in s.id.lower()
     ]
+
+
+def find_session(store: Store, part: str) -> StoredSession:
+    matches = matching_id(store, part)
     if not matches:
         raise UsageError(f"No session matches {part!r}. `amnesia sessions --all` lists them.")
     if len(matches) > 1:
@@ -148,6 +154,17 @@ def prompt_summaries(store: Store, among: Collection[StoredSession]) -> dict[int
     return {session: (count, first) for session, count, first, _ in rows}
 
 
+def last_typed(store: Store, among: Collection[StoredSession]) -> dict[int, int]:
+    """By session number: when the person last typed more than a bare command."""
+    rows = store.execute(
+        "SELECT session, max(at) FROM events WHERE session IN (SELECT value FROM json_each(?))"
+        " AND (kind IN ('prompt', 'feedback') AND text != ''"
+        " OR kind = 'command' AND instr(text, ' ')) GROUP BY session",
+        (numbers(among),),
+    )
+    return dict(rows.fetchall())
+
+
 def event_pages(
     store: Store, among: Collection[StoredSession], columns: Sequence[str], start: int, end: int
 ) -> Iterator[list[Any]]:
@@ -168,4 +185,4 @@ def event_pages(
 
 def numbers(among: Collection[StoredSession]) -> str:
     """Sessions as one query parameter, for `json_each`."""
-    return orjson.dumps([session.number for session in among]).decode()
+    return json_list(session.number for session in among)

@@ -5,10 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-import orjson
-
 from amnesia.errors import UsageError
-from amnesia.store.database import Store
+from amnesia.store.database import Store, json_list
 from amnesia.timeline import Alias, hexadecimal
 
 _ID_SUFFIX = re.compile(r"@[0-9a-f]{6}\Z")
@@ -42,7 +40,7 @@ def learn(store: Store, aliases: Sequence[Alias], *, seen_now: bool = False) -> 
     for alias, project in homes.items():
         if project in joining:
             continue
-        is_repository = _is_identified(store, project)
+        is_repository = is_identified(store, project)
         if not (identified and is_repository):
             joining.add(project)
             identified |= is_repository
@@ -62,7 +60,7 @@ def merge(store: Store, projects: Collection[int | None]) -> None:
             )
             WHERE project IN merged
             """,
-            (orjson.dumps(list(projects)).decode(),),
+            (json_list(projects),),
         )
 
 
@@ -79,8 +77,12 @@ def project_of(store: Store, alias: int) -> int | None:
     return next(iter(store.column("SELECT project FROM aliases WHERE key = ?", (alias,))), None)
 
 
+def aliases_of(store: Store, project: int) -> list[int]:
+    return store.column("SELECT key FROM aliases WHERE project = ?", (project,))
+
+
 def by_key(store: Store) -> dict[int, Project]:
-    """Every project that has a session."""
+    """Every project that has a session or a belief."""
     names = dict(
         store.execute(
             """
@@ -92,6 +94,7 @@ def by_key(store: Store) -> dict[int, Project]:
             FROM aliases head WHERE key IN (
                 SELECT project FROM sessions JOIN aliases ON key = alias
                 WHERE started_at IS NOT NULL
+                UNION SELECT project FROM beliefs JOIN aliases ON aliases.key = alias
             )
             """
         ).fetchall()
@@ -128,5 +131,5 @@ def find(store: Store, wanted: str) -> Project:
     return matches[0]
 
 
-def _is_identified(store: Store, project: int | None) -> bool:
+def is_identified(store: Store, project: int | None) -> bool:
     return bool(store.column("SELECT 1 FROM aliases WHERE project = ? AND strong", (project,)))

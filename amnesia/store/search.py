@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from amnesia.store.database import Store
 from amnesia.store.history import StoredSession, numbers
-from amnesia.store.words import searchable
+from amnesia.store.words import phrase
 
 _WORD = re.compile(r"[^\W_]")
 _MOST_TERMS = 64
@@ -24,16 +24,17 @@ def search(store: Store, query: str, among: Collection[StoredSession], limit: in
     query = query.encode("utf-8", "ignore").decode().replace("\0", " ").strip()
     if not query:
         return []
-    parameters = {"typed": query.lower(), "among": numbers(among), "limit": limit}
+    parameters = {"typed": query.casefold(), "among": numbers(among), "limit": limit}
+    fold = "lower" if query.isascii() else "casefold"  # SQLite's own is quick, but knows only ASCII
     found: dict[int, tuple[Any, ...]] = {}
     for expression in _expressions(query):
         rows = store.execute(
-            """
+            f"""
             SELECT number, session, kind, at, events.text
             FROM event_words JOIN events ON number = event_words.rowid
             WHERE event_words MATCH :words AND +session IN (SELECT value FROM json_each(:among))
-            ORDER BY instr(lower(events.text), :typed) = 0, rank, at DESC LIMIT :limit
-            """,
+            ORDER BY instr({fold}(events.text), :typed) = 0, rank, at DESC LIMIT :limit
+            """,  # noqa: S608
             {**parameters, "words": expression},
         )
         found |= {row[0]: row[1:] for row in rows}
@@ -42,11 +43,11 @@ def search(store: Store, query: str, among: Collection[StoredSession], limit: in
     if not found:
         # Punctuation alone, or a part of a word, is not in the index.
         rows = store.execute(
-            """
+            f"""
             SELECT number, session, kind, at, text FROM events
-            WHERE instr(lower(text), :typed) AND session IN (SELECT value FROM json_each(:among))
+            WHERE instr({fold}(text), :typed) AND session IN (SELECT value FROM json_each(:among))
             ORDER BY at DESC LIMIT :limit
-            """,
+            """,  # noqa: S608
             parameters,
         )
         found = {row[0]: row[1:] for row in rows}
@@ -55,7 +56,6 @@ def search(store: Store, query: str, among: Collection[StoredSession], limit: in
 
 
 def _expressions(query: str) -> list[str]:
-    """Every term is quoted, so nothing in a query is ever taken for FTS5 syntax."""
     terms = dict.fromkeys(term for term in query.split() if _WORD.search(term))
-    phrases = ['"{}"'.format(searchable(term).replace('"', " ")) for term in terms][:_MOST_TERMS]
+    phrases = [phrase(term) for term in terms][:_MOST_TERMS]
     return list(dict.fromkeys([" AND ".join(phrases), " OR ".join(phrases)])) if phrases else []

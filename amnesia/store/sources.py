@@ -108,3 +108,9 @@ def save(store: Store, key: int, new: Stamp, at: Position | None, found: Finding
             orjson.dumps(dict(found.unknown.most_common(_MOST_UNKNOWN_TYPES))).decode(),
         ),
     )
+
+
+def read_again_for_folders(store: Store) -> None:
+    """Have every source read from the top, if sessions have folders and that is not due already."""
+    if store.column("SELECT 1 FROM sessions, sources WHERE sessions.folder AND recipe LIMIT 1"):
+        store.execute("UPDATE sources SET recipe = 0")

@@ -17,3 +17,8 @@ def searchable(text: str) -> str:
     if text.isascii():
         return text
     return _UNSPACED.sub(lambda run: f" {' '.join(run[0])} ", _EMOJI_SELECTORS.sub(" ", text))
+
+
+def phrase(text: str) -> str:
+    """Quoted, so that nothing in it is ever taken for FTS5 syntax."""
+    return '"{}"'.format(searchable(text).replace('"', " "))

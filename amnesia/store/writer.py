@@ -1,12 +1,11 @@
 """Adding to the timeline. Every merge gives the same result in whatever order the reads come."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from functools import cache
 
-import orjson
-
-from amnesia.store.database import Store
+from amnesia.store import tombstones
+from amnesia.store.database import Store, json_list
 from amnesia.store.words import searchable
 from amnesia.timeline import TYPED_KINDS, StrippedEvent, StrippedSession
 
@@ -49,7 +48,7 @@ def save_session(
     that the earlier ones saw, perhaps with a better parser, so it overrules them.
     """
     number = _describe(store, session, alias, folder)
-    rows = [(number, *event) for event in session.events]
+    rows = [(number, *event) for event in tombstones.survivors(store, session.events)]
     added = _add_new(store, rows)
     if added < len(rows):
         keep_outcome = _FIRST_KNOWN_OUTCOME if resumed else _LAST_KNOWN_OUTCOME
@@ -131,14 +130,14 @@ def _note_copies(store: Store, number: int, keys: list[int]) -> None:
         INSERT OR IGNORE INTO copies
         SELECT key, session FROM shared UNION ALL SELECT key, :number FROM shared
         """,
-        {"keys": _as_json(keys), "number": number},
+        {"keys": json_list(keys), "number": number},
     )
 
 
 def _retract(store: Store, number: int, keys: list[int]) -> None:
     """Drop this session's claim to some events, and the events if no other session holds them."""
     if keys:
-        claims = {"keys": _as_json(keys), "number": number}
+        claims = {"keys": json_list(keys), "number": number}
         listed = "key IN (SELECT value FROM json_each(:keys)) AND +session = :number"
         store.execute(f"DELETE FROM copies WHERE {listed}", claims)  # noqa: S608
         store.execute(
@@ -154,7 +153,7 @@ def _settle_copies(store: Store, number: int, retracted: list[int]) -> set[int]:
     for key, owner, claimant in store.execute(
         "SELECT key, events.session, copies.session FROM copies JOIN events USING (key) WHERE key"
         " IN (SELECT key FROM copies WHERE session = ? UNION SELECT value FROM json_each(?))",
-        (number, _as_json(retracted)),
+        (number, json_list(retracted)),
     ):
         claimants[key, owner].append(claimant)
     precedence = cache(lambda session: _precedence(store, session))
@@ -191,12 +190,14 @@ def strip_again(
     connection = store.connection
     connection.create_function("strip_text", 2, lambda old, kind: text(old, kind in TYPED_KINDS))
     connection.create_function("strip_label", 1, label)
-    store.execute("PRAGMA secure_delete = ON")
     store.execute("UPDATE events SET text = strip_text(text, kind) WHERE text != ''")
     store.execute("UPDATE sessions SET title = strip_label(title), branch = strip_label(branch)")
-    # Until its segments are merged, the index still holds the words that it was told to forget.
-    store.execute("INSERT INTO event_words (event_words) VALUES ('optimize')")
-
-
-def _as_json(keys: Collection[int]) -> str:
-    return orjson.dumps(keys).decode()
+    store.execute("UPDATE evidence SET quote = strip_text(quote, 'prompt')")
+    for table in ("changes", "beliefs"):
+        store.execute(
+            f"UPDATE {table} SET text = strip_text(text, 'prompt'), topic = strip_label(topic)"  # noqa: S608
+            " WHERE text IS NOT NULL"
+        )
+    store.execute(
+        "UPDATE belief_words SET own = strip_text(own, ''), related = strip_text(related, '')"
+    )

@@ -92,10 +92,11 @@ def test_an_unreadable_file_does_not_stop_the_others(home, amnesia):
     assert amnesia.report()["prompts"] == 13
 
 
-def test_an_excluded_folder_is_not_stored_until_the_setting_goes(home, amnesia):
+@pytest.mark.parametrize("entry", ["~/clients", "$HOME/clients/", "~/clients/*", "acme", "clients"])
+def test_an_excluded_folder_is_not_stored_until_the_setting_goes(home, amnesia, entry):
     work(home, "a", cwd=home / "Clients" / "acme")
     work(home, "b", cwd=home / "clients-of-mine")
-    amnesia.configure('exclude = ["~/clients"]')
+    amnesia.configure(f'exclude = ["{entry}"]')
     assert list(amnesia.sessions()) == ["claude-code:b"]
     assert b"acme" not in amnesia.stored_bytes()
     amnesia.configure("")

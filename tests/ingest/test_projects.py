@@ -92,7 +92,7 @@ def test_a_dotfiles_repository_does_not_swallow_the_home_folder(home, amnesia):
 
 def test_windows_folders_and_home_folders(home, amnesia):
     visit(home, "a", r"C:\Users\Pat Doe\shop")
-    visit(home, "b", "c:/Users/Pat Doe/shop/")
+    visit(home, "b", "c:/users/pat doe/shop/")
     visit(home, "c", r"C:\Users\Pat Doe")
     assert projects(amnesia) == {"shop": 2, "home-folder": 1}
 
@@ -122,3 +122,29 @@ def test_wrong_changes_are_refused(home, amnesia, arguments, message):
     visit(home, "b", "/gone/blog")
     assert message in amnesia("projects", *arguments, status=2).err
     assert projects(amnesia) == {"shop": 1, "blog": 1}
+
+
+def test_repositories_made_from_one_starter_are_separate(home, amnesia):
+    starter = repository(home / "starter")
+    for name in ("shop", "blog"):
+        git(home, "clone", starter, name)
+        git(home / name, "remote", "set-url", "origin", f"git@example.com:pat/{name}.git")
+        visit(home, name, home / name)
+    assert projects(amnesia) == {"shop": 1, "blog": 1}
+
+
+def test_a_shared_name_merges_all_that_have_it(home, amnesia):
+    for name in "abc":
+        visit(home, name, f"/gone/{name}/app")
+    assert "amnesia projects merge app" in " ".join(amnesia("report", "--all").out.split())
+    amnesia("projects", "merge", "app")
+    assert projects(amnesia) == {"app": 3}
+
+
+def test_folders_that_were_lost_are_read_again(home, amnesia):
+    visit(home, "a", "/gone/shop")
+    amnesia("ingest")
+    (amnesia.folder / "local" / "folders.db").write_text("garbage" * 100)
+    assert "folders.db" in amnesia("doctor", status=1).out
+    shutil.rmtree(amnesia.folder / "local")
+    assert amnesia.json("projects")["projects"][0]["folders"] == ["/gone/shop"]

@@ -148,3 +148,16 @@ def test_the_change_from_the_period_before(home, amnesia):
 def test_no_change_is_claimed_when_history_starts_within_the_period_before(home, amnesia):
     daily(home, "09:00", days=(7, 12))
     assert amnesia.json("report", "--days", 7)["previous"] is None
+
+
+@freeze_time("2026-03-03 10:00")
+def test_an_unfinished_day_is_compared_with_the_same_part_of_the_one_before(home, amnesia):
+    work(home, "yesterday", minutes=300)
+    work(home, "today", start="2026-03-03T09:00Z")
+    assert amnesia.json("report", "--days", 1)["previous"]["active_hours_change"] == 0
+
+
+def test_a_stray_morning_does_not_change_the_chronotype(home, amnesia):
+    daily(home, "19:00")
+    daily(home, "03:00", days=(5,))
+    assert amnesia.report()["chronotype"]["name"] == "evening worker"

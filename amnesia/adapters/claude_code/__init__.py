@@ -12,5 +12,6 @@ CLIENT = Client(
     find=layout.find,
     read=Reader.read,
     resume="claude --resume",
+    shell_variables=("CLAUDECODE",),
     advice=layout.retention_advice,
 )

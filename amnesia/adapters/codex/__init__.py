@@ -12,4 +12,5 @@ CLIENT = Client(
     find=layout.find,
     read=Reader.read,
     resume="codex resume",
+    shell_variables=("CODEX_THREAD_ID", "CODEX_SANDBOX"),
 )

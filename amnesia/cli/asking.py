@@ -1,0 +1,25 @@
+"""Questions to the person. They go to stderr, so that stdout stays a result."""
+
+import sys
+
+from amnesia.cli import output
+from amnesia.errors import AmnesiaError
+
+
+def answer(question: str) -> str | None:
+    """None when the input has ended."""
+    sys.stdout.flush()
+    sys.stderr.write(f"{output.harmless(question)} ")
+    sys.stderr.flush()
+    line = sys.stdin.readline() if sys.stdin else ""
+    return line.strip() if line else None
+
+
+def require_yes(question: str, *, yes: bool, otherwise: str) -> None:
+    """Only a terminal is asked: what comes down a pipe is nobody's consent."""
+    if yes:
+        return
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise AmnesiaError(f"{otherwise} To go ahead without being asked, add --yes.")
+    if (answer(f"{question} [y/N]") or "").lower() not in {"y", "yes"}:
+        raise AmnesiaError(otherwise)

@@ -1,0 +1,93 @@
+"""Beliefs on a terminal."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from rich.text import Text
+
+from amnesia import phrases
+from amnesia.belief import Origin, Status
+from amnesia.cli import output
+from amnesia.memory.views import BeliefView, Explanation, Quote
+
+_ID = 8
+_MOST_QUOTES = 12
+_COLOURS = {
+    Origin.CORRECTED: "magenta",
+    Origin.STATED: "green",
+    Origin.MEASURED: "cyan",
+    Origin.INFERRED: "yellow",
+}
+
+
+def print_by_project(beliefs: Sequence[BeliefView]) -> None:
+    console = output.console()
+    ordered = sorted(
+        beliefs, key=lambda b: ((b.project or "").casefold(), b.status != Status.ACTIVE)
+    )
+    for number, (project, group) in enumerate(groupby(ordered, lambda belief: belief.project)):
+        console.print("\n" * bool(number) + (project or "Everywhere"), style="bold")
+        print_beliefs(list(group), with_scope=False)
+
+
+def print_beliefs(beliefs: Sequence[BeliefView], *, with_scope: bool = True) -> None:
+    console = output.console()
+    for belief in beliefs:
+        margin = Text(f"{belief.id[:_ID]}  ", "dim")
+        output.hang(console, margin, Text(belief.text))
+        output.hang(console, Text(" " * len(margin)), _about(belief, with_scope=with_scope))
+
+
+def print_quotes(evidence: Sequence[Quote], most: int = _MOST_QUOTES) -> None:
+    """The newest few."""
+    console = output.console()
+    for item in reversed(evidence[-most:]):
+        console.print(Text.assemble(f"  {item.at[:10]}  ", (item.session, "dim")), soft_wrap=True)
+        if item.quote:
+            output.hang(console, Text(" " * 4), Text(f'"{" ".join(item.quote.split())}"'))
+    if len(evidence) > most:
+        console.print(f"  and {len(evidence) - most} earlier", style="dim")
+
+
+def print_explanation(explanation: Explanation) -> None:
+    console, belief = output.console(), explanation.belief
+    print_beliefs([belief])
+    console.print(f"\nConfidence {belief.confidence:.2f}", style="bold")
+    output.hang(console, Text("  "), Text(explanation.reasoning))
+    if belief.evidence:
+        console.print("\nEvidence", style="bold")
+        print_quotes(belief.evidence)
+    for title, other in (
+        ("Replaces", explanation.replaces),
+        ("Replaced by", explanation.replaced_by),
+    ):
+        if other:
+            console.print(f"\n{title}", style="bold")
+            print_beliefs([other])
+    console.print("\nHistory", style="bold")
+    for step in explanation.history:
+        reworded = f": {step.text}" if step.text and step.text != belief.text else ""
+        output.hang(
+            console, Text(f"  {step.at[:10]}  "), Text(f"{step.what} ({step.by}){reworded}")
+        )
+
+
+def _about(belief: BeliefView, *, with_scope: bool) -> Text:
+    origin = Origin(belief.origin)
+    is_certain = origin in {Origin.CORRECTED, Origin.STATED}
+    details = (
+        belief.type,
+        with_scope and (belief.project or "everywhere"),
+        origin is Origin.INFERRED
+        and belief.sessions
+        and phrases.counted(belief.sessions, "session"),
+        " ".join(f"#{tag}" for tag in belief.tags),
+    )
+    return Text.assemble(
+        (
+            f"{belief.status}: " * (belief.status != Status.ACTIVE) + "stale: " * belief.stale,
+            "bold",
+        ),
+        (origin if is_certain else f"{origin} {belief.confidence:.2f}", _COLOURS[origin]),
+        ("".join(f" · {detail}" for detail in details if detail), "dim"),
+    )

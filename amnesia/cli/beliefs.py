@@ -1,0 +1,97 @@
+"""`amnesia beliefs`, `recall` and `why`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from amnesia import phrases
+from amnesia.belief import CURRENT, Origin, Status, Type
+from amnesia.cli import output
+from amnesia.cli.opening import opened
+from amnesia.cli.options import BeliefId, Demo, Everywhere, Json, Limit, ProjectName, chosen_zone
+from amnesia.errors import UsageError
+from amnesia.memory import recall as ranking
+from amnesia.memory import views
+from amnesia.memory.scope import project_at, working_folder
+from amnesia.store import Store, projects
+from amnesia.store.beliefs import with_status
+
+_NONE_YET = "No beliefs yet. `amnesia run` learns from your history; `amnesia remember` saves one."
+
+
+def beliefs(
+    kind: Annotated[
+        Type | None, Option("--type", case_sensitive=False, help="Only this type.")
+    ] = None,
+    origin: Annotated[Origin | None, Option(case_sensitive=False, help="Only this origin.")] = None,
+    status: Annotated[
+        list[Status] | None,
+        Option(case_sensitive=False, help="Repeatable. Default: active and suggested."),
+    ] = None,
+    tag: Annotated[str | None, Option("--tag", metavar="TAG", help="Only with this tag.")] = None,
+    project: ProjectName = None,
+    everywhere: Everywhere = False,
+    as_json: Json = False,
+    demo: Demo = False,
+) -> None:
+    """List what Amnesia believes, in every project."""
+    if project and everywhere:
+        raise UsageError("Give either --project or --global.")
+    zone = chosen_zone(None, demo=demo)
+    with opened(zone, demo=demo, catch_up=False, learned=True) as store, store.snapshot():
+        key = None if project is None else projects.find(store, project).key
+        wanted = views.Filter(status or CURRENT, kind, origin, key, everywhere, tag)
+        found = views.show(store, views.listed(store, wanted), zone)
+        if as_json:
+            output.as_json({"beliefs": found})
+        elif found:
+            from amnesia.cli import belief_listings
+
+            belief_listings.print_by_project(found)
+            offer_review(store)
+        else:
+            output.warn("No belief matches those filters." if with_status(store) else _NONE_YET)
+
+
+def recall(
+    query: Annotated[list[str], Argument(help="A question or some words.")],
+    limit: Limit = 10,
+    project: Annotated[
+        str | None, Option(metavar="NAME", help="Ask of this project, not this folder's.")
+    ] = None,
+    as_json: Json = False,
+    demo: Demo = False,
+) -> None:
+    """Ask what is known about something, in this folder's project and everywhere."""
+    zone = chosen_zone(None, demo=demo)
+    with opened(zone, demo=demo, catch_up=False, learned=True) as store, store.snapshot():
+        key = projects.find(store, project).key if project else project_at(store, working_folder())
+        found = views.show(store, ranking.recall(store, " ".join(query), key, limit), zone)
+        if as_json:
+            output.as_json({"beliefs": found})
+        elif found:
+            from amnesia.cli import belief_listings
+
+            belief_listings.print_beliefs(found)
+        else:
+            elsewhere = "Nothing known here answers that. `amnesia search` looks in the sessions."
+            output.warn(elsewhere if with_status(store, CURRENT) else _NONE_YET)
+
+
+def why(belief: BeliefId, as_json: Json = False, demo: Demo = False) -> None:
+    """Show a belief's evidence, how its confidence came about, and its history."""
+    zone = chosen_zone(None, demo=demo)
+    with opened(zone, demo=demo, catch_up=False, learned=True) as store, store.snapshot():
+        explanation = views.explain(store, belief, zone)
+    if as_json:
+        output.as_json(explanation)
+    else:
+        from amnesia.cli import belief_listings
+
+        belief_listings.print_explanation(explanation)
+
+
+def offer_review(store: Store) -> None:
+    if waiting := len(with_status(store, [Status.SUGGESTED])):
+        suggestions = phrases.counted(waiting, "suggestion")
+        output.warn(f"\n{suggestions} for you to confirm or dismiss: run `amnesia review`.")

@@ -1,0 +1,63 @@
+"""`amnesia forget`."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from amnesia import phrases
+from amnesia.cli import asking, output
+from amnesia.cli.opening import opened
+from amnesia.cli.options import Json, Yes
+from amnesia.errors import AmnesiaError
+from amnesia.memory import forget as forgetting
+
+_MOST_NAMED = 10
+
+
+def forget(
+    what: Annotated[str, Argument(help="A belief's or session's id, or a project's whole name.")],
+    yes: Yes = False,
+    as_json: Json = False,
+) -> None:
+    """Remove a belief, session or project for good, after a preview."""
+    with opened() as store:
+        output.warn(_preview(forgetting.plan(store, what)))
+        asking.require_yes(
+            "Forget it? This cannot be undone.", yes=yes, otherwise="Nothing was removed."
+        )
+        gone, is_scrubbed = forgetting.forget(store, what)
+    counts = {
+        "beliefs": len(gone.beliefs),
+        "sessions": len(gone.sessions),
+        "quotes": len(gone.quotes),
+    }
+    output.reply(counts, "Forgotten. Your clients' own transcripts were not touched.", as_json)
+    if not is_scrubbed:
+        raise AmnesiaError(
+            "Another process is reading the store, so traces remain in its file. "
+            "The next `amnesia ingest` removes them."
+        )
+
+
+def _preview(plan: forgetting.Plan) -> str:
+    sections = (
+        ("session", [f"{session.id}  {session.title}" for session in plan.sessions]),
+        ("belief", [f"{belief.short_id}  {belief.text}" for belief in plan.beliefs]),
+        ("quote", [f'"{" ".join(item.quote.split())}" in {item.session}' for item in plan.quotes]),
+    )
+    lines = [
+        f"This removes the project {plan.project.name}, and:" if plan.project else "This removes:"
+    ]
+    for noun, entries in sections:
+        if entries:
+            lines.append(f"  {phrases.counted(len(entries), noun)}")
+            lines += [f"    {entry}".rstrip() for entry in entries[:_MOST_NAMED]]
+            lines += ["    ..."] * (len(entries) > _MOST_NAMED)
+    if plan.quotes:
+        lines.append("The rest of those sessions stays.")
+    if plan.weakened:
+        kept = ", ".join(belief.short_id for belief in plan.weakened[:_MOST_NAMED])
+        lines.append(f"Staying, without that evidence: {kept}.")
+    if plan.project:
+        lines.append("Later sessions there will be read, unless the `exclude` setting lists it.")
+    return "\n".join(lines)

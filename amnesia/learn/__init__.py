@@ -1,0 +1,1 @@
+"""Learning with no model: pure functions from what was said and counted to claims."""

@@ -1,0 +1,1 @@
+"""Memory: beliefs, how they change, and how they are found. Every surface calls these rules."""

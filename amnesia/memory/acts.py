@@ -1,0 +1,64 @@
+"""Writing to the log: the one way in which a belief changes."""
+
+import os
+
+from amnesia.belief import Action, Belief, Change, Claim
+from amnesia.memory.concepts import related_words
+from amnesia.memory.state import fold
+from amnesia.period import now
+from amnesia.store import Store, beliefs, log
+
+_QUOTES_INDEXED = 3
+
+
+def unique_key() -> int:
+    return int.from_bytes(os.urandom(8), signed=True)
+
+
+class Act:
+    """Changes that are made, and undone, together. The caller holds the write lock."""
+
+    def __init__(self, store: Store, author: str) -> None:
+        self._store, self._author, self._key = store, author, unique_key()
+
+    def claim(self, belief: int, claim: Claim) -> Belief:
+        return self._record(belief, Action.CLAIM, claim=claim)
+
+    def confirm(self, belief: Belief) -> Belief:
+        return self._record(belief.key, Action.CONFIRM)
+
+    def overrule(self, belief: Belief, replacement: int | None) -> Belief:
+        return self._record(belief.key, Action.OVERRULE, other=replacement)
+
+    def supersede(self, belief: Belief, replacement: int | None) -> Belief:
+        return self._record(belief.key, Action.SUPERSEDE, other=replacement)
+
+    def undo(self, belief: int, act: int) -> Belief:
+        return self._record(belief, Action.UNDO, other=act)
+
+    def _record(
+        self, belief: int, action: Action, *, claim: Claim | None = None, other: int | None = None
+    ) -> Belief:
+        clock = log.next_clock(self._store)
+        log.append(
+            self._store,
+            Change(
+                unique_key(), clock, now(), self._key, belief, action, self._author, claim, other
+            ),
+        )
+        changed = refresh(self._store, belief)
+        assert changed  # noqa: S101 - an act either claims a belief or names one that exists
+        return changed
+
+
+def refresh(store: Store, key: int) -> Belief | None:
+    """Bring a belief's state, and the words that find it, in line with the log."""
+    belief = fold(log.history(store, key))
+    if belief:
+        # A correction answers the questions that the belief it overruled would have answered.
+        replaced = beliefs.get(store, belief.replaces)
+        quotes = [item.quote for item in log.evidence_for(store, [key])[key][-_QUOTES_INDEXED:]]
+        context = " ".join((replaced.text if replaced else "", belief.topic, *quotes))
+        related = related_words(f"{belief.text} {context}")
+        beliefs.save(store, belief, f"{context} {belief.type} {related}")
+    return beliefs.get(store, key)

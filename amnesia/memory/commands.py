@@ -1,0 +1,162 @@
+"""What the person, or an agent for them, does to beliefs. Each can be undone."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from amnesia import language
+from amnesia.belief import (
+    CURRENT,
+    LONGEST_TEXT,
+    PERSON,
+    VOUCHED,
+    Belief,
+    Claim,
+    Origin,
+    Type,
+)
+from amnesia.errors import AmnesiaError, UsageError
+from amnesia.memory.acts import Act, unique_key
+from amnesia.memory.scope import project_for
+from amnesia.store import Store, beliefs, log
+from amnesia.strip import Stripper
+
+_TYPE_CUES = (
+    (Type.DECISION, r"\b(decided|chose|settled on|went with)\b"),
+    (Type.PREFERENCE, r"\bprefer|\bi (like|want|hate|dislike|don.t)\b"),
+    (Type.PITFALL, r"\b(beware|careful|breaks|fails|hangs|flaky|gotcha)\b"),
+    (Type.CONVENTION, r"\b(always|never|must|should|don.t|do not|we use)\b|^(use|keep|run|write) "),
+)
+_MOST_TAGS = 10
+_LONGEST_TAG = 40
+
+
+def remember(  # noqa: PLR0913
+    store: Store,
+    text: str,
+    *,
+    author: str,
+    scope: str | int | None,
+    kind: Type | None = None,
+    tags: Sequence[str] = (),
+    topic: str = "",
+) -> Belief:
+    """`scope` is a folder, a project's key, or None for everywhere.
+
+    The same topic, or the very same words, in the same scope updates a belief.
+    """
+    stripper = _stripper(store, scope if isinstance(scope, str) else "")
+    text, topic = _stripped(stripper, text), language.normal(stripper.label(topic))
+    with store.writing():
+        project = project_for(store, scope) if isinstance(scope, str) else scope
+        same = [b for b in beliefs.same_as(store, topic, text) if b.project == project]
+        if author != PERSON and any(b.overruled and _same_words(b, text) for b in same):
+            raise AmnesiaError("That belief was overruled. Only the person can save it again.")
+        current = [b for b in same if b.status in CURRENT and b.origin is not Origin.MEASURED]
+        known = max(current, key=lambda belief: belief.topic == topic, default=None)
+        claim = Claim(
+            text,
+            kind or (known.type if known else _type_from_wording(text)),
+            project,
+            author,
+            origin=Origin.STATED if author == PERSON else Origin.INFERRED,
+            topic=topic,
+            tags=clean_tags(tags),
+        )
+        if known and author != PERSON and known.origin in VOUCHED and not _same_words(known, text):
+            return _replace(store, known, claim)
+        return Act(store, author).claim(known.key if known else unique_key(), claim)
+
+
+def correct(store: Store, belief_id: str, text: str | None, *, author: str) -> Belief:
+    """Overrule a belief for good. Returns its replacement or, without a text, itself."""
+    text = None if text is None else _stripped(_stripper(store, ""), text)
+    with store.writing():
+        wrong = beliefs.find(store, belief_id)
+        if wrong.overruled:
+            successor = beliefs.get(store, wrong.replaced_by)
+            cure = (
+                f"Correct its replacement, {successor.short_id}" if successor else "Use `remember`"
+            )
+            raise AmnesiaError(f"{wrong.short_id} is already overruled. {cure}, or `undo`.")
+        if text is None:
+            return Act(store, author).overrule(wrong, None)
+        if _same_words(wrong, text):
+            raise UsageError("That is what it already says. To stand behind it, use `confirm`.")
+        claim = Claim(
+            text,
+            wrong.type,
+            wrong.project,
+            author,
+            origin=Origin.CORRECTED if author == PERSON else Origin.INFERRED,
+            topic=wrong.topic,
+            tags=wrong.tags,
+        )
+        return _replace(store, wrong, claim)
+
+
+def confirm(store: Store, belief_id: str, *, author: str) -> Belief:
+    if author != PERSON:
+        raise AmnesiaError("Only you can confirm a belief. Run this outside an agent's shell.")
+    with store.writing():
+        belief = beliefs.find(store, belief_id)
+        if belief.overruled:
+            raise AmnesiaError(
+                f"It was overruled. `amnesia undo {belief.short_id}` brings it back."
+            )
+        if belief.origin is Origin.MEASURED:
+            raise AmnesiaError("That is a count, and needs no confirming. `remember` saves a rule.")
+        if belief.origin in VOUCHED and belief.status not in CURRENT:
+            raise AmnesiaError("Saving it was undone. Save it again with `amnesia remember`.")
+        return belief if belief.origin in VOUCHED else Act(store, author).confirm(belief)
+
+
+def undo(store: Store, belief_id: str | None, *, author: str) -> list[Belief]:
+    """Take back the last act, or the last on one belief. Returns the beliefs as they now are."""
+    with store.writing():
+        key = None if belief_id is None else beliefs.find(store, belief_id).key
+        last = log.last_act(store, key)
+        if last is None:
+            raise AmnesiaError("Nothing to undo. To drop what was learned, use `amnesia correct`.")
+        undone, its_author, touched = last
+        if its_author == PERSON and author != PERSON:
+            raise AmnesiaError("Only you can undo what you did. Run this outside an agent's shell.")
+        act = Act(store, author)
+        return [act.undo(belief, undone) for belief in touched]
+
+
+def clean_tags(tags: Sequence[str]) -> tuple[str, ...]:
+    """Lower case, with hyphens for spaces. `a, b` is two tags."""
+    parts = (Stripper().label(part) for tag in tags for part in tag.split(","))
+    cleaned = ("-".join(language.normal(part).lstrip("#").split())[:_LONGEST_TAG] for part in parts)
+    return tuple(dict.fromkeys(filter(None, cleaned)))[:_MOST_TAGS]
+
+
+def _replace(store: Store, wrong: Belief, claim: Claim) -> Belief:
+    act, key = Act(store, claim.author), unique_key()
+    act.overrule(wrong, key)
+    return act.claim(key, replace(claim, replaces=wrong.key))
+
+
+def _type_from_wording(text: str) -> Type:
+    return next((kind for kind, cue in _TYPE_CUES if re.search(cue, text.lower())), Type.FACT)
+
+
+def _same_words(belief: Belief, text: str) -> bool:
+    return language.sentence_key(belief.text) == language.sentence_key(text)
+
+
+def _stripper(store: Store, folder: str) -> Stripper:
+    return Stripper((folder,) if folder else (), store.settings.keep_relative_paths)
+
+
+def _stripped(stripper: Stripper, text: str) -> str:
+    """On one line, so that a belief can never pass for another entry in a list."""
+    text = stripper.text(" ".join(stripper.text(text).split()))
+    if not language.words(text) or text in {"[private]", "[secret]", "[path]"}:
+        raise UsageError("There is nothing to remember once private parts are removed. Add words.")
+    if len(text) > LONGEST_TEXT:
+        raise UsageError(
+            f"A belief has at most {LONGEST_TEXT:,} characters. Split it into several."
+        )
+    return text

@@ -1,0 +1,133 @@
+"""Forgetting a belief, a session or a project, for good."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from amnesia import language
+from amnesia.belief import Belief, Evidence, Origin
+from amnesia.errors import UsageError
+from amnesia.memory.acts import refresh
+from amnesia.memory.intake import derived_key
+from amnesia.period import now
+from amnesia.store import Store, beliefs, erasure, history, log, projects, tombstones
+from amnesia.store.history import StoredSession
+from amnesia.store.projects import Project
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """All that would go."""
+
+    beliefs: list[Belief]
+    quotes: list[Evidence] = field(default_factory=list)
+    """Cut out of turns that otherwise stay."""
+    sessions: list[StoredSession] = field(default_factory=list)
+    project: Project | None = None
+    weakened: list[Belief] = field(default_factory=list)
+    """These stay, without their evidence from what goes."""
+
+
+def plan(store: Store, wanted: str) -> Plan:
+    """For the project with exactly this name or id, else for a belief or session by its id."""
+    for project in projects.by_key(store).values():
+        if wanted in {project.name, project.id}:
+            return _for_project(store, project)
+    sessions = history.matching_id(store, wanted)
+    is_exact = any(wanted in {session.id, session.native_id} for session in sessions)
+    found: list[Belief | StoredSession] = [*sessions]
+    match found if is_exact else [*beliefs.matching_id(store, wanted), *found]:
+        case []:
+            raise UsageError(
+                f"{wanted!r} is no belief, session or project. `amnesia beliefs`, `sessions --all` "
+                "and `projects` list them."
+            )
+        case [Belief() as belief]:
+            return _for_belief(store, belief)
+        case [StoredSession() as session]:
+            return _for_sessions(store, [session])
+        case many:
+            raise UsageError(f"{wanted!r} matches {len(many)} ids. Give more of it.")
+
+
+def _for_belief(store: Store, belief: Belief) -> Plan:
+    quotes = [item for item in log.evidence_for(store, [belief.key])[belief.key] if item.event]
+    others = [b for b in beliefs.with_keys(store, erasure.quoting(store, quotes)) if b != belief]
+    cut = defaultdict(list)
+    for item in quotes:
+        cut[item.event].append(item.quote)
+    going, weakened = _divide(
+        store, others, lambda e: any(_overlap(e.quote, quote) for quote in cut.get(e.event, ()))
+    )
+    return Plan([belief, *going], quotes, weakened=weakened)
+
+
+def _for_sessions(
+    store: Store, sessions: list[StoredSession], project: Project | None = None
+) -> Plan:
+    ids = {session.id for session in sessions}
+    own = [b for b in beliefs.with_status(store) if project and b.project == project.key]
+    citing = [b for b in beliefs.with_keys(store, erasure.citing(store, sessions)) if b not in own]
+    going, weakened = _divide(store, citing, lambda item: item.session in ids)
+    return Plan([*own, *going], [], sessions, project, weakened)
+
+
+def _for_project(store: Store, project: Project) -> Plan:
+    return _for_sessions(store, history.sessions(store, project=project.key), project)
+
+
+def forget(store: Store, wanted: str) -> tuple[Plan, bool]:
+    """Returns what went, and whether its traces have left the files yet.
+
+    The plan is made under the write lock, so that nothing learned since the preview escapes it.
+    """
+    at = now()
+    with store.writing():
+        going = plan(store, wanted)
+        for belief in going.beliefs:
+            # A count that only went with its sessions may be true of later ones.
+            if belief.origin is not Origin.MEASURED or not (going.sessions or going.project):
+                names = filter(None, (belief.topic, belief.text))
+                keys = [belief.key, *(derived_key(belief.project, name) for name in names)]
+                tombstones.add(store, "belief", keys, at)
+        gone = {belief.key for belief in going.beliefs}
+        erasure.erase_beliefs(store, gone)
+        for item in going.quotes:
+            remaining = erasure.turn_text(store, item.event).replace(
+                item.quote, tombstones.FORGOTTEN
+            )
+            erasure.erase_words(store, item.event, remaining, at)
+        erasure.erase_sessions(store, going.sessions, at)
+        if going.project:
+            erasure.erase_project(store, going.project.key, at)
+        successors = [belief for belief in beliefs.with_status(store) if belief.replaces in gone]
+        for belief in (*going.weakened, *successors):
+            refresh(store, belief.key)
+        erasure.mark(store)
+    return going, erasure.finish(store)
+
+
+def _divide(
+    store: Store, affected: list[Belief], goes: Callable[[Evidence], bool]
+) -> tuple[list[Belief], list[Belief]]:
+    """A guess goes with its evidence, and so does one whose very words came only from there."""
+    evidence = log.evidence_for(store, [belief.key for belief in affected])
+    going, weakened = [], []
+    for belief in affected:
+        lost = [item for item in evidence[belief.key] if goes(item)]
+        kept = [item for item in evidence[belief.key] if not goes(item)]
+        is_baseless = not kept or (_is_quoted(belief, lost) and not _is_quoted(belief, kept))
+        if lost and is_baseless and belief.origin in {Origin.INFERRED, Origin.MEASURED}:
+            going.append(belief)
+        elif lost:
+            weakened.append(belief)
+    return going, weakened
+
+
+def _is_quoted(belief: Belief, evidence: list[Evidence]) -> bool:
+    text = language.sentence_key(belief.text)
+    return any(text in language.normal(item.quote) for item in evidence)
+
+
+def _overlap(one: str, other: str) -> bool:
+    return one in other or other in one

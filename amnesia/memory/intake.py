@@ -1,0 +1,170 @@
+"""Taking in what a pass has learned, without doubling a belief or reviving one."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from enum import StrEnum
+
+from amnesia.belief import (
+    CURRENT,
+    MEASUREMENT,
+    RECURRENCE,
+    Belief,
+    Claim,
+    Evidence,
+    Origin,
+    Status,
+)
+from amnesia.language import sentence_key
+from amnesia.memory.acts import Act
+from amnesia.memory.corrections import Corrections
+from amnesia.store import Store, beliefs, log, projects, tombstones, turns
+from amnesia.timeline import digest
+
+
+class Verdict(StrEnum):
+    ADDED = "added"
+    REINFORCED = "reinforced"
+    UNCHANGED = "unchanged"
+    HELD_BACK = "held back"
+
+
+def derived_key(project: int | None, topic_or_text: str) -> int:
+    """Two machines that learn the same thing give it the same id."""
+    return digest("belief", project, sentence_key(topic_or_text))
+
+
+def is_forgotten(store: Store, claim: Claim) -> bool:
+    scopes = [None, *(projects.aliases_of(store, claim.project) if claim.project else ())]
+    names = filter(None, (claim.topic, claim.text))
+    return bool(tombstones.among(store, [derived_key(s, name) for name in names for s in scopes]))
+
+
+class Intake:
+    """For use within one transaction."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._corrections = Corrections(store)
+        self._recurring: dict[tuple[int | None, int, str], int] | None = None
+
+    def admit(
+        self, claim: Claim, reinforces: Belief | None = None
+    ) -> tuple[Verdict, Belief | None]:
+        store = self._store
+        known = reinforces or self._known(claim)
+        if (known and known.overruled) or self.holds_back(claim):
+            return Verdict.HELD_BACK, None
+        if claim.origin is Origin.MEASURED:
+            return self._recount(claim, known)
+        if known:
+            return self._reinforce(known, claim)
+        rival = beliefs.get(store, claim.replaces)
+        if rival and rival.origin is Origin.CORRECTED:
+            return Verdict.HELD_BACK, None
+        act = Act(store, claim.author)
+        added = act.claim(
+            derived_key(claim.project, claim.topic or claim.text), _against(claim, rival)
+        )
+        if rival and added.replaces:
+            act.supersede(rival, added.key)
+        if claim.project is None:
+            for narrower in beliefs.same_as(store, claim.topic, claim.text):
+                if narrower.project is not None and _is_open_guess(narrower):
+                    act.supersede(narrower, added.key)
+        return Verdict.ADDED, added
+
+    def holds_back(self, claim: Claim) -> bool:
+        return self._corrections.forbid(claim) or is_forgotten(self._store, claim)
+
+    def _known(self, claim: Claim) -> Belief | None:
+        same = beliefs.same_as(self._store, claim.topic, claim.text)
+        if claim.author == RECURRENCE:
+            same += self._on_same_evidence(claim)
+        # A correction takes over the topic of what it overruled, and no count is added to it.
+        in_scope = [
+            belief
+            for belief in same
+            if belief.project in {None, claim.project}
+            and (belief.overruled or belief.status is not Status.RETRACTED)
+            and (belief.origin is Origin.MEASURED) == (claim.origin is Origin.MEASURED)
+        ]
+        return max(in_scope, key=lambda b: (b.overruled, b.status in CURRENT), default=None)
+
+    def _on_same_evidence(self, claim: Claim) -> list[Belief]:
+        """The words by which an instruction is known can shift as it is said more often."""
+        if self._recurring is None:
+            known = [b for b in beliefs.with_status(self._store, CURRENT) if b.topic]
+            evidence = log.evidence_for(self._store, [belief.key for belief in known])
+            self._recurring = {
+                (b.project, item.event, item.quote): b.key
+                for b in known
+                for item in evidence[b.key]
+            }
+        keys = {self._recurring.get((claim.project, e.event, e.quote)) for e in claim.evidence}
+        return beliefs.with_keys(self._store, [key for key in keys if key])
+
+    def _reinforce(self, known: Belief, claim: Claim) -> tuple[Verdict, Belief]:
+        """Only new evidence counts: being found again never refreshes a belief."""
+        cited = {item.event for item in log.evidence_for(self._store, [known.key])[known.key]}
+        fresh = tuple(item for item in claim.evidence if item.event not in cited)
+        successor = beliefs.get(self._store, known.replaced_by)
+        if successor and not (_is_open_guess(successor) and _newest(fresh) > successor.fresh_at):
+            return Verdict.UNCHANGED, known
+        if not fresh and (known.status, claim.status) != (Status.SUGGESTED, Status.ACTIVE):
+            return Verdict.UNCHANGED, known
+        act = Act(self._store, claim.author)
+        if successor:  # the person has gone back to it
+            act.supersede(successor, known.key)
+        again = replace(
+            claim,
+            text=known.text,
+            type=known.type,
+            topic=known.topic,
+            evidence=fresh,
+            replaces=None,
+        )
+        return Verdict.REINFORCED, act.claim(known.key, again)
+
+    def _recount(self, claim: Claim, known: Belief | None) -> tuple[Verdict, Belief]:
+        key = known.key if known else derived_key(claim.project, claim.topic)
+        is_same = set(log.evidence_for(self._store, [key])[key]) == set(claim.evidence)
+        if known and is_same and (known.text, known.status) == (claim.text, claim.status):
+            return Verdict.UNCHANGED, known
+        log.drop_counts(self._store, key)
+        counted = Act(self._store, MEASUREMENT).claim(key, claim)
+        return Verdict.REINFORCED if known else Verdict.ADDED, counted
+
+
+def admit_all(
+    store: Store, claims: Iterable[Claim], *, retire_other_counts: bool = False
+) -> Counter[Verdict]:
+    with store.writing():
+        intake = Intake(store)
+        # Something may have been forgotten since the claims were drawn up.
+        standing = (c for c in claims if all(turns.stands(store, item) for item in c.evidence))
+        admitted = [intake.admit(claim) for claim in standing]
+        still_true = {belief.key for _, belief in admitted if belief}
+        for belief in beliefs.with_status(store, CURRENT) if retire_other_counts else ():
+            if belief.origin is Origin.MEASURED and belief.key not in still_true:
+                Act(store, MEASUREMENT).supersede(belief, None)
+    return Counter(verdict for verdict, _ in admitted)
+
+
+def _against(claim: Claim, rival: Belief | None) -> Claim:
+    """Of two contrary guesses the newer holds. Against anything firmer, the person decides."""
+    if rival is None or rival.status not in CURRENT:
+        return replace(claim, replaces=None)
+    if rival.origin is not Origin.INFERRED or rival.project != claim.project:
+        return replace(claim, status=Status.SUGGESTED, replaces=None)
+    if _newest(claim.evidence) <= rival.fresh_at:
+        return replace(claim, status=Status.SUPERSEDED, replaces=None)
+    return claim if claim.status is Status.ACTIVE else replace(claim, replaces=None)
+
+
+def _is_open_guess(belief: Belief) -> bool:
+    return belief.origin is Origin.INFERRED and belief.status in CURRENT
+
+
+def _newest(evidence: Iterable[Evidence]) -> int:
+    return max((item.at for item in evidence), default=0)

@@ -1,0 +1,39 @@
+"""Where a command was run, and by whom."""
+
+import os
+
+from amnesia.adapters import CLIENTS
+from amnesia.belief import AGENT, PERSON
+from amnesia.ingest.places import Place, Places
+from amnesia.repository import is_home_like
+from amnesia.store import Store
+
+
+def project_at(store: Store, folder: str) -> int | None:
+    """None if nothing is known of it. This only reads."""
+    return Places(store).project(Place.at(folder))
+
+
+def project_for(store: Store, folder: str) -> int | None:
+    """Made if need be, in the caller's transaction. A home folder stands for everywhere."""
+    place, places = Place.at(folder), Places(store)
+    if is_home_like(place.folder):
+        return None
+    if places.project(place) is None:
+        places.assign(place)
+        places.save()
+    return places.project(place)
+
+
+def working_folder() -> str:
+    """Empty if it has been deleted."""
+    try:
+        return os.getcwd()  # noqa: PTH109
+    except OSError:
+        return ""
+
+
+def current_author() -> str:
+    """An agent, if this process was started from inside a client's shell."""
+    inside = (c.name for c in CLIENTS.values() if any(map(os.environ.get, c.shell_variables)))
+    return next((AGENT + client for client in inside), PERSON)

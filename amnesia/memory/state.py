@@ -1,0 +1,102 @@
+"""A belief's state, which follows from its changes alone and so is the same on every machine."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from amnesia.belief import (
+    AGENT,
+    INFERRED_CAP,
+    VOUCHED,
+    Action,
+    Belief,
+    Change,
+    Claim,
+    Origin,
+    Status,
+)
+
+_FIRST_SESSION = 0.5
+_EACH_FURTHER_SESSION = 0.15
+
+
+def standing(history: Sequence[Change]) -> list[Change]:
+    undone = {change.other for change in history if change.action is Action.UNDO}
+    return [c for c in history if c.action is not Action.UNDO and c.act not in undone]
+
+
+def fold(history: Sequence[Change]) -> Belief | None:
+    """None until a claim is known: another machine's correction may arrive before it."""
+    live = standing(history)
+    claims = [(change, change.claim) for change in live if change.claim]
+    if not claims:
+        undone = next((_first(c, c.claim) for c in reversed(history) if c.claim), None)
+        return undone and replace(undone, status=Status.RETRACTED)
+    belief = _first(*claims[0])
+    for change in live:
+        belief = belief if belief.overruled else _apply(belief, change)
+    evidence = [item for _, claim in claims for item in claim.evidence]
+    if belief.origin is Origin.INFERRED:
+        strength = max(claim.strength for _, claim in claims)
+        confidence = inferred_confidence(strength, len({item.session for item in evidence}))
+    else:
+        confidence = 1.0 if belief.origin in VOUCHED else claims[-1][1].strength
+    fresh_at = max((item.at for item in evidence), default=claims[-1][0].at)
+    return replace(belief, confidence=confidence, fresh_at=fresh_at)
+
+
+def inferred_confidence(strength: float, sessions: int) -> float:
+    support = _FIRST_SESSION + _EACH_FURTHER_SESSION * max(sessions - 1, 0)
+    return min(INFERRED_CAP, strength * support)
+
+
+def _first(change: Change, claim: Claim) -> Belief:
+    return Belief(
+        key=change.belief,
+        text=claim.text,
+        type=claim.type,
+        project=claim.project,
+        topic=claim.topic,
+        tags=claim.tags,
+        author=claim.author,
+        origin=claim.origin,
+        status=claim.status,
+        overruled=False,
+        confidence=0,
+        replaces=claim.replaces,
+        replaced_by=None,
+        created_at=change.at,
+        fresh_at=change.at,
+    )
+
+
+def _apply(belief: Belief, change: Change) -> Belief:
+    if change.claim:
+        return _claimed_again(belief, change.claim)
+    if change.action is Action.OVERRULE:
+        return replace(belief, status=Status.RETRACTED, overruled=True, replaced_by=change.other)
+    if belief.origin in VOUCHED:
+        return belief
+    if change.action is Action.SUPERSEDE:
+        return replace(belief, status=Status.SUPERSEDED, replaced_by=change.other)
+    is_correction = belief.replaces is not None and belief.author.startswith(AGENT)
+    origin = Origin.CORRECTED if is_correction else Origin.STATED
+    return replace(belief, origin=origin, status=Status.ACTIVE, replaced_by=None)
+
+
+def _claimed_again(belief: Belief, claim: Claim) -> Belief:
+    """A guess adds only its evidence to what the person stands behind."""
+    if belief.origin in VOUCHED and claim.origin not in VOUCHED:
+        return belief
+    is_new = (claim.text, claim.origin) != (belief.text, belief.origin)
+    return replace(
+        belief,
+        text=claim.text,
+        type=claim.type,
+        topic=claim.topic or belief.topic,
+        tags=claim.tags or belief.tags,
+        author=claim.author if is_new else belief.author,
+        origin=belief.origin if belief.origin is Origin.CORRECTED else claim.origin,
+        status=belief.status if belief.status is Status.ACTIVE else claim.status,
+        replaces=claim.replaces or belief.replaces,
+        replaced_by=None,
+    )

@@ -1,0 +1,183 @@
+"""Beliefs in the shape that every surface shows them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from amnesia import phrases
+from amnesia.belief import (
+    AGENT,
+    CURRENT,
+    HALF_LIFE,
+    INFERRED_CAP,
+    MEASUREMENT,
+    MODEL,
+    PERSON,
+    RECURRENCE,
+    WORDING,
+    Action,
+    Belief,
+    Change,
+    Origin,
+    Status,
+    Type,
+)
+from amnesia.memory import state
+from amnesia.memory.commands import clean_tags
+from amnesia.memory.recall import standing
+from amnesia.period import Zone, now
+from amnesia.store import Store, beliefs, log, projects
+from amnesia.timeline import DAY
+
+_AUTHORS = {
+    PERSON: "you",
+    WORDING: "a rule that you said outright",
+    RECURRENCE: "an instruction that you keep giving",
+    MEASUREMENT: "a count",
+}
+_DEEDS = {
+    Action.CONFIRM: "confirmed",
+    Action.OVERRULE: "overruled",
+    Action.SUPERSEDE: "superseded",
+    Action.UNDO: "last change undone",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    session: str
+    at: str
+    quote: str
+
+
+@dataclass(frozen=True, slots=True)
+class BeliefView:
+    id: str
+    text: str
+    type: str
+    origin: str
+    confidence: float
+    status: str
+    project: str | None
+    """None for everywhere."""
+    tags: list[str]
+    author: str
+    stale: bool
+    sessions: int
+    evidence: list[Quote]
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    at: str
+    what: str
+    by: str
+    text: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    belief: BeliefView
+    reasoning: str
+    """How its confidence came about."""
+    replaces: BeliefView | None
+    replaced_by: BeliefView | None
+    history: list[Step]
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """Each field that is given must hold."""
+
+    statuses: Collection[Status] = CURRENT
+    type: Type | None = None
+    origin: Origin | None = None
+    project: int | None = None
+    only_global: bool = False
+    tag: str | None = None
+
+    def passes(self, belief: Belief) -> bool:
+        return (
+            self.type in {None, belief.type}
+            and self.origin in {None, belief.origin}
+            and self.project in {None, belief.project}
+            and not (self.only_global and belief.project is not None)
+            and (self.tag is None or set(clean_tags([self.tag])) <= set(belief.tags))
+        )
+
+
+def listed(store: Store, wanted: Filter) -> list[Belief]:
+    at = now()
+    found = filter(wanted.passes, beliefs.with_status(store, wanted.statuses))
+    return sorted(found, key=lambda belief: -standing(belief, at))
+
+
+def show(store: Store, chosen: Sequence[Belief], zone: Zone) -> list[BeliefView]:
+    at, names = now(), projects.by_key(store)
+    evidence = log.evidence_for(store, [belief.key for belief in chosen])
+    return [
+        BeliefView(
+            id=b.id,
+            text=b.text,
+            type=b.type,
+            origin=b.origin,
+            confidence=round(b.confidence_at(at), 3),
+            status=b.status,
+            project=None if b.project is None else getattr(names.get(b.project), "name", "unknown"),
+            tags=list(b.tags),
+            author=b.author,
+            stale=bool(b.stale),
+            sessions=len({item.session for item in evidence[b.key]}),
+            evidence=[Quote(e.session, zone.iso(e.at), e.quote) for e in evidence[b.key]],
+        )
+        for b in chosen
+    ]
+
+
+def explain(store: Store, belief_id: str, zone: Zone) -> Explanation:
+    belief = beliefs.find(store, belief_id)
+    (view,) = show(store, [belief], zone)
+    before, after = (
+        show(store, [other], zone)[0] if (other := beliefs.get(store, key)) else None
+        for key in (belief.replaces, belief.replaced_by)
+    )
+    history = log.history(store, belief.key)
+    return Explanation(
+        view, _reasoning(belief, view, history), before, after, _steps(history, zone)
+    )
+
+
+def author_in_words(author: str) -> str:
+    if author.startswith(AGENT):
+        return f"an agent in {author.removeprefix(AGENT)}"
+    return _AUTHORS.get(author, author.removeprefix(MODEL))
+
+
+def _reasoning(belief: Belief, view: BeliefView, history: list[Change]) -> str:
+    if belief.origin is Origin.CORRECTED:
+        return "You overruled a belief with this, so it is certain and never decays."
+    if belief.origin is Origin.STATED:
+        return "You saved or confirmed this, so it is certain."
+    if belief.origin is Origin.MEASURED:
+        return "The least share that this count supports, at 95% (Wilson). Each pass recounts it."
+    strength = max((c.claim.strength for c in state.standing(history) if c.claim), default=0)
+    sessions = phrases.counted(view.sessions, "session") if view.sessions else "no quote"
+    age = phrases.counted(max(0, now() - belief.fresh_at) // DAY, "day")
+    return (
+        f"Inferred from {author_in_words(belief.author)} with strength {strength:.2f}, and with "
+        f"{sessions} as evidence that makes {belief.confidence:.2f} (at most {INFERRED_CAP}). It "
+        f"halves every {HALF_LIFE // DAY} days from its newest evidence, which is {age} old."
+    )
+
+
+def _steps(history: list[Change], zone: Zone) -> list[Step]:
+    steps, text = [], None
+    for change in history:
+        by, at = author_in_words(change.author), zone.iso(change.at)
+        if change.claim is None:
+            steps.append(Step(at, _DEEDS[change.action], by, None))
+        elif change.claim.text == text:
+            steps.append(Step(at, "reinforced", by, None))
+        else:
+            steps.append(Step(at, "reworded" if text else "written", by, change.claim.text))
+            text = change.claim.text
+    return steps

@@ -1,0 +1,103 @@
+"""The current state of beliefs. A belief's `project` is read as it is after any merges."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from amnesia.belief import Belief, Origin, Status, Type
+from amnesia.errors import UsageError
+from amnesia.language import sentence_key
+from amnesia.store.database import Store, json_list
+from amnesia.store.words import phrase, searchable
+from amnesia.timeline import digest, hexadecimal
+
+_SELECT = """
+    SELECT beliefs.key, text, type, coalesce(project, alias), topic, tags, author, origin, status,
+        overruled, confidence, replaces, replaced_by, created_at, fresh_at, stale
+    FROM beliefs LEFT JOIN aliases ON aliases.key = alias
+"""
+_IN_SCOPE = "(alias IS NULL OR coalesce(project, alias) = ?)"
+
+
+def save(store: Store, belief: Belief, related_words: str) -> None:
+    b = belief
+    store.execute(
+        f"INSERT OR REPLACE INTO beliefs VALUES (?{', ?' * 16})",  # noqa: S608
+        (
+            b.key, b.text, b.type, b.project, b.topic, " ".join(b.tags), b.author, b.origin,
+            b.status, b.overruled, b.confidence, b.replaces, b.replaced_by, b.created_at,
+            b.fresh_at, b.stale, digest(sentence_key(b.text)),
+        ),
+    )  # fmt: skip
+    store.execute("DELETE FROM belief_words WHERE rowid = ?", (b.key,))
+    if b.status is Status.ACTIVE:
+        store.execute(
+            "INSERT INTO belief_words (rowid, own, related) VALUES (?, ?, ?)",
+            (b.key, searchable(" ".join((b.text, *b.tags))), searchable(related_words)),
+        )
+
+
+def get(store: Store, key: int | None) -> Belief | None:
+    return next(iter(_where(store, "beliefs.key = ?", [key])), None)
+
+
+def matching_id(store: Store, part: str) -> list[Belief]:
+    """Those whose id starts so or, failing that, holds it."""
+    part = part.strip().lower()
+    keys = [key for key in store.column("SELECT key FROM beliefs") if part in hexadecimal(key)]
+    starting = [key for key in keys if hexadecimal(key).startswith(part)]
+    return with_keys(store, starting or keys) if part else []
+
+
+def find(store: Store, part: str) -> Belief:
+    match matching_id(store, part):
+        case []:
+            raise UsageError(f"No belief has the id {part!r}. `amnesia beliefs` lists them.")
+        case [belief]:
+            return belief
+        case many:
+            raise UsageError(f"{part!r} matches {len(many)} beliefs. Give more of the id.")
+
+
+def with_keys(store: Store, keys: Collection[int]) -> list[Belief]:
+    return _where(store, "beliefs.key IN (SELECT value FROM json_each(?))", [json_list(keys)])
+
+
+def with_status(store: Store, statuses: Collection[Status] = tuple(Status)) -> list[Belief]:
+    return _where(store, "status IN (SELECT value FROM json_each(?))", [json_list(statuses)])
+
+
+def served(store: Store, project: int | None, keys: Collection[int] | None = None) -> list[Belief]:
+    """The active beliefs of a project and of everywhere; with `keys`, only those."""
+    if keys is None:
+        return _where(store, f"status = 'active' AND {_IN_SCOPE}", [project])
+    chosen = "beliefs.key IN (SELECT value FROM json_each(?))"
+    return _where(store, f"{chosen} AND {_IN_SCOPE}", [json_list(keys), project])
+
+
+def overruled(store: Store) -> list[Belief]:
+    return _where(store, "overruled", [])
+
+
+def same_as(store: Store, topic: str, text: str) -> list[Belief]:
+    """In any project: those on this topic, or in these very words."""
+    same = "(topic = ? AND topic != '' OR wording = ?)"
+    return _where(store, same, [topic, digest(sentence_key(text))])
+
+
+def with_word(store: Store, word: str, *, own: bool) -> list[int]:
+    """The keys of the active beliefs that have a word as their own, or among their related ones."""
+    query = f"{'own' if own else 'related'}: {phrase(word)}"
+    return store.column("SELECT rowid FROM belief_words WHERE belief_words MATCH ?", (query,))
+
+
+def _where(store: Store, condition: str, parameters: Sequence[object]) -> list[Belief]:
+    rows = store.execute(f"{_SELECT} WHERE {condition}", parameters)
+    return sorted(map(_belief, rows), key=lambda belief: (belief.created_at, belief.key))
+
+
+def _belief(row: tuple[Any, ...]) -> Belief:
+    key, text, kind, project, topic, tags, author, origin, status, is_overruled, *rest = row
+    return Belief(
+        key, text, Type(kind), project, topic, tuple(tags.split()), author, Origin(origin),
+        Status(status), bool(is_overruled), *rest,
+    )  # fmt: skip

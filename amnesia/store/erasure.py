@@ -1,0 +1,102 @@
+"""Removing rows for good, and then every trace of them from the files."""
+
+from collections.abc import Collection
+
+from amnesia.belief import Evidence
+from amnesia.store import folders, projects, tombstones
+from amnesia.store.database import Store, json_list, scrub
+from amnesia.store.history import StoredSession, numbers
+
+_LISTED = "(SELECT value FROM json_each(?))"
+_CITING = "SELECT DISTINCT belief FROM evidence JOIN changes ON key = change"
+_UNSCRUBBED = "unscrubbed"
+
+
+def citing(store: Store, sessions: Collection[StoredSession]) -> list[int]:
+    """The beliefs that have evidence from these sessions."""
+    return store.column(
+        f"{_CITING} WHERE session IN {_LISTED}",
+        (json_list([session.id for session in sessions]),),
+    )
+
+
+def quoting(store: Store, quotes: Collection[Evidence]) -> list[int]:
+    """The beliefs that have evidence from the same turns."""
+    return store.column(
+        f"{_CITING} WHERE event IN {_LISTED}",
+        (json_list(quote.event for quote in quotes),),
+    )
+
+
+def erase_sessions(store: Store, sessions: Collection[StoredSession], at: int) -> None:
+    chosen, ids = (numbers(sessions),), [session.id for session in sessions]
+    keys = store.column(f"SELECT key FROM events WHERE session IN {_LISTED}", chosen)
+    tombstones.add(store, "session", map(tombstones.session_key, ids), at)
+    tombstones.add(store, "event", keys, at)
+    store.execute(f"DELETE FROM copies WHERE key IN {_LISTED}", (json_list(keys),))
+    store.execute(f"DELETE FROM copies WHERE session IN {_LISTED}", chosen)
+    store.execute(f"DELETE FROM events WHERE session IN {_LISTED}", chosen)
+    store.execute(f"DELETE FROM sessions WHERE number IN {_LISTED}", chosen)
+    for table in ("evidence", "distilled"):
+        store.execute(f"DELETE FROM {table} WHERE session IN {_LISTED}", (json_list(ids),))
+    # A quote may have been filed under a fork, before the original was read.
+    store.execute(f"DELETE FROM evidence WHERE event IN {_LISTED}", (json_list(keys),))
+
+
+def erase_project(store: Store, project: int, at: int) -> None:
+    """What is left of it once its sessions and beliefs are gone."""
+    aliases = projects.aliases_of(store, project)
+    tombstones.add(store, "project", aliases, at)
+    store.execute(f"DELETE FROM sessions WHERE alias IN {_LISTED}", (json_list(aliases),))
+    store.execute("DELETE FROM aliases WHERE project = ?", (project,))
+
+
+def erase_beliefs(store: Store, keys: Collection[int]) -> None:
+    chosen = (json_list(keys),)
+    store.execute(
+        f"DELETE FROM evidence WHERE change IN (SELECT key FROM changes WHERE belief IN {_LISTED})",
+        chosen,
+    )
+    store.execute(f"DELETE FROM changes WHERE belief IN {_LISTED}", chosen)
+    store.execute(f"DELETE FROM beliefs WHERE key IN {_LISTED}", chosen)
+    store.execute(f"DELETE FROM belief_words WHERE rowid IN {_LISTED}", chosen)
+
+
+def turn_text(store: Store, event: int) -> str:
+    return "".join(store.column("SELECT text FROM events WHERE key = ?", (event,)))
+
+
+def erase_words(store: Store, event: int, remaining: str, at: int) -> None:
+    """Leave only `remaining` of a turn, and no quote of it that no longer stands in it."""
+    tombstones.add(store, "words", [event], at)
+    store.execute("UPDATE events SET text = ? WHERE key = ?", (remaining, event))
+    store.execute(
+        "DELETE FROM evidence WHERE event = ? AND NOT instr(?, quote)", (event, remaining)
+    )
+
+
+def mark(store: Store) -> None:
+    """Note, in the transaction that removed something, that the files still hold its traces."""
+    store.record(_UNSCRUBBED, "yes")
+
+
+def finish(store: Store) -> bool:
+    """Scrub the files if an erasure is waiting for it. False if a reader still holds old pages.
+
+    Deleted text stays in free pages, in the write-ahead log and in the segments of an index.
+    """
+    if not store.recorded(_UNSCRUBBED):
+        return True
+    with store.writing():
+        store.execute("INSERT INTO event_words (event_words) VALUES ('delete-all')")
+        store.execute(
+            "INSERT INTO event_words (rowid, text)"
+            " SELECT number, searchable(text) FROM events WHERE text != ''"
+        )
+        store.execute("INSERT INTO belief_words (belief_words) VALUES ('rebuild')")
+        in_use = store.column("SELECT folder FROM sessions WHERE folder IS NOT NULL")
+        folders_clean = folders.keep_only(store.home, in_use)
+    if not (scrub(store.connection) and folders_clean):
+        return False
+    store.record(_UNSCRUBBED, "")
+    return True

@@ -1,0 +1,70 @@
+"""What was forgotten, as hashes, so that nothing brings it back."""
+
+from collections.abc import Collection, Iterable
+from typing import Literal
+
+from amnesia.store.database import Store, json_list
+from amnesia.timeline import StrippedEvent, StrippedSession, digest
+
+Kind = Literal["session", "event", "words", "belief", "project"]
+"""`words` marks a turn that stays, with a quote taken out of it."""
+
+FORGOTTEN = "[forgotten]"
+
+
+def session_key(session_id: str) -> int:
+    return digest("session", session_id)
+
+
+def add(store: Store, kind: Kind, keys: Iterable[int], at: int) -> None:
+    store.execute_many(
+        "INSERT INTO tombstones VALUES (?, ?, ?) ON CONFLICT (key) DO UPDATE"
+        " SET kind = iif(kind = 'event', kind, excluded.kind), at = max(at, excluded.at)",
+        [(key, kind, at) for key in keys],
+    )
+
+
+def among(store: Store, keys: Collection[int]) -> dict[int, tuple[Kind, int]]:
+    """The kind and time of those that have one."""
+    if not store.column("SELECT 1 FROM tombstones LIMIT 1"):
+        return {}
+    rows = store.execute(
+        "SELECT key, kind, at FROM tombstones WHERE key IN (SELECT value FROM json_each(?))",
+        (json_list(keys),),
+    )
+    return {key: (kind, at) for key, kind, at in rows}
+
+
+def covers(store: Store, session: StrippedSession, aliases: Collection[int]) -> bool:
+    """Whether a session was forgotten, or began in a project before that was."""
+    found = among(store, [session_key(session.id), *aliases]).values()
+    if not found:
+        return False
+    events = [StrippedEvent._make(event) for event in session.events]
+    began = min(filter(None, [session.opened_at, *(event.at for event in events)]), default=0)
+    forgotten_at = [at for kind, at in found if kind == "session" or 0 < began <= at]
+    if forgotten_at:
+        # Its new events too, since a fork may yet copy them. Those of another session stay.
+        keys = [event.key for event in events]
+        held = store.column(
+            "SELECT key FROM events WHERE key IN (SELECT value FROM json_each(?))",
+            (json_list(keys),),
+        )
+        add(store, "session", [session_key(session.id)], max(forgotten_at))
+        add(store, "event", set(keys) - set(held), max(forgotten_at))
+    return bool(forgotten_at)
+
+
+def survivors(store: Store, events: list[tuple[object, ...]]) -> list[tuple[object, ...]]:
+    """Without the forgotten events, and without the forgotten words of the others."""
+    found = among(store, [key for key, *_ in events if isinstance(key, int)])
+    if not found:
+        return events
+    kept: list[tuple[object, ...]] = []
+    for event in map(StrippedEvent._make, events):
+        if event.key not in found:
+            kept.append(event)
+        elif found[event.key][0] == "words":
+            stored = store.column("SELECT text FROM events WHERE key = ?", (event.key,))
+            kept.append(event._replace(text=stored[0] if stored else FORGOTTEN))
+    return kept
