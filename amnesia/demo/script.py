@@ -70,12 +70,12 @@ PROJECTS = (
 )  # fmt: skip
 
 FOLLOW_UPS = (
-    ("add a test for the empty case in {file}", "Added, and it passes."),
+    ("what happens in {file} when the list is empty?", "It returns early. I added a test."),
     ("what happens if two requests hit {file} at once?", "The second waits for the first."),
-    ("that function in {file} is too long, break it up", "It is now three small functions."),
-    ("walk me through the change to {file}", "The new branch is at the top; the rest only moved."),
-    ("handle the timeout in {file} too", "A timeout now gives a clear error."),
-    ("rename the helper in {file} to say what it returns", "Renamed, with its callers."),
+    ("that function in {file} has grown rather long", "It is now three small functions."),
+    ("why did {file} need a new helper?", "Two callers had the same loop."),
+    ("the timeout in {file} is not handled yet", "A timeout now gives a clear error."),
+    ("where else is {file} imported?", "In two modules, and both still work."),
     ("looks good, carry on", "Carrying on with the next part."),
     ("commit", "Committed."),
 )
