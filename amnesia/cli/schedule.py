@@ -1,0 +1,113 @@
+"""`amnesia schedule`."""
+
+import textwrap
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from amnesia.cli import output
+from amnesia.cli.asking import require_yes
+from amnesia.cli.options import Json, Yes, chosen_zone
+from amnesia.schedule import SCHEDULERS, Plan, plan_install, plan_remove, status
+from amnesia.settings import amnesia_home
+
+schedule = typer.Typer(
+    help="Have the system's scheduler start `amnesia run` every hour.", no_args_is_help=True
+)
+
+DryRun = Annotated[bool, Option("--dry-run", help="Show the changes, and make none.")]
+With = Annotated[
+    str | None,
+    Option("--with", metavar="NAME", help=f"{', '.join(SCHEDULERS)}. Default: what works here."),
+]
+
+
+@schedule.command()
+def install(
+    scheduler: With = None, yes: Yes = False, dry_run: DryRun = False, as_json: Json = False
+) -> None:
+    """Show what would be written and run, ask, and install the hourly job."""
+    offer_schedule(amnesia_home(), scheduler, yes=yes, dry_run=dry_run, as_json=as_json)
+
+
+def offer_schedule(
+    home: Path,
+    scheduler: str | None = None,
+    *,
+    yes: bool = False,
+    dry_run: bool = False,
+    as_json: bool = False,
+) -> None:
+    """Preview, ask and install. A refusal is an `AmnesiaError`, like a failure."""
+    plan = plan_install(home, scheduler)
+    question = f"Install the hourly job with {plan.scheduler}?"
+    changed = _carry_out(plan, question, yes=yes, dry_run=dry_run, as_json=as_json)
+    done = "Installed" if changed else "Already installed"
+    _conclude(home, plan, f"{done} with {plan.scheduler}.", changed=changed, as_json=as_json)
+
+
+@schedule.command("status")
+def show_status(as_json: Json = False) -> None:
+    """Say whether the hourly job is installed, and what would keep it from running."""
+    found = status(amnesia_home(), search=True)
+    since = None if found.since is None else chosen_zone(None).iso(found.since)
+    if as_json:
+        output.as_json({**asdict(found), "since": since})
+        return
+    if found.installed:
+        how = f" with {found.scheduler}" if found.scheduler else ""
+        when = f" since {since.partition('T')[0]}" if since else ""
+        output.say(f"Installed{how}{when}.")
+    else:
+        output.say("Not installed. `amnesia schedule install` sets it up.")
+    for problem in found.problems:
+        output.say(output.wrapped(problem))
+
+
+@schedule.command()
+def remove(yes: Yes = False, dry_run: DryRun = False, as_json: Json = False) -> None:
+    """Take out the hourly job, and the variables and key that were saved for it."""
+    home = amnesia_home()
+    plan = plan_remove(home)
+    changed = _carry_out(plan, "Remove the hourly job?", yes=yes, dry_run=dry_run, as_json=as_json)
+    outcome = "Removed." if changed else "There is no job to remove."
+    _conclude(home, plan, outcome, changed=changed, as_json=as_json)
+
+
+def _carry_out(plan: Plan, question: str, *, yes: bool, dry_run: bool, as_json: bool) -> bool:
+    """Whether anything was changed."""
+    if not plan.steps:
+        return False
+    show = output.warn if as_json else output.say
+    for step in plan.steps:
+        show(step.summary)
+        if step.detail:
+            show(f"\n{textwrap.indent(step.detail.rstrip(), '    ')}\n")
+    if plan.caveat:
+        show(output.wrapped(plan.caveat))
+    if dry_run:
+        return False
+    require_yes(question, yes=yes, otherwise="Nothing was changed.")
+    plan.apply()
+    return True
+
+
+def _conclude(home: Path, plan: Plan, outcome: str, *, changed: bool, as_json: bool) -> None:
+    found = status(home)
+    only_shown = bool(plan.steps) and not changed
+    reply = {
+        "changed": changed,
+        "installed": found.installed,
+        "scheduler": plan.scheduler,
+        "steps": [
+            {"summary": output.harmless(step.summary), "detail": output.harmless(step.detail)}
+            for step in plan.steps
+        ],
+        "problems": found.problems,
+    }
+    output.reply(reply, "Nothing was changed." if only_shown else outcome, as_json)
+    for problem in () if only_shown else found.problems:
+        output.warn(f"warning: {problem}")
