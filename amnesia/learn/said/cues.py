@@ -13,7 +13,7 @@ FROM_NOW_ON = _cue(r"""
     ,? ?\b(?:from now on|from here on(?: out)?|going forward|moving forward|henceforth
     |in (?:the )?future|as a rule|ever again)\b[,:]? ?
 """)
-NOTED = _cue(r"\b(?:remember|rule|keep in mind|for future reference)(?:[:,]| -| that| (?=we |i ))")
+NOTED = _cue(r"\b(?:remember|rule|keep in mind|for future reference)(?:[:,]| -| that)?\s*$")
 THIS_PROJECT = _cue(r"\b(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|team)\b")
 EVERYWHERE = _cue(r"""
     \b(?:in|for|on|across) (?:all|every|any) (?:of )?(?:my |our )?(?:project|repo|repositorie)s?\b
@@ -35,12 +35,14 @@ FROM_NOW_ON_ABROAD = _cue(r"""
 COMMAND = _cue(r"""
     (?:(?P<subject>we|i|you) (?:should |must |need to |have to )?)?
     (?:(?P<always>always|never|(?:don'?t|do not) ever)|(?P<only>only)|(?P<ban>don'?t|do not|not))?
-    [ ]?(?P<verb>[a-z]+)(?:-[a-z]+)? (?P<rest>.+)
+    [ ]?(?P<verb>[a-z]+)(?:-[a-z]+)?,? (?P<rest>.+)
 """)
-NEVER_AGAIN = _cue(r"(?:suggest|propose|recommend|mention|offer|use|ask) .*\b(?:again|any ?more)\b")
+NEVER_AGAIN = _cue(
+    r"(?:suggest|propose|recommend|mention|offer|use|ask) (?!me again).*\b(?:again|any ?more)\b"
+)
 LIKING = _cue(r"""
     (?:i|we) (?:(?:always|generally|usually|really|much|strongly|personally) )?prefer
-    [ ](?!the |your |option|a |an |\w\b|\w+ one\b)
+    [ ](?!the |your |to (?:keep|leave) |option|a |an |\w\b|\w+ one\b)
 """)
 WISH = _cue(r"""
     (?:i|we)(?:'d| would) (?:rather|prefer) you\b|(?:i|we) (?:always|never) want\b
@@ -53,6 +55,8 @@ POLICY = _cue(r"(?:our|the team's|my) (?:convention|policy|rule|standard|house s
 PRINCIPLE = _cue(r"""
     \b(?:it's|it is) (?:always )?better to .+ than \w|\bdon'?t want .+\bwe want \w
     |^(?:don'?t|do not) use .+[,;] use \w|^use \S+,? (?:not|never|instead of) \S+$
+    |^this (?:repo|project|codebase) uses .+ (?:not|never|instead of) \w
+    |^(?:tests|commits|commit messages|prs|branches|migrations) (?:should|must) (?:always|never) \w
     |^keep .+ (?:in sync|up to date)\b|^ask (?:me )?(?:first )?before \w
     |^keep (?:your |all )?(?:answers|replies|responses|comments|commits|commit messages|prs) \w
 """)
@@ -60,6 +64,7 @@ TOOL_CHOICE = _cue(r"""
     (?:use|prefer) (?!the |an? )\S+(?: \S+)?(?:[,.!]|$| (?:here|for|over|not|instead|rather)\b)
     |ask (?:me )?(?:first|before)\b
 """)
+HABITUAL = _cue(r"\b(?:every|each|before|use)\b")
 CONTRAST = _cue(r"\b(?:not|never|instead of|rather than|here|everywhere)\b")
 
 # What says that it is not a rule after all.
@@ -68,6 +73,7 @@ PASSING = _cue(r"""
     |temporarily|last (?:time|week|night)|maybe|perhaps|might|never ?mind|used to|line \d+
     |(?:for|in) this (?:one|case|task|pr|commit|session|chat|run))\b
 """)
+DEFECT = _cue(r"\b(?:bug|problem|issue|cause|broken|currently|apparently|seems|turns out)\b")
 POINTING = _cue(r"""
     \b(?:this|these|those)\b(?! (?:repo|repository|project|codebase|team)\b)
     |\b(?:like that|that (?:way|one|file)|the (?:above|same|former|latter)|option \w)\b

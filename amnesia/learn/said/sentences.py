@@ -24,7 +24,8 @@ _LEAD_IN = re.compile(
 _REQUEST = re.compile(
     r"""(?:(?:can|could|would|will)\ (?:you|u|we) | let'?s | you\ (?:should|must|can)
       | (?:you|we)\ (?:need|have)\ to | i(?:\ want|\ need|'d\ like)\ you\ to
-      | (?:remember|make\ sure|be\ sure|don'?t\ forget)\ to
+      | (?:remember|make\ sure|be\ sure|don'?t\ forget|i\ told\ you)\ to
+      | make\ sure\ (?:that\ )?you | i\ said
     )\ (?:(?:please|also|just)\ )*""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -54,7 +54,7 @@ RULE_WORDS = _exact("""
     again agreed always any anymore anytime before better codebase convention decided each ever
     every forward future henceforth here keep mind more never now policy prefer project rather
     remember repo repository rule settled standard standardised standardized stop style team use
-    want when whenever
+    uses want when whenever
     adelante frente immer jamais jetzt nie nun nunca partir poi sempre siempre sofort toujours
     voortaan
 """)
@@ -88,11 +88,16 @@ UPKEEP = _stemmed("""
 """What falls behind the code unless someone remembers it."""
 UPKEEP_VERBS = _exact("add bump include keep update write")
 
-CRAFT = UPKEEP | _stemmed("""
-    agent annotation answer branch ci code comment commit convention coverage dependency description
-    diff emoji explanation export format formatter git hint import indentation lint linter lockfile
-    main master merge message migration mock naming package plan pr push rebase refactor release
-    reply response review semicolon style subagent summary tab tdd todo type typecheck version
+PRACTICE = UPKEEP | _stemmed("""
+    annotation branch ci code commit convention coverage dependency git indentation lint linter
+    lockfile master merge migration mock pr push rebase refactor release semicolon subagent tdd
+    typecheck
+""")
+"""The subjects of a way of working that are seldom a product's as well."""
+
+CRAFT = PRACTICE | _stemmed("""
+    agent answer comment description diff emoji explanation export format formatter hint import main
+    message naming package plan reply response review style summary tab todo type version
 """)
 """The subjects of a way of working, whatever is being built."""
 

@@ -12,6 +12,7 @@ from amnesia.learn.said.sentences import clause_spans, has_gap, without_lead_in,
 from amnesia.learn.said.vocabulary import (
     CRAFT,
     MANNER,
+    PRACTICE,
     PRODUCT_VERBS,
     REQUEST_VERBS,
     RULE_WORDS,
@@ -39,7 +40,6 @@ def rule_in(sentence: str, *, after: str = "") -> Rule | None:
     """The rule runs from the first clause that opens like one to the end of the sentence."""
     if not _has_rule_word(sentence) or sentence.endswith(":") or _is_question(sentence):
         return None
-    noted = bool(cues.NOTED.search(normal(sentence)))
     for start, _ in clause_spans(sentence):
         before = normal(sentence[:start])
         if before.count('"') % 2 or before.count("`") % 2 or cues.PASSING.search(before):
@@ -47,7 +47,10 @@ def rule_in(sentence: str, *, after: str = "") -> Rule | None:
         tail = cues.NEXT_REQUEST.split(sentence[start:])[0]
         quote = without_request(without_lead_in(tail))
         text = normal(quote)
-        sureness = _sureness(text, noted=noted)
+        if text.startswith("we ") and cues.DEFECT.search(normal(sentence)):
+            return None  # there "we" is the program: "the bug is that we never close it"
+        noted = cues.NOTED.search(sentence[: start + len(tail) - len(quote)].lower())
+        sureness = _sureness(text, noted=bool(noted))
         if sureness and _stands_alone(text):
             opening = without_lead_in(sentence[:start])
             if _is_terse_rule(opening):
@@ -116,13 +119,15 @@ def _sureness_of_command(text: str, *, noted: bool) -> Sureness:
         return _sureness_of_habit(command, text)
     if "future" in text and not (command["always"] or command["ban"] or _is_about_work(text)):
         return Sureness.NONE  # "in the future, add dark mode" is a plan
+    if noted and not (command["always"] or command["ban"] or cues.HABITUAL.search(text)):
+        return Sureness.LIKELY  # it may be a reminder of today's task
     return _certain_if(verb in WORKING_VERBS or _is_about_work(text))
 
 
 def _sureness_of_habit(command: re.Match[str], text: str) -> Sureness:
     """For a command that does not say "from now on", where the subject matter has to tell."""
     subject, verb, rest = command.group("subject", "verb", "rest")
-    about_work = _is_about_work(text) or bool(cues.TOOL_CHOICE.match(f"{verb} {rest}"))
+    about_work = _is_about_work(text, PRACTICE) or bool(cues.TOOL_CHOICE.match(f"{verb} {rest}"))
     local_custom = cues.THIS_PROJECT.search(text) and (subject or command["ban"] or verb == "use")
     if command["always"] or cues.EVERY_TIME.search(text) or local_custom:
         if verb in PRODUCT_VERBS:
@@ -142,9 +147,9 @@ def _main_clause(text: str) -> str:
     return text.partition(", ")[2] if cues.EVERY_TIME.match(text) else text
 
 
-def _is_about_work(text: str) -> bool:
+def _is_about_work(text: str, subjects: frozenset[str] = CRAFT) -> bool:
     placed = cues.THIS_PROJECT.search(text) or cues.EVERYWHERE.search(text)
-    return bool(placed or stems(text) & CRAFT)
+    return bool(placed or stems(text) & subjects or is_about_talk(gist(text)))
 
 
 def _stands_alone(text: str) -> bool:

@@ -7,6 +7,9 @@ from amnesia.learn.said.rules import MOST_SUGGESTED, stated_rules
 from tests.learn.said.history import history
 
 SERVED = {
+    "I told you to never commit to main": "Never commit to main",
+    "make sure you always run the tests": "Always run the tests",
+    "add a rule: always use snake_case": "Always use snake_case",
     "Fix the build. We always use poetry here.": "We always use poetry here",
     "btw, never force push to master": "Never force push to master",
     "add the endpoint, and always run mypy before committing": "Always run mypy before committing",
@@ -30,6 +33,10 @@ SERVED = {
     ),
 }
 SUGGESTED = [
+    "always add a version field to the response",
+    "remember, add the button to the navbar",
+    "this project uses pdm, not pip",
+    "migrations should always be reversible",
     "use bun not node",
     "keep commit messages to one line",
     "ask me before running the slow suite",
@@ -46,6 +53,10 @@ SUGGESTED = [
     "всегда пиши тесты",
 ]
 LOOKALIKES = [
+    "The bug: we always use the first branch",
+    "we always run the migration twice, which is the problem",
+    "I prefer to keep the tests as they are",
+    "don't ask me again",
     "it always crashes on startup",
     "always crashes when I log in",
     "always getting a 404",
