@@ -27,6 +27,8 @@ class Card:
     style: Style | None
     sessions: int
     prompts: int
+    automated_sessions: int
+    """They are in no other figure."""
     active_hours: float | None
     hands_on_hours: float | None
     chronotype: Chronotype | None
@@ -67,6 +69,7 @@ def build(store: Store, selection: Selection, *, with_projects: bool = False) ->
         style=style,
         sessions=conversation.sessions(window).value or 0,
         prompts=conversation.prompts(window).value or 0,
+        automated_sessions=conversation.automated_sessions(window).value or 0,
         active_hours=active,
         hands_on_hours=hands_on,
         chronotype=chronotype,

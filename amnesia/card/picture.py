@@ -1,6 +1,6 @@
 """The card as SVG and PNG: words in a column on the left, the clock on the right."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from html import escape
 
@@ -43,6 +43,7 @@ def svg(card: Card, theme: Theme = "light") -> str:
         height=HEIGHT,
         viewBox=f"0 0 {WIDTH} {HEIGHT}",
         role="img",
+        text_rendering="geometricPrecision",  # or a browser may round each letter's width
     )
 
 
@@ -73,20 +74,29 @@ def _frame(card: Card, palette: Palette) -> Iterator[str]:
 
 def _headline(card: Card, palette: Palette) -> Iterator[str]:
     """The title gives way a little when there is a line of projects to fit in."""
-    size, top = (82, 156) if card.projects else (96, 170)
+    size, top = (78, 152) if card.projects else (90, 164)
+    leading = size * 1.06
     first, second = wording.title(card)
     emphasis = palette.accent if card.style else palette.muted
     yield Pen(size, palette.ink, DISPLAY).write(first, _LEFT - 3, top, _COLUMN)
-    yield Pen(size, emphasis, DISPLAY).write(second, _LEFT - 3, top + size, _COLUMN)
-    y = top + size + 48
+    yield Pen(size, emphasis, DISPLAY).write(second, _LEFT - 3, top + leading, _COLUMN)
+    y = top + leading + 50
     for line in wording.reasons(card):
         yield Pen(20, palette.ink).write(line, _LEFT, y, _COLUMN)
         y += 28
     if card.projects:
         pen = Pen(20, palette.muted)
-        room = (_COLUMN - 160) / min(len(card.projects), wording.NAMED_PROJECTS)
-        names = [TEXT.shortened(name, pen.size, room) for name in card.projects]
-        yield pen.write(wording.projects(names), _LEFT, y, _COLUMN)
+        yield pen.write(_projects(card.projects, pen), _LEFT, y, _COLUMN)
+
+
+def _projects(names: Sequence[str], pen: Pen) -> str:
+    """The longest names are cut first, and no more than it takes."""
+    named, others = names[: wording.NAMED_PROJECTS], names[wording.NAMED_PROJECTS :]
+    for room in range(_COLUMN, 0, -10):
+        line = wording.projects([*(TEXT.shortened(n, pen.size, room) for n in named), *others])
+        if pen.width(line) <= _COLUMN:
+            break
+    return line
 
 
 def _rhythm(card: Card, palette: Palette) -> Iterator[str]:
@@ -96,7 +106,7 @@ def _rhythm(card: Card, palette: Palette) -> Iterator[str]:
     for size in range(44, 12, -2):
         runs = [_figure(value, size, palette) for value, _ in figures]
         widths = [
-            max(label.width(figure.label), sum(pen.width(word) + size / 8 for pen, word in run))
+            max(label.width(figure.label), sum(_advance(pen, word) for pen, word in run))
             for figure, run in zip(figures, runs, strict=True)
         ]
         gap = (_COLUMN - sum(widths)) / (len(figures) - 1)
@@ -107,7 +117,7 @@ def _rhythm(card: Card, palette: Palette) -> Iterator[str]:
         x = left
         for pen, word in run:
             yield pen.write(word, x, 418, width)
-            x += pen.width(word) + size / 8
+            x += _advance(pen, word)
         yield label.write(figure.label, left, 444, width)
         left += width + gap
 
@@ -121,13 +131,19 @@ def _figure(value: str | None, size: float, palette: Palette) -> list[tuple[Pen,
     return [(unit if word.isalpha() else number, word) for word in value.split()]
 
 
+def _advance(pen: Pen, word: str) -> float:
+    """A unit sits closer to its own number than to the next."""
+    return pen.width(word) + pen.size * (0.4 if word.isalpha() else 0.1)
+
+
 def _clients(card: Card, palette: Palette) -> Iterator[str]:
-    _, parts = wording.client_mix(card)
-    thickness, gap, dot = 10, 4, 18
-    pen = Pen(17, palette.ink)
-    entries = [*map(str, parts), wording.client_switches(card)]
-    needed = sum(pen.width(entry) + 2 * dot for entry in entries if entry) - dot
-    pen = replace(pen, size=pen.size * min(1, _COLUMN / needed))
+    basis, parts = wording.client_mix(card)
+    notes = ("" if basis == wording.BY_TIME else basis, wording.client_switches(card))
+    note = " · ".join(filter(None, notes))
+    # In ems: an entry has one for its dot, and one to set it apart from the next.
+    needed = sum(TEXT.width(str(part), 1) + 2 for part in parts) + TEXT.width(note, 1)
+    pen = Pen(min(17, _COLUMN / max(needed, 1)), palette.ink)
+    thickness, gap, em = 10, 4, pen.size
     # Every part is at least a dot, so that a small one is still seen.
     spare = _COLUMN - len(parts) * (thickness + gap) + gap
     bar: float = _LEFT
@@ -135,9 +151,9 @@ def _clients(card: Card, palette: Palette) -> Iterator[str]:
     for part, colour in zip(parts, palette.series, strict=False):
         width = thickness + spare * part.share
         yield element("rect", x=bar, y=486, width=width, height=thickness, rx=5, fill=colour)
-        yield element("circle", cx=key + 5, cy=519, r=5, fill=colour)
-        yield pen.write(str(part), key + dot, 525, _COLUMN)
+        yield element("circle", cx=key + 0.3 * em, cy=525 - 0.36 * em, r=0.3 * em, fill=colour)
+        yield pen.write(str(part), key + em, 525, _COLUMN)
         bar += width + gap
-        key += pen.width(str(part)) + 2 * dot
+        key += pen.width(str(part)) + 2 * em
     aside = replace(pen, colour=palette.muted, anchor="end")
-    yield aside.write(wording.client_switches(card), _LEFT + _COLUMN, 525, _COLUMN)
+    yield aside.write(note, _LEFT + _COLUMN, 525, _COLUMN)

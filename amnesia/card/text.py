@@ -17,7 +17,7 @@ def markdown(card: Card) -> str:
         [":-:"] * len(figures),
         [f"**{escape(value)}**" if value else wording.UNKNOWN for value, _ in figures],
     )
-    heading, parts = wording.client_mix(card)
+    basis, parts = wording.client_mix(card)
     mix = " · ".join(filter(None, (", ".join(map(str, parts)), wording.client_switches(card))))
     blocks = (
         f"# Working style: {' '.join(wording.title(card))}",
@@ -25,7 +25,7 @@ def markdown(card: Card) -> str:
         escape(wording.projects([_on_one_line(name) for name in card.projects or ()])),
         "\n".join(f"| {' | '.join(row)} |" for row in table),
         _hour_chart(card),
-        escape(f"{heading}: {mix or wording.UNKNOWN}"),
+        escape(f"Clients {basis}: {mix or wording.UNKNOWN}"),
         escape(f"{wording.scope(card)} · {wording.sample(card)} · measured by Amnesia"),
     )
     return "\n\n".join(filter(None, blocks)) + "\n"

@@ -8,10 +8,12 @@ from amnesia.card.facts import Card
 from amnesia.measure.rhythm import Lengths
 
 UNKNOWN = "not enough data"
+BY_TIME = "by active time"
 NAMED_PROJECTS = 3
 
-_NO_STYLE = ("Too Early", "to Tell")
+_NO_STYLE = ("Too Soon", "to Tell")
 _WHY_NO_STYLE = ("A working style takes 3 hands-on hours,", "in 3 stretches, over 3 days.")
+_MINUTES = 60
 _MOST_CLIENTS = 4
 _TENTHS_BELOW = 1000
 
@@ -59,8 +61,7 @@ def active_time(card: Card) -> Figure:
     hours = card.active_hours
     if not hours:
         return Figure(None, "active hours")
-    if round(hours * 60) < 60:  # noqa: PLR2004
-        minutes = round(hours * 60)
+    if (minutes := round(hours * _MINUTES)) < _MINUTES:
         return Figure(str(minutes or "<1"), _noun(max(minutes, 1), "active minute"))
     hours = round(hours, 1 if hours < _TENTHS_BELOW else 0)
     return Figure(phrases.number(hours), _noun(hours, "active hour"))
@@ -80,7 +81,7 @@ def rhythm(card: Card) -> list[Figure]:
 
 
 def client_mix(card: Card) -> tuple[str, list[Part]]:
-    """A heading and the parts. By time, unless that would leave a client out."""
+    """What is shared out, and the parts: active time, unless a client's time is unknown."""
     by_time = all(client.active_hours is not None for client in card.clients) and card.active_hours
     amounts = {
         _label(client.name or ""): (client.active_hours or 0) if by_time else client.sessions
@@ -92,7 +93,7 @@ def client_mix(card: Card) -> tuple[str, list[Part]]:
     if len(parts) > _MOST_CLIENTS:
         rest = parts[_MOST_CLIENTS - 1 :]
         parts[_MOST_CLIENTS - 1 :] = [Part(f"{len(rest)} others", sum(p.share for p in rest))]
-    return f"Clients by {'active time' if by_time else 'sessions'}", parts
+    return BY_TIME if by_time else "by sessions", parts
 
 
 def client_switches(card: Card) -> str:

@@ -48,6 +48,8 @@ def card(
         built = build(store, selection, with_projects=show_projects)
         if built.is_empty:
             why = explain_empty(store, selection) or no_history(store.settings)
+            if built.automated_sessions:
+                why = "Only programs started sessions in this period."
             if file:
                 raise AmnesiaError(f"No card was written. {why}")
             output.warn(why)
