@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from amnesia import frames
+from amnesia.episodes import Episode, episodes_in
 from amnesia.learning import Repeated, repeated_in
 from amnesia.measure import Measurements, measure
 from amnesia.measure.window import Window
@@ -10,12 +11,16 @@ from amnesia.period import now
 from amnesia.selection import Selection
 from amnesia.store import Store, history
 
+_WORST_EPISODES = 3
+
 
 @dataclass(frozen=True, slots=True)
 class Report:
     selection: Selection
     facts: Measurements
     repeated: list[Repeated]
+    stuck: list[Episode]
+    """The worst episodes."""
     idle_minutes: float
     approximate_sessions: int
     """Forks whose copied history could only be told from new work by its timing."""
@@ -39,6 +44,7 @@ class Report:
             "client": selection.client,
             **{name: fact.value for name, fact in facts.items()},
             "repeated": self.repeated,
+            "stuck": self.stuck,
             "basis": {name: fact.basis for name, fact in facts.items()},
         }
 
@@ -52,5 +58,10 @@ def build(store: Store, selection: Selection) -> Report:
         session.approximate for session in selection.sessions if session.id in counted
     )
     return Report(
-        selection, facts, repeated_in(store, selection), store.settings.idle_minutes, approximate
+        selection,
+        facts,
+        repeated_in(store, selection),
+        episodes_in(store, selection)[:_WORST_EPISODES],
+        store.settings.idle_minutes,
+        approximate,
     )

@@ -27,7 +27,11 @@ def render(report: Report) -> str:
         tables.projects, tables.clients, tables.rhythm, tables.conversation, tables.programs,
         tables.tokens,
     )  # fmt: skip
-    made = [*(make(facts) for make in makers), tables.repeated(report.repeated)]
+    made = [
+        *(make(facts) for make in makers),
+        tables.repeated(report.repeated),
+        tables.stuck(report.stuck),
+    ]
     blocks += [_section(table) for table in made if table.rows]
     rules: list[tuple[str, ...]] = [
         (name.replace("_", " ").capitalize(), f"{basis.sample:,} {basis.sample_of}", basis.rule)

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from amnesia import phrases
 from amnesia.adapters import CLIENTS
+from amnesia.episodes import Episode
 from amnesia.learning import Repeated
 from amnesia.measure import Measurements
 from amnesia.measure.facts import Fact
@@ -99,6 +100,20 @@ def tokens(facts: Measurements) -> Table:
 def repeated(found: list[Repeated]) -> Table:
     rows = [(said.text, f"{said.times:,}", f"{len(said.sessions):,}") for said in found]
     return Table(("What you keep saying", "Times", "Sessions"), list(rows))
+
+
+def stuck(worst: list[Episode]) -> Table:
+    """An episode goes by its first ask."""
+    rows = [
+        (
+            " ".join(e.quotes[0].text.split()),
+            e.started_at[:10],
+            phrases.minutes(e.minutes),
+            f"{e.asks:,}",
+        )
+        for e in worst
+    ]
+    return Table(("Where you got stuck", "Day", "Active", "Asks"), list(rows))
 
 
 def _shares(title: str, fact: Fact[list[Share]], label: Callable[[str | None], str]) -> Table:

@@ -1,0 +1,102 @@
+"""`amnesia stuck`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument
+
+from amnesia import phrases
+from amnesia.cli import output
+from amnesia.cli.opening import no_history
+from amnesia.cli.options import Json, Scope, scoped
+from amnesia.episodes import Episode, Quote, episodes_in, episodes_of
+from amnesia.selection import Selection, explain_empty
+from amnesia.store import Store, history
+from amnesia.stuck import Ending
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_MOST_LINES = 6
+_MARGIN = 8
+_ENDINGS = {
+    Ending.RESOLVED: ("It ended well.", "green"),
+    Ending.UNRESOLVED: ("It was left unresolved.", "red"),
+    Ending.ONGOING: (
+        "It is still going on. Try asking for the cause before any more fixes.",
+        "yellow",
+    ),
+    Ending.UNKNOWN: ("Nothing shows whether it ended well.", "dim"),
+}
+
+
+@scoped
+def stuck(
+    scope: Scope,
+    session: Annotated[
+        str | None,
+        Argument(help="Judge only this session, of any date: any unambiguous part of its id."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Show where effort stopped turning into progress, worst first."""
+    with scope.selected() as (store, selection):
+        if session is None:
+            found = episodes_in(store, selection)
+            if not found:
+                output.warn(_why_none(store, selection, everything=scope.everything))
+        else:
+            chosen = history.find_session(store, session)
+            found = episodes_of(store, chosen, selection.period.zone)
+            if not found:
+                output.warn(f"No sign of being stuck in {chosen.id}.")
+    if as_json:
+        output.as_json({"stuck": found})
+    elif found:
+        console = output.console()
+        for episode in found:
+            _print(console, episode)
+        output.warn(f"{phrases.counted(len(found), 'episode')}. Read one with `amnesia show ID`.")
+
+
+def _why_none(store: Store, selection: Selection, *, everything: bool) -> str:
+    period = selection.period
+    looked_at = history.with_events_between(store, selection.sessions, period.start, period.end)
+    if not looked_at:
+        return explain_empty(store, selection) or no_history(store.settings)
+    step = "See an example with --demo." if everything else "Look further back with --all."
+    sessions = phrases.counted(len(looked_at), "session")
+    return (
+        f"No sign of being stuck in {sessions}, {phrases.days(period.first, period.last)}.\n{step}"
+    )
+
+
+def _print(console: "Console", episode: Episode) -> None:
+    from rich.text import Text
+
+    def line(margin: str, text: str, style: str = "") -> None:
+        flat = output.harmless(" ".join(text.split()))
+        output.hang(console, Text(margin.rjust(_MARGIN - 1) + " ", "dim"), Text(flat, style))
+
+    output.hang(console, Text(), Text(episode.summary, "bold"))
+    about = (episode.started_at[:10], episode.project, *episode.sessions)
+    output.hang(console, Text(), Text(" · ".join(filter(None, about)), "dim"))
+    for margin, text in _abridged([_dated(quote, episode) for quote in episode.quotes]):
+        line(margin, text)
+    for number, (_, text) in enumerate(_abridged([("", f"- {tried}") for tried in episode.tried])):
+        line("" if number else "Tried", text)
+    line("", *_ENDINGS[episode.outcome])
+    console.print()
+
+
+def _dated(quote: Quote, episode: Episode) -> tuple[str, str]:
+    day = quote.at[:10]
+    return quote.at[11:16], f"({day}) " * (day != episode.started_at[:10]) + quote.text
+
+
+def _abridged(lines: Sequence[tuple[str, str]]) -> Sequence[tuple[str, str]]:
+    """How it began and how it ended."""
+    if len(lines) <= _MOST_LINES + 1:
+        return lines
+    half = _MOST_LINES // 2
+    return [*lines[:half], ("", f"… {len(lines) - _MOST_LINES:,} more"), *lines[-half:]]

@@ -1,0 +1,33 @@
+"""The cheap first look for stuck episodes, which spares reading most sessions whole."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from amnesia.store.database import Store
+from amnesia.store.history import StoredSession, numbers
+
+
+def asks(store: Store, among: Collection[StoredSession]) -> dict[str, list[tuple[int, str]]]:
+    """By session id: the time and text of each prompt and piece of feedback, in order."""
+    ids = {session.number: session.id for session in among}
+    found = defaultdict(list)
+    for number, at, text in store.execute(
+        "SELECT session, at, text FROM events WHERE session IN (SELECT value FROM json_each(?))"
+        " AND kind IN ('prompt', 'feedback') AND text != '' AND NOT subagent ORDER BY at, number",
+        (numbers(among),),
+    ):
+        found[ids[number]].append((at, text))
+    return found
+
+
+def with_recurring_failure(store: Store, among: Collection[StoredSession]) -> set[str]:
+    """The ids of the sessions in which shell calls failed the same way three times or more."""
+    found = set(
+        store.column(
+            "SELECT session FROM events WHERE session IN (SELECT value FROM json_each(?))"
+            " AND failure != '' AND programs != '' AND NOT subagent"
+            " GROUP BY session, failure HAVING count(*) >= 3",
+            (numbers(among),),
+        )
+    )
+    return {session.id for session in among if session.number in found}
