@@ -50,7 +50,7 @@ class Job:
                     "not valid text. Rename the folder."
                 )
         bare = {name: os.environ[name] for name in _SET_BY_ANY_SCHEDULER if name in os.environ}
-        command = str(self.python), "-m", "amnesia", "--version"
+        command = str(self.python), "-c", "import amnesia.cli"
         if not (answer := call(*command, environment=bare, folder=self.python.anchor)).ok:
             raise AmnesiaError(
                 f"{self.python} cannot start Amnesia outside this shell ({answer.complaint}). "
