@@ -16,6 +16,8 @@ from amnesia.timeline import DAY, StrippedEvent
 
 _MARGIN = 7 * DAY
 """How far to read beyond what was asked about, so that an episode is seen whole."""
+_RECENT = 30 * DAY
+_MOST_IN_BRIEF = 5
 _LONGEST_QUOTE = 300
 
 
@@ -83,6 +85,26 @@ def ongoing(
     """The episode that a session in progress is in now."""
     found = episodes_of(store, session, zone, newer)
     return next((e for e in found if e.outcome is Ending.ONGOING and e.session == session.id), None)
+
+
+def recent_in_brief(store: Store, project: int | None) -> list[dict[str, object]]:
+    """A project's latest episodes, newest first and short enough to hand to a model."""
+    if project is None:
+        return []
+    today = now()
+    group = _near(history.sessions(store, project=project), today - _RECENT, today)
+    recent = [s for s in _struggles(store, group) if s.ended_at >= today - _RECENT]
+    recent.sort(key=lambda struggle: struggle.ended_at, reverse=True)
+    return [
+        {
+            "session": struggle.turns[-1].session,
+            "summary": struggle.summary,
+            "first_ask": _excerpt(struggle.turns[0].text),
+            "tried": struggle.tried[-_MOST_IN_BRIEF:],
+            "outcome": struggle.ending,
+        }
+        for struggle in recent[:_MOST_IN_BRIEF]
+    ]
 
 
 def _near(sessions: Iterable[StoredSession], start: int, end: int) -> list[StoredSession]:

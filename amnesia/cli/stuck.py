@@ -74,18 +74,19 @@ def _why_none(store: Store, selection: Selection, *, everything: bool) -> str:
 def _print(console: "Console", episode: Episode) -> None:
     from rich.text import Text
 
-    def line(margin: str, text: str, style: str = "") -> None:
+    def line(margin: str, text: str) -> None:
         flat = output.harmless(" ".join(text.split()))
-        output.hang(console, Text(margin.rjust(_MARGIN - 1) + " ", "dim"), Text(flat, style))
+        output.hang(console, Text(margin.rjust(_MARGIN - 1) + " ", "dim"), Text(flat))
 
     output.hang(console, Text(), Text(episode.summary, "bold"))
     about = (episode.started_at[:10], episode.project, *episode.sessions)
     output.hang(console, Text(), Text(" · ".join(filter(None, about)), "dim"))
     for margin, text in _abridged([_dated(quote, episode) for quote in episode.quotes]):
         line(margin, text)
-    for number, (_, text) in enumerate(_abridged([("", f"- {tried}") for tried in episode.tried])):
-        line("" if number else "Tried", text)
-    line("", *_ENDINGS[episode.outcome])
+    tried = [("-" if number else "Tried -", text) for number, text in enumerate(episode.tried)]
+    for margin, text in _abridged(tried):
+        line(margin, text)
+    output.hang(console, Text(), Text(*_ENDINGS[episode.outcome]))
     console.print()
 
 

@@ -47,19 +47,23 @@ PERSISTS = Cue(
     | i_(?:already|just)_(?:told_you|said|asked) | (?:third|fourth|fifth)_time
     """,
     r"""
-      immer_noch | noch_immer | weiterhin | schon_wieder | (?:gleiche|selbe)[rns]?_(?:fehler|problem)
+      immer_noch | noch_immer | weiterhin | schon_wieder
+    | (?:gleiche|selbe)[rns]?_(?:fehler|problem)
     | keine_änderung | nichts_geändert | toujours_(?:pas|rien|le_même|la_même|cassé|pareil)
     | (?:pas|plante|échoue)_toujours | même_(?:erreur|problème) | rien_n'a_changé
-    | sigue(?!_(?:con_(?:el|la)_sig|adelante)|\W*$) | siguen | todavía | aún_no | mismo_(?:error|problema)
+    | sigue(?!_(?:con_(?:el|la)_sig|adelante)|\W*$) | siguen
+    | todavía | aún_no | mismo_(?:error|problema)
     | ainda | continua_(?:igual|sem|a|com_o_mesmo|\w+ndo) | mesmo_(?:erro|problema) | nada_mudou
     | ancora_(?:non|niente|rotto) | non_\w+_ancora | stesso_(?:errore|problema)
-    | nog_steeds | fortfarande | fortsatt | stadig | nadal | wciąż | hâlâ | hala | aynı_hata | vẫn | masih
+    | nog_steeds | fortfarande | fortsatt | stadig | nadal
+    | wciąż | hâlâ | hala | aynı_hata | vẫn | masih
     | вс[её]_(?:ещ[её]|равно) | по-прежнему | опять | не_помогло | (?:та|то)_же_(?:ошибка|самое)
     | ничего_не_изменилось | досі
     """,
     r"""
       [还還]是(?:不|没|沒|会|會|有|一[样樣]|[报報]|失|老|这样|那样|在|很|空|白|[错錯]|[无無])
-    | 仍然|仍旧|依然|依旧|依舊|[还還]在|又(?:[报報]错|失败|出现|不行)|[没沒]有?(?:变化|變化|效果|解决|修好)
+    | 仍然|仍旧|依然|依旧|依舊|[还還]在(?:[报報]|崩|[转轉]|出|$)
+    | 又(?:[报報]错|失败|出现|不行)|[没沒]有?(?:变化|變化|效果|解决|修好)
     | (?:同[样樣]|一[样樣]|相同)的(?:错误|錯誤|问题|問題|报错)
     | まだ|相変わらず|変わらない|変わりません|変わってい?[なま]|直ってい?[なま]|直らない|同じエラー
     | 여전히|아직도|그대로|같은[ ](?:오류|에러|문제)|똑같
@@ -70,10 +74,10 @@ LOOKS_AHEAD = Cue(
     r"""
       (?:do|does|can|could|should|would|will|might|may|must|if|whether|while|sure|ensure|verify)
       _(?:\S+_){0,3}still | ^(?:is|are)_(?:\S+_){1,3}still
-    | (?:i|we)(?:'d|'m|'re|_am|_are)?_still_(?:need|want|have_to|like|prefer|think|wonder\w*|\w+_sure)
+    | (?:i|we)(?:'d|'m|'re|_am|_are)?_still_(?:need|want|have_to|like|prefer|think|wonder)
     | (?:i|we)(?:'m|'re|_am|_are)_(?:also_)?still_(?!see|get|hav|hit|stuck|not|unable)\w+
     | still_(?:works?|pass(?:es)?|green|valid|relevant|needed|fine|good|ok|useful|to_do|open)
-    | (?:stay|remain|keep|leave)\w*_(?:\S+_){0,3}(?:unchanged|as_before) | to_persist
+    | (?:stay|remain|keep|leave)\w*_(?:\S+_){0,3}(?:unchanged|as_before) | to_(?:persist|still)
     """
 )
 """Uses of "still" and its like that complain of nothing: "do we still need it?"."""
@@ -81,11 +85,15 @@ LOOKS_AHEAD = Cue(
 TROUBLE = Cue(
     r"""
       (?:does|do|did|is|are|was|wo|ca)(?:n'?t|_not)
-      _(?:\w+_)?(?:work|load|show|open|start|run|render|appear|updat|display|build|compil|see|connect)\w*
+      _(?:\w+_)?(?:work|load|show|open|start|run|render|appear|updat|display
+                  |build|compil|see|connect)\w*
     | doesn'?t | isn'?t | aren'?t | won'?t | cannot | not_\w+ing | nothing_happens | does_nothing
-    | fails | fail(?:ed|ing)(?!_\w{3,}s\b) | broken? | breaks | crash\w* | wrong | incorrect | hangs | freezes | stuck
-    | (?:an|this|the|get|got|getting)_error | errors_out | throws | bug | blank | missing | flicker\w*
-    | blocked | denied | rejected | refused | (?:dis|not_)allowed | disappear\w* | vanish\w* | jumps
+    | fails | fail(?:ed|ing)(?!_\w{3,}s\b) | broken? | breaks
+    | crash\w* | wrong | incorrect | hangs | freezes | stuck
+    | (?:an|this|the|get|got|getting)_error | errors_out
+    | throws | bug | blank | missing | flicker\w*
+    | there(?:'s|_is)_no | blocked | denied | rejected | refused
+    | (?:dis|not_)allowed | disappear\w* | vanish\w* | jumps
     | overflow\w* | overlap\w* | cut_off | times_out | too_(?:slow|wide|small|big|narrow|large)
     """,
     r"""
@@ -95,7 +103,8 @@ TROUBLE = Cue(
     | не_\w+(?:ет|ит|ют|ся) | не_працює | ошибк\w+ | падает
     """,
     r"""
-      不行|不对|不對|不工作|不生效|不显示|不了|[报報][错錯]|失[败敗]|崩溃|[无無]法|[没沒]有?反[应應]|有问题|白屏
+      不行|不对|不對|不工作|不生效|不显示|不了|[报報][错錯]
+    | 失[败敗]|崩溃|[无無]法|[没沒]有?反[应應]|有问题|白屏
     | 動かない|動きません|できない|できません|されない|されません|エラー|失敗|落ち[るま]
     | 안[ ]?[돼되됩]|오류|에러|실패|않
     """,
@@ -104,7 +113,8 @@ TROUBLE = Cue(
 EXASPERATED = Cue(
     r"""
       annoying | frustrat\w+ | ugh+ | argh+ | wtf | ffs | come_on | seriously | damn\w* | fuck\w*
-    | in_circles | not_what_i_(?:asked|want\w*|meant) | (?:even|it)_worse | ^(?:nope|no(?=[,.!])|no_no)
+    | in_circles | not_what_i_(?:asked|want\w*|meant)
+    | (?:even|it)_worse | ^(?:nope|no(?=[,.!])|no_no)
     | are_you_sure | you_(?:did|have)(?:n'?t|_not)
     """
 )
@@ -120,39 +130,50 @@ MOVES_ON = Cue(
 
 WORKS = Cue(
     r"""
-      (?<!how_it_)(?<!how_this_)(?:(?:it|that|this|fix|yes|ok|yeah),?_(?:works|worked)) | ^work(?:s|ed)
-    | (?:works|working|runs|passes|fixed|good|fine|gone|green)_now | now_(?:it_)?works | finally(?=!|\W*$)
-    | (?:that|this)_(?:fixed|did|solved|was)_it | ^(?:fixed|solved) | (?:it'?s|that'?s)_(?:fixed|working)
+      (?:(?<!how_)(?:it|that|this|fix|yes|ok|yeah),?_|^)work(?:s|ed)
+      (?!_(?:before|earlier|yesterday|locally|only|in|on|when|if)\b)
+    | (?:works|working|runs|passes|fixed|good|fine|gone|green)_now
+    | now_(?:it_)?works | finally(?=!|\W*$)
+    | (?:that|this)_(?:fixed|did|solved|was)_it
+    | ^(?:fixed|solved) | (?:it'?s|that'?s)_(?:fixed|working)
     | ^(?:perfect|great|nice|awesome|excellent|thanks|thank_you|lgtm) | looks_(?:good|great|right)
     """,
     r"""
-      funktioniert_jetzt | jetzt_(?:geht|funktioniert|klappt) | ^danke | ça_(?:marche|fonctionne) | ^merci
-    | (?:ya|ahora|agora|ora)_(?:sí_)?fun[cz]iona | funcionó | funcionou | ^(?:gracias|obrigad[oa]|grazie)
+      funktioniert_jetzt | jetzt_(?:geht|funktioniert|klappt)
+    | ^danke | ça_(?:marche|fonctionne) | ^merci
+    | (?:ya|ahora|agora|ora)_(?:sí_)?fun[cz]iona | funcionó
+    | funcionou | ^(?:gracias|obrigad[oa]|grazie)
     | заработало | теперь_работает | ^спасибо
     """,
     r"""
-      可以了|^好了|修好了|解决了|解決了|成功了|正常了|^[谢謝]{2}|直りました|直った|動きました|動いた|^ありがとう
+      可以了|^好了|修好了|解决了|解決了|成功了|正常了|^[谢謝]{2}
+    | 直りました|直った|動きました|動いた|^ありがとう
     | 해결됐|해결되었|이제[ ](?:잘[ ])?[돼되됩]|^감사|^고마워
     """,
 )
 
 GIVES_UP = Cue(
-    r"never_?mind | forget_(?:it|about_it) | give_up | giving_up | do_it_myself | revert_(?:it|all|everything)",
+    r"never_?mind | forget_(?:about_)?it | giv(?:e|ing)_up | do_it_myself | revert_(?:it|all)",
     "vergiss_es | laisse_tomber | olvídalo | déjalo | забудь",
     "算了|放弃|諦め|もういい|포기",
 )
 
 ROUTINE = Cue(
     r"""
-      commit\w* | push | merge[ds]? | rebase | branch | pr | pull_request | review\w* | comments | feedback
-    | continue | carry_on | go_(?:on|ahead) | keep_going | proceed | resume | next | release | deploy
+      commit\w* | push | merge[ds]? | rebase | branch | pr
+    | pull_request | review\w* | comments | feedback
+    | continue | carry_on | go_(?:on|ahead) | keep_going
+    | proceed | resume | next | release | deploy
     | (?:re)?run_(?:\w+_){0,2}(?:tests?|lint\w*|build) | what_do_you_think | summar\w+ | status
-    | (?:need|add|update|write)_(?:\w+_){0,3}(?:tests?|docs?|documents?|documentation|changelog|readme)
+    | (?:need|add|update|write)_(?:\w+_){0,3}(?:tests?|docs?|document\w*|changelog|readme)
     """,
     r"""
       weiter | nächste\w* | committe\w* | continuer? | suivante? | continúa | continua | siguiente
     | próxim[oa] | revisa\w* | продолж\w+ | дальше | \w*коммит\w* | следующ\w+
     """,
-    "commit|提交|继续|繼續|下一|推送|合并|审查|评论|コミット|続け|次の|次へ|レビュー|커밋|계속|다음|리뷰",
+    r"""
+      commit|提交|继续|繼續|下一|推送|合并|审查|评论
+    | コミット|続け|次の|次へ|レビュー|커밋|계속|다음|리뷰
+    """,
 )
 """What people ask for after each finished step."""

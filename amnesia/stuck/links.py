@@ -4,13 +4,14 @@ from enum import Enum
 from itertools import takewhile
 
 from amnesia.language import STOP_WORDS, likeness
+from amnesia.stuck.cues import PERSISTS
 from amnesia.stuck.turns import Turn
 from amnesia.stuck.wording import Wording
 from amnesia.timeline import MINUTE
 
 _QUICK = 2 * MINUTE
 _NEARLY_THE_SAME = 0.6
-_SAME_REPORT = 0.45
+_SAME_REPORT = 0.4
 _SAME_TOPIC = 0.25
 _SMALLEST_SUBJECT = 3
 _WIDEST_SLOT = 4
@@ -52,39 +53,34 @@ def by_content(earlier: Turn, later: Turn) -> Link | None:
         return Link.SAME_ERROR
     if _fail_alike(earlier, later):
         return Link.SAME_FAILURE
-    if other.moves_on or one.routine or other.routine or (one.errors and other.errors):
+    if _are_apart(one, other):
         return None
     if _repeats(earlier, later):
         return Link.REPEATED
-    shared, alike = len(one.subject & other.subject), likeness(one.subject, other.subject)
-    if other.persists and (shared > 1 or alike >= _SAME_TOPIC):
+    several, close = len(one.subject & other.subject) > 1, _likeness(one, other) >= _SAME_TOPIC
+    if other.persists and (several or close):
         return Link.PERSISTS
-    if other.troubled and shared > 1 and alike >= _SAME_TOPIC and not _fills_a_slot(one, other):
-        return Link.REWORDED
-    return None
+    reworded = other.troubled and several and close and not _fills_a_slot(one, other)
+    return Link.REWORDED if reworded else None
 
 
 def by_position(previous: Turn, later: Turn) -> Link | None:
     """How an ask reacts to the attempt just before it. "Still nothing" names no subject."""
     one, other = previous.said, later.said
-    if other.moves_on or one.routine:
-        return None
-    if one.errors and other.errors:
-        return Link.NEW_ERROR
-    bare = len(other.subject) < _SMALLEST_SUBJECT
-    related = bool(one.subject & other.subject or previous.files & later.files)
-    if other.persists and (bare or related or one.troubled) and not _is_a_list(one, other):
+    if _are_apart(one, other):
+        return Link.NEW_ERROR if one.errors and other.errors else None
+    bare, shared = len(other.subject) < _SMALLEST_SUBJECT, one.subject & other.subject
+    related = shared or previous.files & later.files
+    if other.persists and (bare or related or one.troubled):
         return Link.PERSISTS
     if other.complains and not (other.subject or other.errors):
         return Link.PERSISTS
-    if other.complains and one.troubled and not _fills_a_slot(one, other):
-        if one.subject & other.subject:
-            return Link.REWORDED
-        if related:
-            return Link.PUSHES_BACK
-    if other.exasperated and (one.troubled or related):
-        return Link.PUSHES_BACK
-    return None
+    complains = other.complains and not _fills_a_slot(one, other)
+    if complains and shared and (one.troubled or bare):
+        return Link.REWORDED
+    more_bad_news = complains and (one.persists or one.exasperated or (one.troubled and related))
+    fed_up = other.exasperated and (one.troubled or related)
+    return Link.PUSHES_BACK if more_bad_news or fed_up else None
 
 
 def across_sessions(earlier: Turn, later: Turn) -> Link | None:
@@ -94,20 +90,35 @@ def across_sessions(earlier: Turn, later: Turn) -> Link | None:
         return None
     if one.errors & other.errors:
         return Link.SAME_ERROR
-    if one.routine or other.routine or (one.errors and other.errors):
+    shared, alike = len(one.subject & other.subject), _likeness(one, other)
+    if shared <= 1 or alike < _SAME_TOPIC or _are_apart(one, other):
         return None
-    if len(one.subject & other.subject) < _SMALLEST_SUBJECT - other.persists:
-        return None
-    alike = likeness(one.subject, other.subject)
-    if other.persists and alike >= _SAME_TOPIC and not _is_a_list(one, other):
+    if other.persists:
         return Link.PERSISTS
-    if _fills_a_slot(one, other) or earlier.committed:
+    shipped = 0 < earlier.shipped_at < later.at
+    if shipped or shared < _SMALLEST_SUBJECT or _fills_a_slot(one, other):
         return None
-    if (one.troubled or other.troubled) and alike >= _SAME_REPORT:
-        return Link.REPEATED if alike >= _NEARLY_THE_SAME else Link.PERSISTS
+    return _reported_again(one, other)
+
+
+def _reported_again(one: Wording, other: Wording) -> Link | None:
+    troubled, alike = one.troubled or other.troubled, _likeness(one, other)
     # With no cue to go by, a report typed afresh differs from a stock opening by not being a copy.
-    retyped = one.words != other.words and alike >= _NEARLY_THE_SAME
-    return Link.REPEATED if retyped and not _is_english(other) else None
+    retyped = one.words != other.words and not (_is_english(other) or other.enquires)
+    if alike >= _NEARLY_THE_SAME and (troubled or retyped):
+        return Link.REPEATED
+    return Link.PERSISTS if troubled and alike >= _SAME_REPORT else None
+
+
+def _are_apart(one: Wording, other: Wording) -> bool:
+    """Of two asks with no error in common: whatever else they share, it is no one problem."""
+    if other.moves_on or one.routine or other.routine:
+        return True
+    return bool(one.errors and other.errors) or _is_a_list(one, other)
+
+
+def _likeness(one: Wording, other: Wording) -> float:
+    return likeness(one.subject, other.subject)
 
 
 def _fail_alike(earlier: Turn, later: Turn) -> bool:
@@ -121,25 +132,33 @@ def _repeats(earlier: Turn, later: Turn) -> bool:
     one, other = earlier.said, later.said
     if len(other.subject) < _SMALLEST_SUBJECT or _fills_a_slot(one, other):
         return False
-    if likeness(one.subject, other.subject) < _NEARLY_THE_SAME:
+    if _likeness(one, other) < _NEARLY_THE_SAME:
         return False
-    # Without a word of complaint, it is a chore if the work moved on in between.
+    # Without a word of complaint, a question is a habit, and so is an ask as the work moves on.
     elsewhere = earlier.files and later.files and earlier.files.isdisjoint(later.files)
-    return other.troubled or not (earlier.committed or later.committed or elsewhere)
+    return other.troubled or not (
+        other.enquires or earlier.committed or later.committed or elsewhere
+    )
 
 
 def _is_a_list(one: Wording, other: Wording) -> bool:
-    """Such as "the header is still blue", then "the footer is still blue"."""
-    return one.persists and _fills_a_slot(one, other)
+    """Such as "the header is still blue", then "the footer is still blue".
+
+    What changes after "still" is only how the fault is put: "the page is still blank", "…empty".
+    """
+    if not (one.persists and one.subject & other.subject and _fills_a_slot(one, other)):
+        return False
+    return not PERSISTS(" ".join(one.words[: _common_start(one.words, other.words)]))
 
 
 def _fills_a_slot(one: Wording, other: Wording) -> bool:
     """One sentence with another thing in it: "translate page 3", "translate page 4"."""
     head = _common_start(one.words, other.words)
     tail = _common_start(one.words[head:][::-1], other.words[head:][::-1])
-    slot = max(len(one.words), len(other.words)) - head - tail
-    swapped = one.subject - other.subject and other.subject - one.subject
-    return bool(swapped) and slot <= min(_WIDEST_SLOT, head + tail)
+    old, new = (said.words[head : len(said.words) - tail] for said in (one, other))
+    if max(len(old), len(new)) > min(_WIDEST_SLOT, head + tail) or set(old) & set(new):
+        return False
+    return bool(old and new and one.subject - other.subject and other.subject - one.subject)
 
 
 def _common_start(one: tuple[str, ...], other: tuple[str, ...]) -> int:
@@ -147,4 +166,4 @@ def _common_start(one: tuple[str, ...], other: tuple[str, ...]) -> int:
 
 
 def _is_english(said: Wording) -> bool:
-    return all(map(str.isascii, said.words)) and len(STOP_WORDS.intersection(said.words)) > 0
+    return all(map(str.isascii, said.words)) and not STOP_WORDS.isdisjoint(said.words)

@@ -87,7 +87,7 @@ class _Follower:
         placed = False
         for earlier in self._open(self._recent[turn.session], turn):
             link = links.by_content(earlier, turn)
-            placed |= link is not None and link is not Link.REWORDED
+            placed |= link is not None and link.weight == 1
             yield link, earlier
         if not placed and (last := self._last_with_substance(turn)) and self._is_open(last, turn):
             yield links.by_position(last, turn), last

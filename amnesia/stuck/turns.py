@@ -29,6 +29,8 @@ class Turn:
     answered: bool = False
     """The agent got to try: it was not interrupted, stopped or overtaken by the next ask."""
     committed: bool = False
+    shipped_at: int = 0
+    """When the first turn with a commit began, from this one on; 0 if there is none."""
     reply: str = ""
     files: set[str] = field(default_factory=set)
     failing: dict[str, str] = field(default_factory=dict)
@@ -69,6 +71,9 @@ def turns_of(session: str, events: Sequence[StrippedEvent]) -> list[Turn]:
             turns.append(Turn(session, len(turns), event.key, event.at, event.text, said))
         if turns:
             turns[-1].note(event)
+    shipped_at = 0
+    for turn in reversed(turns):
+        turn.shipped_at = shipped_at = turn.at if turn.committed else shipped_at
     return turns
 
 

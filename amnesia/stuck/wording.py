@@ -26,7 +26,7 @@ _REVIEW = re.compile(
     r"\W*[:—-]|\breview(?:er)? (?:comments?|findings?|feedback|says|said)\W*:",
     re.IGNORECASE | re.MULTILINE,
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|(?<=[。!?!?])|\n+")
+_SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|(?<=[。\uff01\uff1f])(?![\uff01\uff1f])|\n+")
 _BUT = re.compile(r"\b(?:but|however|except|aber|mais|pero|mas|но)\b|但|不过|でも|けど|하지만")
 _EMPTY_WORDS = language.stems(
     "not no nope don't doesn't didn't isn't work working fix fixed try again error issue problem "
@@ -36,7 +36,7 @@ _EMPTY_WORDS = language.stems(
 
 class Wording(NamedTuple):
     words: tuple[str, ...]
-    """All of them, in order."""
+    """All of them, in order. In an unspaced script, each character."""
     subject: frozenset[str]
     """The stems that say what it is about."""
     errors: frozenset[str]
@@ -48,6 +48,7 @@ class Wording(NamedTuple):
     satisfied: bool = False
     gives_up: bool = False
     routine: bool = False
+    enquires: bool = False
 
     @property
     def troubled(self) -> bool:
@@ -70,7 +71,7 @@ def read(text: str) -> Wording:
     opening = language.normal(prose[:_LONGEST_REMARK])
     about = cues.PERSISTS.removed_from(opening) if persists else opening
     return Wording(
-        tuple(language.words(opening)),
+        _words(opening),
         language.stems(about) - _EMPTY_WORDS,
         errors,
         persists=persists,
@@ -80,7 +81,13 @@ def read(text: str) -> Wording:
         satisfied=not persists and _is_satisfied(sentences),
         gives_up=cues.GIVES_UP(remark),
         routine=not (persists or complains or errors) and cues.ROUTINE(opening),
+        enquires=opening.endswith("?") and not opening.startswith("why"),
     )
+
+
+def _words(text: str) -> tuple[str, ...]:
+    apart = text if text.isascii() else re.sub(f"[{language.UNSPACED}]", r" \g<0> ", text)
+    return tuple(language.words(apart))
 
 
 def _remark(prose: str) -> str:

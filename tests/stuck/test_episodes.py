@@ -66,6 +66,16 @@ def test_events_not_stored_yet_count(home):
     assert stuck.judge(events + newer).id == episode.id
 
 
+@freeze_time("2026-03-10")
+def test_a_model_gets_only_its_own_projects_episodes(home):
+    ask(home, *LOGIN)
+    with opened() as store:
+        (session,) = history.sessions(store)
+        (brief,) = episodes.recent_in_brief(store, session.project_key)
+        assert episodes.recent_in_brief(store, None) == episodes.recent_in_brief(store, 1) == []
+    assert brief["first_ask"] == LOGIN[0]
+
+
 def test_the_worst_comes_first_and_the_period_applies(amnesia, home):
     ask(home, *LOGIN, name="short")
     ask(home, *LOGIN, name="long", gap=10, start="2026-04-02T09:00Z")

@@ -33,6 +33,7 @@ STUCK = {
         "there is no glow, the cards look flat",
         "nothing happens when the mouse is over them!!! [image]",
     ],
+    "one word changed": ["the page is white", "the page is still blank", "the page is still empty"],
     "no subject": ["export the invoices as CSV", "still nothing", "same"],
     "bare complaints": ["the upload button is dead", "doesn't work", "not working"],
     "agreement between": ["the chart is empty", "yes", "still empty", "ok try that", "no change"],
@@ -82,6 +83,15 @@ HEALTHY = {
         "make sure the cache tests still pass",
         "we still need a changelog entry",
     ],
+    "a question of habit": ["could the code be any simpler than this version?"] * 4,
+    "unrelated bugs": [
+        "the logo is missing on the about page",
+        "search crashes on an empty query",
+        "dates are wrong in the invoice email",
+        "the footer overlaps the cookie banner",
+    ],
+    "a list of leftovers": [f"the {part} is still blue" for part in ("header", "footer", "menu")],
+    "a list in chinese": [f"把第{n}章翻译成英文并且保持格式" for n in "一二三四"],
     "one retry": ["the chart is empty", "still empty", "works now"],
     "each fixed in turn": [
         *("the chart is empty", "still empty", "works now"),
