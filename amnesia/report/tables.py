@@ -103,10 +103,9 @@ def repeated(found: list[Repeated]) -> Table:
 
 
 def stuck(worst: list[Episode]) -> Table:
-    """An episode goes by its first ask."""
     rows = [
         (
-            " ".join(e.quotes[0].text.split()),
+            ": ".join(filter(None, (e.project, e.reason))),
             e.started_at[:10],
             phrases.minutes(e.minutes),
             f"{e.asks:,}",

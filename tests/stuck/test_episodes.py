@@ -106,9 +106,8 @@ def test_the_report_shows_the_worst(amnesia, home):
     ask(home, *LOGIN)
     assert amnesia.report()["stuck"] == found(amnesia)
     assert "Where you got stuck" in amnesia("report", "--all").out
-    assert (
-        f"| {LOGIN[0]} | 2026-03-02 | 11 min | 3 |" in amnesia("report", "--all", "--markdown").out
-    )
+    row = "| shop: the same problem raised three times | 2026-03-02 | 11 min | 3 |"
+    assert row in amnesia("report", "--all", "--markdown").out
 
 
 @pytest.mark.parametrize("day", ["2026-03-02", "2026-07-18", "2026-11-05"])
