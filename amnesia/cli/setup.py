@@ -1,0 +1,138 @@
+"""`amnesia setup`."""
+
+import sys
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from amnesia import schedule
+from amnesia.cli import output
+from amnesia.cli.asking import answer, require_yes
+from amnesia.cli.options import Json, Yes
+from amnesia.cli.schedule import DryRun, offer_schedule
+from amnesia.errors import AmnesiaError
+from amnesia.settings import amnesia_home
+from amnesia.wiring import ClientPlan, plan_install, plan_remove
+from amnesia.wiring.backups import backup_folder
+
+Clients = Annotated[
+    list[str] | None,
+    Option("--client", metavar="NAME", help="Only this client, found or not. Can be repeated."),
+]
+Remove = Annotated[bool, Option("--remove", help="Take out what setup put in.")]
+
+
+def setup(
+    names: Clients = None,
+    remove: Remove = False,
+    yes: Yes = False,
+    dry_run: DryRun = False,
+    as_json: Json = False,
+) -> None:
+    """Connect your AI clients to the memory. It shows the changes first, and asks."""
+    home = amnesia_home()
+    plans = (plan_remove if remove else plan_install)(home, names or ())
+    show = output.warn if as_json else output.say
+    for plan in plans:
+        _show_changes(plan, show)
+    if any(plan.changes for plan in plans) and not dry_run:
+        _warn_of_problems(plans, "Left as it is: ")
+        require_yes("Make these changes?", yes=yes, otherwise="Nothing was changed.")
+        for plan in plans:
+            plan.apply()
+
+    changed = any(plan.changed for plan in plans)
+    reply = {"changed": changed, "clients": [_as_json(plan, remove=remove) for plan in plans]}
+    output.reply(reply, _in_words(plans, home, remove=remove), as_json)
+    _warn_of_problems(plans, "amnesia: ")
+    if changed and not remove:
+        is_attended = not (yes or as_json) and sys.stdin.isatty()
+        if is_attended:
+            _offer_next_steps(home)
+        else:
+            _mention_next_steps(home, show)
+    if any(plan.problems for plan in plans):
+        raise typer.Exit(1)
+
+
+def _show_changes(plan: ClientPlan, show: Callable[[str], None]) -> None:
+    for change in plan.changes:
+        show(f"{plan.client.label}: {change.action} {change.path}")
+        show(f"{textwrap.indent(change.diff, '    ')}\n")
+
+
+def _warn_of_problems(plans: list[ClientPlan], prefix: str) -> None:
+    for plan in plans:
+        for problem in plan.problems:
+            output.warn(f"{prefix}{plan.client.label}: {problem}")
+
+
+def _status(plan: ClientPlan, *, remove: bool) -> str:
+    if plan.problems:
+        return "failed"
+    if not plan.changes:
+        return "already wired"
+    done = "removed" if remove else "wired"
+    return done if plan.changed else f"would be {done}"
+
+
+def _as_json(plan: ClientPlan, *, remove: bool) -> dict[str, object]:
+    return {
+        "client": plan.client.name,
+        "label": plan.client.label,
+        "status": _status(plan, remove=remove),
+        "changes": [
+            {"file": output.harmless(str(c.path)), "action": c.action, "diff": c.diff}
+            for c in plan.changes
+        ],
+        "notes": plan.notes,
+        "problems": list(map(output.harmless, plan.problems)),
+    }
+
+
+def _in_words(plans: list[ClientPlan], home: Path, *, remove: bool) -> str:
+    if not plans and remove:
+        return "There is nothing to remove."
+    if not plans:
+        return "No client was found. Start yours once, or name it, as in --client claude-code."
+    width = max(len(plan.client.label) for plan in plans) + 2
+    lines = []
+    for plan in plans:
+        parts = ", ".join(part.title for part in plan.parts if not remove)
+        status = ": ".join(filter(None, (_status(plan, remove=remove), parts)))
+        lines.append(output.wrapped(f"{plan.client.label:<{width}}{status}", "", " " * width))
+        lines += (output.wrapped(note, " " * width) for note in plan.notes)
+    if any(plan.changed for plan in plans):
+        lines += ["", "Restart any client that is running."]
+        if any(change.action != "create" for plan in plans for change in plan.changes):
+            lines.append(f"Backups are in {backup_folder(home)}.")
+    elif any(plan.changes for plan in plans):
+        lines += ["", "Nothing was changed."]
+    return "\n".join(lines)
+
+
+def _mention_next_steps(home: Path, show: Callable[[str], None]) -> None:
+    """--yes answers for the changes that were shown, and not for a scheduled job."""
+    show("`amnesia run` learns from your history now.")
+    if not schedule.status(home).installed:
+        show("`amnesia schedule install` has it done every hour.")
+
+
+def _offer_next_steps(home: Path) -> None:
+    if not schedule.status(home).installed and _agrees("Keep the memory current, every hour?"):
+        try:
+            offer_schedule(home)
+        except AmnesiaError as error:
+            output.warn(f"{error} `amnesia schedule install` offers it again.")
+    if _agrees("Learn from your history now, with `amnesia run`?"):
+        from amnesia.cli.run import run
+
+        run()
+
+
+def _agrees(question: str) -> bool:
+    return (answer(f"{question} [y/N]") or "").lower() in {"y", "yes"}
