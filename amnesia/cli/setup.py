@@ -40,7 +40,8 @@ def setup(
     for plan in plans:
         _show_changes(plan, show)
     if any(plan.changes for plan in plans) and not dry_run:
-        _warn_of_problems(plans, "Left as it is: ")
+        if not yes:  # the answer may depend on them
+            _warn_of_problems(plans, "Skipping ")
         require_yes("Make these changes?", yes=yes, otherwise="Nothing was changed.")
         for plan in plans:
             plan.apply()

@@ -12,6 +12,8 @@ from ruamel.yaml.nodes import CollectionNode, MappingNode, Node
 from amnesia.wiring.errors import UneditableError
 from amnesia.wiring.formats.values import Keys, Value, value_at, with_value, without_value
 
+_COMMENT = re.compile(r"""'[^'\n]*'|"[^"\n]*"|(?<=\s)(#.*)""")
+
 
 class _Entry(NamedTuple):
     """From its key or dash to the last character of its value."""
@@ -45,7 +47,7 @@ def put(text: str, keys: Keys, value: Value) -> str:
     anchor = old or list(siblings.values())[-1]
     new = textwrap.indent(new, " " * (anchor.start - _line_start(text, anchor.start)))
     if old:
-        comments = re.findall(r"\s(#.*)", text[old.start : old.end]) if _is_flow(old.node) else []
+        comments = _comments(text[old.start : old.end])
         return text[: old.start] + "\n".join([new.lstrip(), *comments]) + text[old.end :]
     end = _line_end(text, anchor.end)
     return f"{text[:end]}\n{new}{text[end:]}"
@@ -57,7 +59,8 @@ def drop(text: str, keys: Keys) -> str:
         return put(text, keys[:-1], value_at(without_value(parse(text), keys), keys[:-1]))
     if not (gone := siblings.get(keys[-1])):
         return text
-    return text[: _line_start(text, gone.start)] + text[_line_end(text, gone.end) + 1 :]
+    start, end = _line_start(text, gone.start), _line_end(text, gone.end)
+    return text[:start] + "\n".join([*_comments(text[start:end]), text[end + 1 :]])
 
 
 def _entries_at(text: str, keys: Keys) -> dict[str | int, _Entry]:
@@ -89,8 +92,9 @@ def _entry(text: str, start: int, node: Node) -> _Entry:
     return _Entry(start, len(text[: node.end_mark.index].rstrip()), node)
 
 
-def _is_flow(node: Node) -> bool:
-    return isinstance(node, CollectionNode) and bool(node.flow_style)
+def _comments(text: str) -> list[str]:
+    """They are the person's, even inside an entry that goes."""
+    return list(filter(None, _COMMENT.findall(text)))
 
 
 def _line_start(text: str, position: int) -> int:
