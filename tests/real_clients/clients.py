@@ -151,9 +151,14 @@ JCODE = Client(
     "mcp__amnesia__",
 )
 GEMINI = Client(
-    "gemini", _gemini, ".bin/gemini", "--approval-mode yolo -p", "mcp_amnesia_", "run_shell_command"
+    "gemini-cli",
+    _gemini,
+    ".bin/gemini",
+    "--approval-mode yolo -p",
+    "mcp_amnesia_",
+    "run_shell_command",
 )
-COPILOT = Client("copilot", _copilot, ".bin/copilot", "--allow-all-tools -p", "amnesia-")
+COPILOT = Client("copilot-cli", _copilot, ".bin/copilot", "--allow-all-tools -p", "amnesia-")
 OPENCODE = Client("opencode", _opencode, "opencode-linux-x64/bin/opencode", "run", "amnesia_")
 PI = Client("pi", _pi, ".bin/pi", "-p", None)
 

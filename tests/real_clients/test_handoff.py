@@ -47,6 +47,7 @@ def test_codex_takes_over_from_claude_code_at_its_limit(amnesia, desk, model):
     request = model.requests[0]
     for handed_over in (RULE, OBJECTIVE, LAST_PROMPT, "The export is started.", "export.py"):
         assert handed_over in request
+    assert "reported its usage limit" in request
     (transcript,) = desk.home.glob(".codex/sessions/**/*.jsonl")
     assert RULE in transcript.read_text("utf-8")  # so the next pass does meet the injected text
 
