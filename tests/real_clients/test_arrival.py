@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.real_clients.clients import ALL, JCODE, PI
+from tests.real_clients.clients import ALL, CODEX, JCODE, PI
 
 RULE = "Always name database migrations after the table they change."
 EVENT = "The staging cluster moved to Frankfurt."
@@ -50,7 +50,9 @@ def test_what_the_model_remembers_is_recorded_as_made_through_its_client(
     amnesia, desk, model, client
 ):
     text = "Invoices are numbered per calendar year."
-    model.will(client.mcp("remember", text=text))
+    # Codex does not hold its first request for a server that is still starting.
+    wait = [client.shell("sleep 8")] if client is CODEX else []
+    model.will(*wait, client.mcp("remember", text=text))
 
     client.ask(desk, "Good morning")
 
