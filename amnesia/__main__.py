@@ -4,8 +4,12 @@ import sys
 
 
 def main() -> None:
+    # Neither a hook nor an ingest's worker can afford to import the command line.
+    if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & {*sys.argv}:
+        from amnesia import hook
+
+        hook.main(sys.argv[2:])
     try:
-        # Ingest workers import this module afresh, and must not pay for the command line.
         from amnesia.cli import run
 
         run()

@@ -48,6 +48,9 @@ MEASUREMENT = "measurement"
 AGENT = "agent:"
 MODEL = "model:"
 
+USUAL_HOURS = "usual working hours of the day"
+"""The topic of the count of when the person works."""
+
 
 class Utterance(NamedTuple):
     """Something that the person typed, as it is stored."""
@@ -62,6 +65,7 @@ class Utterance(NamedTuple):
 
 class Evidence(NamedTuple):
     session: str
+    """Empty while an agent only says that the person said it."""
     event: int
     """The key of the turn that is quoted. 0 for a count, which quotes nothing."""
     at: int

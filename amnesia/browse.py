@@ -1,6 +1,7 @@
 """Sessions, conversations and search hits, in the shape that every surface shows them."""
 
 import os
+import re
 import shlex
 import subprocess
 from dataclasses import dataclass
@@ -9,7 +10,9 @@ from amnesia.adapters import CLIENTS
 from amnesia.errors import UsageError
 from amnesia.period import Zone
 from amnesia.selection import Selection
-from amnesia.store import Store, folders, history
+from amnesia.store import Store, history
+from amnesia.store.folders import Folder
+from amnesia.store.folders import load as load_folders
 from amnesia.store.history import StoredSession
 from amnesia.store.search import search
 from amnesia.timeline import LIST_SEPARATOR, Kind, StrippedEvent
@@ -72,13 +75,23 @@ def conversation(store: Store, part_of_id: str, zone: Zone) -> Conversation:
     session = history.find_session(store, part_of_id)
     (summary,) = _summaries(store, [session], zone)
     events = [_shown(e, zone) for e in history.events(store, session) if e.kind != Kind.USAGE]
-    return Conversation(summary, _resume_command(session, folders.load(store.home)), events)
+    return Conversation(summary, _resume_command(session, load_folders(store.home)), events)
 
 
-def find_turns(store: Store, selection: Selection, query: str, limit: int) -> list[FoundTurn]:
+def find_turns(  # noqa: PLR0913
+    store: Store,
+    query: str,
+    limit: int,
+    zone: Zone,
+    *,
+    project: int | None = None,
+    client: str | None = None,
+    folders: bool = True,
+) -> list[FoundTurn]:
+    """Without `folders`, no path of this machine is in the commands that resume the sessions."""
     if not query.strip():
         raise UsageError("The query is empty. Give some words to look for.")
-    known, zone = folders.load(store.home), selection.period.zone
+    known = load_folders(store.home) if folders else {}
     return [
         FoundTurn(
             session.id,
@@ -88,8 +101,18 @@ def find_turns(store: Store, selection: Selection, query: str, limit: int) -> li
             text,
             _resume_command(session, known),
         )
-        for session, kind, at, text in search(store, query, selection.sessions, limit)
+        for session, kind, at, text in search(store, query, limit, project, client)
     ]
+
+
+def around(text: str, query: str, length: int) -> str:
+    """The part of a text around the query or, failing that, around its longest word there."""
+    text = " ".join(text.split())
+    wanted = [query.strip(), *sorted(re.findall(r"\w+", query), key=len, reverse=True)]
+    found = next((at for word in wanted if (at := text.lower().find(word.lower())) >= 0), 0)
+    start = max(0, min(found - length // 4, len(text) - length))
+    start = max(start, text.find(" ", start, found) + 1) if start else 0
+    return "…" * bool(start) + text[start : start + length] + "…" * (start + length < len(text))
 
 
 def _summaries(store: Store, sessions: list[StoredSession], zone: Zone) -> list[SessionSummary]:
@@ -128,7 +151,7 @@ def _shown(event: StrippedEvent, zone: Zone) -> ShownEvent:
     )
 
 
-def _resume_command(session: StoredSession, known: dict[int, folders.Folder]) -> str:
+def _resume_command(session: StoredSession, known: dict[int, Folder]) -> str:
     """With a `cd` when the session's folder is still here: a client resumes from inside it."""
     quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
     # The id comes from a file, and must not pass for one of the client's options.

@@ -1,22 +1,25 @@
 """What was found where, what went wrong with it, and whether the store is sound."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
-from amnesia import phrases
+from amnesia import hourly, journal, phrases, schedule
 from amnesia.adapters import CLIENTS
 from amnesia.adapters.contract import Client
 from amnesia.errors import AmnesiaError
-from amnesia.ingest import FileProblem
 from amnesia.ingest.discovery import Found, discover_in, roots
-from amnesia.ingest.problems import PROMPTLESS, unreadable
+from amnesia.ingest.problems import PROMPTLESS, FileProblem, unreadable
 from amnesia.model import Models, Spending, spending
-from amnesia.period import Zone
+from amnesia.period import Zone, now
 from amnesia.settings import Settings
 from amnesia.store import Store, health, history, open_store, sources
 from amnesia.store.health import Health
+from amnesia.timeline import DAY, HOUR
+
+_OVERDUE = 3 * HOUR
+_HOOK_FAILURES_MATTER_FOR = 7 * DAY
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,10 +51,31 @@ class ModelCheck:
     spending: Spending
 
 
+@dataclass(frozen=True, slots=True)
+class PassCheck:
+    scheduler: str | None
+    last_started_at: str | None
+    finished: bool
+    errors: dict[str, str]
+    new_stuck: int
+    overdue: bool
+    problems: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class HookFailure:
+    hook: str
+    fault: str
+    times: int
+    last_at: str
+
+
 @dataclass(slots=True)
 class Checkup:
     clients: list[ClientCheck] = field(default_factory=list)
     problems: list[FileProblem] = field(default_factory=list)
+    hourly: PassCheck | None = None
+    hook_failures: list[HookFailure] = field(default_factory=list)
     model: ModelCheck | None = None
     store: Health | None = None
     faults: list[str] = field(default_factory=list)
@@ -60,7 +84,7 @@ class Checkup:
 
 def examine(home: Path, settings: Settings, zone: Zone) -> Checkup:
     """Reads no transcript. A store that cannot be opened is a finding, not a failure."""
-    checkup = Checkup()
+    checkup = Checkup(hourly=_check_pass(home, zone), hook_failures=_hook_failures(home, zone))
     found = {name: _look_for(client, settings, checkup) for name, client in CLIENTS.items()}
     try:
         with open_store(home, settings) as store:
@@ -76,6 +100,28 @@ def examine(home: Path, settings: Settings, zone: Zone) -> Checkup:
     except AmnesiaError as error:
         checkup.faults.append(phrases.path(error))
     return checkup
+
+
+def _check_pass(home: Path, zone: Zone) -> PassCheck:
+    job, last = schedule.status(home), hourly.last_pass(home)
+    expected_since = max(last.started_at if last else 0, job.since or 0)
+    return PassCheck(
+        scheduler=job.scheduler if job.installed else None,
+        last_started_at=zone.iso(last.started_at) if last else None,
+        finished=bool(last and last.ended_at),
+        errors=last.errors if last else {},
+        new_stuck=last.new_stuck if last else 0,
+        overdue=0 < expected_since < now() - _OVERDUE,
+        problems=list(job.problems),
+    )
+
+
+def _hook_failures(home: Path, zone: Zone) -> list[HookFailure]:
+    times: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for entry in journal.read(home, "hooks"):
+        if entry.get("at", 0) > now() - _HOOK_FAILURES_MATTER_FOR:
+            times[entry["hook"], entry["fault"]].append(entry["at"])
+    return [HookFailure(*kind, len(ats), zone.iso(ats[-1])) for kind, ats in times.items()]
 
 
 def _look_for(client: Client, settings: Settings, checkup: Checkup) -> list[Found]:

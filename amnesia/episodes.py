@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from amnesia import stuck
 from amnesia.period import Zone, now
@@ -87,23 +87,20 @@ def ongoing(
     return next((e for e in found if e.outcome is Ending.ONGOING and e.session == session.id), None)
 
 
-def recent_in_brief(store: Store, project: int | None) -> list[dict[str, object]]:
-    """A project's latest episodes, newest first and short enough to hand to a model."""
-    if project is None:
-        return []
-    today = now()
-    group = _near(history.sessions(store, project=project), today - _RECENT, today)
-    recent = [s for s in _struggles(store, group) if s.ended_at >= today - _RECENT]
-    recent.sort(key=lambda struggle: struggle.ended_at, reverse=True)
+def latest(store: Store, project: int | None, zone: Zone) -> list[Episode]:
+    """The last few of a project's last month of work, short enough to hand to a model."""
+    sessions = [] if project is None else history.sessions(store, project=project)
+    _, end = history.extent(sessions) or (0, 0)
+    group = _near(sessions, end - _RECENT, end + 1)
+    newest = sorted(_struggles(store, group), key=lambda struggle: -struggle.ended_at)
+    found = (_episode(struggle, group[0], zone) for struggle in newest[:_MOST_IN_BRIEF])
     return [
-        {
-            "session": struggle.turns[-1].session,
-            "summary": struggle.summary,
-            "first_ask": _excerpt(struggle.turns[0].text),
-            "tried": struggle.tried[-_MOST_IN_BRIEF:],
-            "outcome": struggle.ending,
-        }
-        for struggle in recent[:_MOST_IN_BRIEF]
+        replace(
+            e,
+            quotes=[e.quotes[0], *e.quotes[1:][-_MOST_IN_BRIEF:]],
+            tried=e.tried[-_MOST_IN_BRIEF:],
+        )
+        for e in found
     ]
 
 

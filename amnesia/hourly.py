@@ -1,22 +1,123 @@
-"""The pass that keeps memory current."""
+"""The pass that keeps memory current: ingest, measure, stuck, learn and distil."""
 
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
 
-from amnesia import learning
-from amnesia.ingest import Ingested
+from amnesia import journal, phrases
+from amnesia.errors import AlreadyRunningError, AmnesiaError
+from amnesia.ingest.pipeline import Ingested, ingest
+from amnesia.locks import alone
 from amnesia.memory.intake import Verdict
-from amnesia.period import Zone
-from amnesia.store import Store
+from amnesia.memory.vouching import vouch_for_quoted
+from amnesia.model import Models
+from amnesia.period import PeriodOptions, Zone, now
+from amnesia.selection import select
+from amnesia.store import Store, surfaced
+from amnesia.store.database import explained
+
+Outcome = dict[str, Any]
+"""What a stage did. It has `error` if it failed, or `skipped` if it did not apply."""
+
+_JOURNAL = "passes"
 
 
-def run_pass(store: Store, ingested: Ingested) -> dict[str, dict[str, int]]:
-    """What each stage did."""
+@dataclass(frozen=True, slots=True)
+class Pass:
+    started_at: int
+    ended_at: int | None
+    """None while it runs, and for good if it was killed."""
+    errors: dict[str, str]
+    new_stuck: int
+
+
+def run_pass(store: Store, read: Callable[[Store], Ingested] = ingest) -> dict[str, Outcome]:
+    """One at a time. A stage that fails does not stop the others."""
+    stages: dict[str, Callable[[Store], Outcome]] = {
+        "ingest": lambda store: _ingested(read(store)),
+        "measure": _measure,
+        "stuck": _find_stuck,
+        "learn": _learn,
+        "distill": _distill,
+    }
+    with alone(store.home, "pass"):
+        started = now()
+        journal.add(store.home, _JOURNAL, Pass(started, None, {}, 0))
+        outcomes = {name: _attempt(stage, store) for name, stage in stages.items()}
+        errors = {name: found["error"] for name, found in outcomes.items() if "error" in found}
+        new_stuck = len(outcomes["stuck"].get("new", ()))
+        journal.add(store.home, _JOURNAL, Pass(started, now(), errors, new_stuck))
+    return outcomes
+
+
+def record_failed_start(home: Path, error: AmnesiaError) -> None:
+    """For a pass that could not open the store or its settings. Nobody watches a scheduled one."""
+    journal.add(home, _JOURNAL, Pass(now(), now(), {"start": phrases.path(error)}, 0))
+
+
+def last_pass(home: Path) -> Pass | None:
+    entries = [e for e in journal.read(home, _JOURNAL) if e.keys() == Pass.__annotations__.keys()]
+    return Pass(**entries[-1]) if entries else None
+
+
+def _attempt(stage: Callable[[Store], Outcome], store: Store) -> Outcome:
+    try:
+        with explained(store.path):
+            return stage(store)
+    except AlreadyRunningError as error:
+        return {"skipped": str(error)}
+    except (AmnesiaError, OSError) as error:
+        return {"error": phrases.path(error)}
+    except Exception as error:  # noqa: BLE001
+        return {"error": journal.describe(error)}
+
+
+def _ingested(done: Ingested) -> Outcome:
+    return {"new_events": done.new_events, "problems": len(done.problems)}
+
+
+def _measure(store: Store) -> Outcome:
+    from amnesia import learning
+
+    return _tally(learning.measure_habits(store, Zone.named(store.settings.timezone)))
+
+
+def _find_stuck(store: Store) -> Outcome:
+    from amnesia.episodes import episodes_in
+
+    with store.snapshot():
+        everything = select(
+            store, PeriodOptions(everything=True), Zone.named(store.settings.timezone)
+        )
+        found = episodes_in(store, everything)
+    with store.writing():
+        new = [episode for episode in found if surfaced.is_first_time(store, episode.id)]
     return {
-        "ingest": {"new_events": ingested.new_events, "problems": len(ingested.problems)},
-        "measure": _tally(learning.measure_habits(store, Zone.named(store.settings.timezone))),
-        "learn": _tally(learning.learn_from_words(store)),
+        "episodes": len(found),
+        "new": [{"session": e.session, "summary": e.summary} for e in new],
     }
 
 
-def _tally(verdicts: Counter[Verdict]) -> dict[str, int]:
+def _learn(store: Store) -> Outcome:
+    from amnesia import learning
+
+    return _tally(learning.learn_from_words(store)) | {"vouched": vouch_for_quoted(store)}
+
+
+def _distill(store: Store) -> Outcome:
+    models = Models(store, "distill")
+    if not models.has_consent:
+        return {"skipped": "Optional: `amnesia distill` asks for your consent."}
+    if not models.has_credentials:
+        return {"skipped": models.how_to_add_key}
+    from amnesia.distill import distill
+
+    done = distill(store, models)
+    outcome = {name: value for name, value in asdict(done).items() if type(value) is int}
+    return outcome | ({"error" if done.failed else "stopped": done.stopped} if done.stopped else {})
+
+
+def _tally(verdicts: Counter[Verdict]) -> Outcome:
     return {"added": verdicts[Verdict.ADDED], "updated": verdicts[Verdict.REINFORCED]}

@@ -10,7 +10,7 @@ UNSPACED = (
     "\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af"
 )
 _WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?")
-_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<![su])s|e|y)$")
+_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<![su])s|e|(?<![aeiou])y)$")
 _DOUBLED = re.compile(r"(?<=\w{2})([b-df-hj-np-tv-z])\1$")
 _SHORTEST_STEMMED = 4
 
@@ -57,6 +57,12 @@ def stem(word: str) -> str:
 def likeness(one: frozenset[str], other: frozenset[str]) -> float:
     """The share of their words that two texts have in common. It cannot see a contradiction."""
     return 2 * len(one & other) / (len(one) + len(other)) if one or other else 0.0
+
+
+def find_quote(quote: str, text: str) -> str | None:
+    """The quote as it stands in a text, white space and case aside."""
+    found = re.search(r"\s*".join(map(re.escape, quote.split())), text, re.IGNORECASE)
+    return found[0] if found and found[0] else None
 
 
 def _split_unspaced(word: str) -> list[str]:

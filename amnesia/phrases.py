@@ -44,6 +44,12 @@ def minutes(value: float) -> str:
     return f"{rest} min" if rest or not value else "<1 min"
 
 
+def age(milliseconds: int) -> str:
+    whole_minutes = max(milliseconds, 0) // 60_000
+    whole_days = whole_minutes // (24 * 60)
+    return counted(whole_days, "day") if whole_days > 1 else minutes(whole_minutes)
+
+
 def percent(part: float, whole: float) -> str:
     """Never rounded to none or all of it when it is not."""
     share = 100 * part / whole

@@ -2,15 +2,13 @@
 
 import os
 import re
-import shutil
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 from amnesia.timeline import Alias, digest
 
 _REMOTE, _FIRST_COMMIT, _CHECKOUT, _GIT_DIRECTORY, _FOLDER = range(5)
-_GIT_SECONDS = 10
+_REDIRECTS = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}
 
 _HOME_LIKE = re.compile(
     r"(?:[a-z]:|/mnt/[a-z])?(?:(?:/var|/usr|/export)?/(?:home|users)(?:/[^/]+)?|/root)?/?",
@@ -95,24 +93,33 @@ def normal_remote(url: str) -> str:
     return f"{address['host']}/{path}".lower() if address and path else ""
 
 
-def first_commit(repository: Repository) -> str:
+def first_commit(repository: Repository, seconds: float) -> str:
     """Empty when there is none yet, the clone is shallow, or git cannot tell in time."""
-    git = shutil.which("git")
-    if git is None or Path(repository.git_directory, "shallow").exists():
+    if Path(repository.git_directory, "shallow").exists():
         return ""
-    roots = ["rev-list", "--max-parents=0", "--first-parent", "--branches"]
+    roots = git(
+        repository.top, ["rev-list", "--max-parents=0", "--first-parent", "--branches"], seconds
+    )
+    return (roots or "").strip().rpartition("\n")[2]
+
+
+def git(folder: str, arguments: list[str], seconds: float) -> str | None:
+    """What it printed; None if it failed or was too slow. It locks, fetches and starts nothing."""
+    import subprocess
+
+    inherited = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
     try:
-        done = subprocess.run(  # noqa: S603 - a fixed command
-            [git, f"--git-dir={repository.git_directory}", *roots],
+        done = subprocess.run(  # noqa: S603
+            ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-C", folder, *arguments],  # noqa: S607
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            timeout=_GIT_SECONDS,
-            env={**os.environ, "GIT_NO_LAZY_FETCH": "1"},
+            timeout=max(seconds, 0),
+            env={**inherited, "GIT_NO_LAZY_FETCH": "1"},
             check=True,
         )
     except (OSError, subprocess.SubprocessError):
-        return ""
-    return done.stdout.decode("ascii", "replace").strip().rpartition("\n")[2]
+        return None
+    return done.stdout.decode("utf-8", "replace")
 
 
 def folder_alias(folder: str) -> Alias:

@@ -14,6 +14,7 @@ from amnesia.period import Zone
 from amnesia.timeline import MINUTE
 
 LONGEST_IDLE_MINUTES = 240
+_BRIEF_BYTES = range(1000, 9901)
 PROVIDERS = ("gemini", "vertex", "openai")
 
 
@@ -38,6 +39,7 @@ class Settings:
     idle_minutes: float = 15
     timezone: str = ""
     keep_relative_paths: bool = True
+    brief_bytes: int = 6000
     exclude: list[str] = field(default_factory=list)
     claim: list[str] = field(default_factory=list)
     roots: dict[str, list[str]] = field(default_factory=dict)
@@ -147,6 +149,10 @@ _FILE = _Table(
         "timezone": _Value(_is_time_zone, 'a time zone such as "Europe/Oslo"'),
         "keep_relative_paths": _Value(
             lambda value: isinstance(value, bool), "true or false, without quotes"
+        ),
+        "brief_bytes": _Value(
+            lambda value: type(value) is int and value in _BRIEF_BYTES,
+            "a whole number from 1000 to 9900, since clients cut what is longer",
         ),
         "exclude": _Value(_is_text_list, 'a list of folders, such as ["~/clients"]'),
         "claim": _Value(

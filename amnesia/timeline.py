@@ -14,6 +14,9 @@ MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 
+INJECTED_TAG = "amnesia-memory"
+"""Around all that Amnesia tells a model, so that it is never read back as anyone's words."""
+
 _EIGHT_BYTE_HASH = blake2b(digest_size=8)  # quicker to copy than to make
 
 
@@ -154,6 +157,13 @@ class Session:
     def add(self, event: Event) -> None:
         self.events[event.key] = event
         self.retracted.discard(event.key)
+
+    def keep_latest(self, most: int) -> None:
+        """Drop all but the last few events, and all that the person typed."""
+        older = list(self.events.values())[:-most]
+        for event in older:
+            if event.kind not in TYPED_KINDS:
+                del self.events[event.key]
 
     def retract(self, key: int) -> None:
         self.events.pop(key, None)

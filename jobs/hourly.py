@@ -1,6 +1,9 @@
-"""What a scheduler starts: read new transcripts, and learn from them."""
+"""The hourly pass, for a scheduler that you set up yourself: `python jobs/hourly.py`.
+
+`amnesia schedule install` starts the same command, and needs no checkout.
+"""
 
 from amnesia.cli import run
 
 if __name__ == "__main__":
-    run(["run"])
+    run(["run", "--scheduled"])

@@ -1,8 +1,10 @@
 """What an adapter provides, and what it hands back."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
+from importlib import import_module
+from operator import attrgetter
 from pathlib import Path
 
 from amnesia.timeline import Bookmark, Problem, Session
@@ -43,6 +45,16 @@ class Reading:
     """Records of types that the adapter has never heard of."""
 
 
+def deferred(module: str, name: str) -> Callable[..., Reading]:
+    """A reader that is imported when it is first called: most runs need few of them."""
+
+    def read(*arguments: object) -> Reading:
+        reading: Reading = attrgetter(name)(import_module(module))(*arguments)
+        return reading
+
+    return read
+
+
 @dataclass(frozen=True, slots=True)
 class Client:
     name: str
@@ -54,6 +66,14 @@ class Client:
     read: Callable[[Source, Bookmark | None], Reading]
     resume: str
     """The command that resumes a session, up to the session's id."""
+    # For hooks, which cannot afford `find` or `read` on a large history:
+    recent: Callable[[str, Collection[str]], Iterable[Source]] | None = None
+    """The sources under a root that may be recent sessions in one of some folders."""
+    source_at: Callable[[str, str], Source] | None = None
+    """The source for a root and the path of a transcript under it."""
+    folder_of: Callable[[Source], str] | None = None
+    glance: Callable[[Source, Bookmark | None, int], Reading] | None = None
+    """Reads about so many bytes at most: from the bookmark, or the top and the end."""
     shell_variables: tuple[str, ...] = ()
     """Any of these in the environment shows that a command was started by the client."""
     records_limits: bool = True

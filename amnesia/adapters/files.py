@@ -1,20 +1,17 @@
 """Finding and opening clients' files."""
 
 import os
-import sys
 from collections.abc import Collection, Iterator
 from io import BufferedIOBase, BufferedReader, FileIO
 from pathlib import Path
 
 from amnesia.adapters.contract import OnError
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
 COMPRESSED = ".zst"
-DECOMPRESSION_ERRORS = (zstd.ZstdError, EOFError)
+
+
+class DamagedError(Exception):
+    """Compressed data cannot be read any further."""
 
 
 def root_from(variable: str, default: str) -> Path:
@@ -48,5 +45,7 @@ def walk(
 
 def open_transcript(path: str) -> BufferedIOBase:
     if path.endswith(COMPRESSED):
-        return zstd.ZstdFile(path)
+        from amnesia.adapters.compressed import CompressedFile
+
+        return CompressedFile(path)
     return BufferedReader(FileIO(path), buffer_size=1 << 20)

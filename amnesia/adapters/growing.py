@@ -3,7 +3,7 @@
 import zlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from io import BufferedIOBase
+from io import SEEK_END, BufferedIOBase, BytesIO
 from typing import ClassVar, Generic, TypeVar
 
 import orjson
@@ -96,12 +96,34 @@ class GrowingReader(ABC, Generic[State]):
                     orjson.dumps(reader.state),
                     reader.session.folder,
                 )
-        reader.describe_session()
-        if reader.session.native_id:
-            reading.sessions.append(reader.session)
-        reading.promptless = (
-            reader.state.answered and not reader.state.prompted and not reader.session.secondhand
-        )
+        return reader.result()
+
+    @classmethod
+    def glance(cls, source: Source, bookmark: Bookmark | None, most_bytes: int) -> Reading:
+        """Without the middle, if there is too much. Not for storing: events may be missing."""
+        if source.path.endswith(COMPRESSED):
+            return Reading()
+        with open_transcript(source.path) as file:
+            size = file.seek(0, SEEK_END)
+            if bookmark and _checksum(file, bookmark.offset) != bookmark.checksum:
+                bookmark = None
+            start = file.seek(bookmark.offset if bookmark else 0)
+            if size - start <= most_bytes:
+                data = file.read(most_bytes)
+            else:
+                head = file.read(most_bytes // 4).rpartition(b"\n")[0]
+                file.seek(size - most_bytes * 3 // 4)
+                data = head + b"\n" + file.read(most_bytes).partition(b"\n")[2]
+        reader = cls(source, bookmark)
+        reader.consume(Lines(BytesIO(data), reader.reading, cls.record_start), pause_at=None)
+        return reader.result()
+
+    def result(self) -> Reading:
+        self.describe_session()
+        state, reading = self.state, self.reading
+        if self.session.native_id:
+            reading.sessions.append(self.session)
+        reading.promptless = state.answered and not state.prompted and not self.session.secondhand
         return reading
 
     def consume(self, lines: Lines, pause_at: int | None) -> None:

@@ -10,7 +10,7 @@ import orjson
 
 from amnesia.adapters.contract import Reading
 from amnesia.adapters.fields import Record
-from amnesia.adapters.files import DECOMPRESSION_ERRORS
+from amnesia.adapters.files import DamagedError
 from amnesia.timeline import Problem
 
 MAX_LINE_BYTES = 64 << 20
@@ -104,7 +104,7 @@ class Lines:
                 self.offset += size
                 yield found
                 self.complete += ended
-        except DECOMPRESSION_ERRORS:
+        except DamagedError:
             self.report("the compressed data is damaged from here on")
 
     def stop(self) -> None:

@@ -15,6 +15,8 @@ from amnesia.errors import AmnesiaError, UsageError
 _COMMANDS = {
     "See how you work": {
         "report": "report",
+        "stuck": "stuck",
+        "card": "card",
         "sessions": "browse",
         "show": "browse",
         "search": "browse",
@@ -24,6 +26,7 @@ _COMMANDS = {
         "beliefs": "beliefs",
         "recall": "beliefs",
         "why": "beliefs",
+        "ask": "ask",
         "remember": "changes",
         "correct": "changes",
         "confirm": "changes",
@@ -31,7 +34,14 @@ _COMMANDS = {
         "undo": "changes",
         "forget": "forget",
     },
-    "Learn": {"run": "run", "distill": "distill"},
+    "Serve it to your agents": {
+        "setup": "setup",
+        "context": "serving",
+        "handoff": "serving",
+        "mcp": "serving",
+        "hook": "serving",
+    },
+    "Learn": {"run": "run", "distill": "distill", "schedule": "schedule"},
     "Look after the store": {"ingest": "ingest", "projects": "projects", "doctor": "doctor"},
 }
 

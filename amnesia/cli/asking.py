@@ -1,9 +1,13 @@
 """Questions to the person. They go to stderr, so that stdout stays a result."""
 
 import sys
+from typing import TYPE_CHECKING
 
 from amnesia.cli import output
 from amnesia.errors import AmnesiaError
+
+if TYPE_CHECKING:
+    from amnesia.model import Models
 
 
 def answer(question: str) -> str | None:
@@ -23,3 +27,10 @@ def require_yes(question: str, *, yes: bool, otherwise: str) -> None:
         raise AmnesiaError(f"{otherwise} To go ahead without being asked, add --yes.")
     if (answer(f"{question} [y/N]") or "").lower() not in {"y", "yes"}:
         raise AmnesiaError(otherwise)
+
+
+def require_consent(models: "Models", what_is_sent: str, *, yes: bool) -> None:
+    if not models.has_consent:
+        output.warn(output.wrapped(f"{what_is_sent}\n\n{models.consent_notice}"))
+        require_yes(f"Send this to {models.destination}?", yes=yes, otherwise="Nothing was sent.")
+        models.record_consent()

@@ -9,6 +9,7 @@ from amnesia import phrases
 from amnesia.belief import Origin, Status
 from amnesia.cli import output
 from amnesia.memory.views import BeliefView, Explanation, Quote
+from amnesia.serving.effect import Effect
 
 _ID = 8
 _MOST_QUOTES = 12
@@ -49,7 +50,7 @@ def print_quotes(evidence: Sequence[Quote], most: int = _MOST_QUOTES) -> None:
         console.print(f"  and {len(evidence) - most} earlier", style="dim")
 
 
-def print_explanation(explanation: Explanation) -> None:
+def print_explanation(explanation: Explanation, effect: Effect | None) -> None:
     console, belief = output.console(), explanation.belief
     print_beliefs([belief])
     console.print(f"\nConfidence {belief.confidence:.2f}", style="bold")
@@ -64,6 +65,9 @@ def print_explanation(explanation: Explanation) -> None:
         if other:
             console.print(f"\n{title}", style="bold")
             print_beliefs([other])
+    if effect:
+        console.print("\nHas it helped?", style="bold")
+        output.hang(console, Text("  "), Text(effect.in_words))
     console.print("\nHistory", style="bold")
     for step in explanation.history:
         reworded = f": {step.text}" if step.text and step.text != belief.text else ""

@@ -1,5 +1,6 @@
 """`amnesia beliefs`, `recall` and `why`."""
 
+from dataclasses import asdict
 from typing import Annotated
 
 from typer import Argument, Option
@@ -13,8 +14,9 @@ from amnesia.errors import UsageError
 from amnesia.memory import recall as ranking
 from amnesia.memory import views
 from amnesia.memory.scope import project_at, working_folder
+from amnesia.serving.effect import effect_of
 from amnesia.store import Store, projects
-from amnesia.store.beliefs import with_status
+from amnesia.store.beliefs import find, with_status
 
 _NONE_YET = "No beliefs yet. `amnesia run` learns from your history; `amnesia remember` saves one."
 
@@ -83,12 +85,13 @@ def why(belief: BeliefId, as_json: Json = False, demo: Demo = False) -> None:
     zone = chosen_zone(None, demo=demo)
     with opened(zone, demo=demo, catch_up=False, learned=True) as store, store.snapshot():
         explanation = views.explain(store, belief, zone)
+        effect = effect_of(store, find(store, belief))
     if as_json:
-        output.as_json(explanation)
+        output.as_json({**asdict(explanation), "served": effect})
     else:
         from amnesia.cli import belief_listings
 
-        belief_listings.print_explanation(explanation)
+        belief_listings.print_explanation(explanation, effect)
 
 
 def offer_review(store: Store) -> None:

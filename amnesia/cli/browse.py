@@ -19,7 +19,8 @@ from amnesia.cli.options import (
     chosen_zone,
     scoped,
 )
-from amnesia.selection import explain_empty
+from amnesia.selection import explain_empty, find_client
+from amnesia.store import history, projects
 
 
 @scoped
@@ -73,13 +74,14 @@ def search(
 ) -> None:
     """Find what you or an agent said, best match first."""
     words = " ".join(query)
-    scope = Scope(
-        everything=True, tz=tz, project=project, client=client, no_ingest=no_ingest, demo=demo
-    )
-    with scope.selected() as (store, selection):
-        hits = browse.find_turns(store, selection, words, limit)
-        if not selection.sessions:
-            output.warn(explain_empty(store, selection) or no_history(store.settings))
+    zone = chosen_zone(tz, demo=demo)
+    with opened(zone, demo=demo, catch_up=not no_ingest) as store, store.snapshot():
+        key = None if project is None else projects.find(store, project).key
+        hits = browse.find_turns(
+            store, words, limit, zone, project=key, client=client and find_client(client)
+        )
+        if not (hits or history.starts(store, None)):
+            output.warn(no_history(store.settings))
         elif not hits:
             output.warn("No match. Try other words: code, paths and tool output are not stored.")
     if as_json:

@@ -51,7 +51,9 @@ def distill(
         if dry_run:
             _print_plan(store, models, as_json)
             return
-        require_consent(models, yes=yes)
+        if not models.has_credentials:
+            raise AmnesiaError(models.how_to_add_key)
+        asking.require_consent(models, _WHAT_IS_SENT, yes=yes)
         if retry:
             distilled.clear_failures(store)
         done = distiller.distill(store, models, _announce)
@@ -62,16 +64,6 @@ def distill(
             offer_review(store)
     if done.failed:
         raise typer.Exit(1)
-
-
-def require_consent(models: Models, *, yes: bool) -> None:
-    if not models.has_credentials:
-        raise AmnesiaError(models.how_to_add_key)
-    if not models.has_consent:
-        output.warn(output.wrapped(f"{_WHAT_IS_SENT}\n\n{models.consent_notice}"))
-        question = f"Send this to {models.destination}?"
-        asking.require_yes(question, yes=yes, otherwise="Nothing was sent.")
-        models.record_consent()
 
 
 def _announce(sessions: int) -> None:

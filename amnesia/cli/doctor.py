@@ -5,10 +5,10 @@ import typer
 from amnesia import phrases
 from amnesia.adapters import CLIENTS
 from amnesia.cli import output
-from amnesia.cli.opening import load_home
 from amnesia.cli.options import Json
-from amnesia.doctor import Checkup, ClientCheck, Root, examine
+from amnesia.doctor import Checkup, ClientCheck, PassCheck, Root, examine
 from amnesia.model import Spent
+from amnesia.opening import load_home
 from amnesia.period import Zone
 
 _MOST_PROBLEMS = 30
@@ -25,6 +25,8 @@ def doctor(as_json: Json = False) -> None:
         sections = [(CLIENTS[c.client].label, _client(c, checkup)) for c in checkup.clients]
         sections += (
             ("Problems", _problems(checkup)),
+            ("Wiring", _wiring(checkup)),
+            ("Hourly pass", _hourly(checkup.hourly) if checkup.hourly else []),
             ("Model", _model(checkup)),
             ("Store", _store(checkup)),
         )
@@ -61,6 +63,33 @@ def _problems(checkup: Checkup) -> list[str]:
     if unlisted := len(checkup.problems) - len(lines):
         lines.append(f"And {unlisted:,} more, which --json lists.")
     return lines or ["None."]
+
+
+def _wiring(checkup: Checkup) -> list[str]:
+    return [
+        f"The {failure.hook} hook failed {phrases.counted(failure.times, 'time')} this week, last "
+        f"on {failure.last_at[:10]}: {failure.fault}"
+        for failure in checkup.hook_failures
+    ]
+
+
+def _hourly(check: PassCheck) -> list[str]:
+    by = check.scheduler
+    lines = [f"Scheduled with {by}." if by else "Not scheduled: see `amnesia schedule install`."]
+    if check.last_started_at is None:
+        lines.append("It has never run. `amnesia run` runs it now.")
+    else:
+        ending = "" if check.finished else " It is still running, or was killed."
+        lines.append(f"Last run: {check.last_started_at[:16].replace('T', ' ')}.{ending}")
+    lines += [f"Failed in {stage}: {error}" for stage, error in check.errors.items()]
+    if check.new_stuck:
+        lines.append(
+            f"It found {phrases.counted(check.new_stuck, 'new episode')}: `amnesia stuck`."
+        )
+    if check.overdue:
+        cure = "Unless this machine was asleep, install the schedule again." if by else "Run it."
+        lines.append(f"Warning: it is overdue. {cure}")
+    return lines + [f"Warning: {problem}" for problem in check.problems]
 
 
 def _model(checkup: Checkup) -> list[str]:

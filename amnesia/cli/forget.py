@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from amnesia import phrases
+from amnesia import phrases, spool
 from amnesia.cli import asking, output
 from amnesia.cli.opening import opened
 from amnesia.cli.options import Json, Yes
@@ -21,6 +21,7 @@ def forget(
 ) -> None:
     """Remove a belief, session or project for good, after a preview."""
     with opened() as store:
+        spool.take_in(store)  # this time it must be, however long it takes
         output.warn(_preview(forgetting.plan(store, what)))
         asking.require_yes(
             "Forget it? This cannot be undone.", yes=yes, otherwise="Nothing was removed."

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from amnesia import phrases
-from amnesia.browse import Conversation, FoundTurn, SessionSummary, ShownEvent
+from amnesia.browse import Conversation, FoundTurn, SessionSummary, ShownEvent, around
 from amnesia.cli import output
 from amnesia.projects import ProjectSummary
 from amnesia.timeline import TYPED_KINDS, Kind, Outcome
@@ -17,7 +17,6 @@ _SHORTEST_ID = 8
 _WIDEST_PROJECT = 18
 _WIDEST_PADDING = 50
 _EXCERPT = 240
-_LEAD_IN = 60
 _SPEAKERS = {Kind.PROMPT: "you", Kind.FEEDBACK: "you", Kind.COMMAND: "you", Kind.REPLY: "agent"}
 _HAPPENINGS = {
     Kind.INTERRUPT: "interrupted",
@@ -146,20 +145,10 @@ def print_hits(hits: Sequence[FoundTurn], query: str) -> None:
         console.print(
             "\n" * bool(number) + " · ".join(filter(None, about)), style="cyan", soft_wrap=True
         )
-        excerpt = Text(_excerpt(hit.text, [query.strip(), *words]))
+        excerpt = Text(around(hit.text, query, _EXCERPT))
         excerpt.highlight_words(words, "bold", case_sensitive=False)
         console.print(excerpt)
         console.print(f"Resume: {hit.resume}", style="dim", soft_wrap=True)
-
-
-def _excerpt(text: str, wanted: Sequence[str]) -> str:
-    """The part around the first of `wanted` that the text holds."""
-    text = " ".join(text.split())
-    found = next((at for word in wanted if (at := text.lower().find(word.lower())) >= 0), 0)
-    start = max(0, min(found - _LEAD_IN, len(text) - _EXCERPT))
-    start = max(start, text.find(" ", start, found) + 1) if start else 0
-    end = start + _EXCERPT
-    return "…" * bool(start) + text[start:end] + "…" * (end < len(text))
 
 
 def _minute(iso_time: str) -> str:

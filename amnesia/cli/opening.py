@@ -4,27 +4,21 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
-from pathlib import Path
 
 from amnesia import phrases
 from amnesia.adapters import CLIENTS
 from amnesia.cli import output
 from amnesia.errors import StoreBusyError
-from amnesia.ingest import Ingested, ingest
 from amnesia.ingest.discovery import discover, roots
-from amnesia.ingest.pipeline import OnProgress
+from amnesia.ingest.pipeline import Ingested, OnProgress, ingest
+from amnesia.opening import own_store
 from amnesia.period import Zone
-from amnesia.settings import Settings, amnesia_home, load_settings
-from amnesia.store import Store, open_store
+from amnesia.settings import Settings, amnesia_home
+from amnesia.store import Store
 
 _MOST_FILES_NAMED = 10
 _LOCAL = Zone()
 _WORTH_A_BAR = 1 << 20
-
-
-def load_home() -> tuple[Path, Settings]:
-    home = amnesia_home()
-    return home, load_settings(home, CLIENTS)
 
 
 @contextmanager
@@ -41,7 +35,7 @@ def opened(
         with demo_store(zone, learned=learned) as store:
             yield store
         return
-    with open_store(*load_home()) as store:
+    with own_store() as store:
         if catch_up:
             try:
                 with store.impatient():

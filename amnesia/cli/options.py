@@ -9,7 +9,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from amnesia.cli.opening import load_home, opened
+from amnesia.cli.opening import opened
+from amnesia.opening import load_home
 from amnesia.period import DEFAULT_DAYS, PeriodOptions, Zone, parse_day
 from amnesia.selection import Selection, select
 from amnesia.store import Store

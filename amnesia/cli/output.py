@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import re
 import sys
 from datetime import date
@@ -21,6 +22,8 @@ _NARROWEST = 20
 
 def tolerate_any_encoding() -> None:
     """Print a stand-in for what the terminal cannot encode, instead of failing."""
+    if sys.stdout is None or sys.stderr is None:  # as under pythonw, which a scheduler starts
+        sys.stdout = sys.stderr = open(os.devnull, "w")  # noqa: PTH123, SIM115
     codecs.register_error("stand-in", _stand_in)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

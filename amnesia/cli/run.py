@@ -1,22 +1,63 @@
 """`amnesia run`."""
 
-from amnesia import phrases
+import os
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from amnesia import hourly
 from amnesia.cli import output
 from amnesia.cli.beliefs import offer_review
 from amnesia.cli.opening import ingest_aloud, opened
 from amnesia.cli.options import Json
+from amnesia.errors import AlreadyRunningError, AmnesiaError
+from amnesia.settings import amnesia_home
+
+_MOST_EPISODES = 3
 
 
-def run(as_json: Json = False) -> None:
-    """Read new transcripts and learn from them. It needs no key."""
-    from amnesia.hourly import run_pass
+def run(
+    as_json: Json = False,
+    scheduled: Annotated[bool, Option("--scheduled", hidden=True)] = False,
+    home: Annotated[str | None, Option(hidden=True)] = None,
+) -> None:
+    """Read new transcripts and learn from them. It needs no key; `schedule` runs it hourly."""
+    if home:
+        os.environ["AMNESIA_HOME"] = home
+    try:
+        if scheduled:
+            from amnesia.schedule import restore_environment
 
-    with opened(catch_up=False) as store:
-        stages = run_pass(store, ingest_aloud(store))
-        if as_json:
-            output.as_json(stages)
-            return
-        for name, counts in stages.items():
-            said = (f"{phrases.number(n)} {what.replace('_', ' ')}" for what, n in counts.items())
-            output.say(f"{name:<8} {', '.join(said)}")
-        offer_review(store)
+            restore_environment(amnesia_home())
+        with opened(catch_up=False) as store:
+            stages = hourly.run_pass(store, ingest_aloud)
+            failed = any("error" in outcome for outcome in stages.values())
+            if not scheduled or as_json:  # cron would mail anything that is printed
+                output.reply(stages, "\n".join(map(_in_words, stages, stages.values())), as_json)
+            if not (scheduled or as_json or failed):
+                offer_review(store)
+    except AlreadyRunningError as error:
+        output.reply({"skipped": str(error)}, str(error), as_json)
+        return
+    except AmnesiaError as error:
+        hourly.record_failed_start(amnesia_home(), error)
+        raise
+    if failed:
+        raise typer.Exit(1)
+
+
+def _in_words(stage: str, outcome: hourly.Outcome) -> str:
+    counts = (f"{name.replace('_', ' ')}: {n:,}" for name, n in outcome.items() if type(n) is int)
+    notes = (
+        f"{name}. {outcome[name]}" for name in ("error", "skipped", "stopped") if name in outcome
+    )
+    episodes = outcome.get("new", [])
+    new = [f"New: {e['summary']}, in {e['session']}" for e in episodes[:_MOST_EPISODES]]
+    new += ["See them with `amnesia stuck --all`."] * bool(new)
+    first, *rest = filter(None, (", ".join(counts), *notes, *new))
+    margin = " " * 9
+    return "\n".join([
+        output.wrapped(f"{stage:<9}{first}", "", margin),
+        *(output.wrapped(line, margin) for line in rest),
+    ])  # fmt: skip

@@ -124,10 +124,9 @@ class Gate:
             substance
         ):
             return
-        pattern = re.compile(r"\s*".join(map(re.escape, quote.split())), re.IGNORECASE)
         for event in self._events(session):
-            if found := pattern.search(event.text):
-                yield event.kind in TYPED_KINDS, Evidence(session.id, event.key, event.at, found[0])
+            if found := event.text and language.find_quote(quote, event.text):
+                yield event.kind in TYPED_KINDS, Evidence(session.id, event.key, event.at, found)
 
 
 def _within(belief: Belief | None, project: int | None) -> Belief | None:

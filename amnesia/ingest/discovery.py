@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from amnesia.adapters import CLIENTS
 from amnesia.adapters.contract import Client, OnError, Source
@@ -11,13 +11,26 @@ from amnesia.settings import Settings
 from amnesia.timeline import digest
 
 
-@dataclass(frozen=True, slots=True)
-class Found:
+class Found(NamedTuple):
     source: Source
-    key: int
-    size: int
-    signature: int
-    """Changes whenever one of the source's files does."""
+    files: list[tuple[int, int, int]]
+    """The size of each, and the times at which its content and its status last changed."""
+
+    @property
+    def key(self) -> int:
+        return digest(self.source.client, self.source.root, self.source.name)
+
+    @property
+    def signature(self) -> int:
+        return digest(*self.files)
+
+    @property
+    def size(self) -> int:
+        return sum(size for size, _, _ in self.files)
+
+    @property
+    def modified_at(self) -> int:
+        return max(nanoseconds for _, nanoseconds, _ in self.files) // 1_000_000
 
 
 def roots(client: Client, settings: Settings) -> list[Path]:
@@ -33,17 +46,15 @@ def discover(settings: Settings, on_error: OnError) -> Iterator[Found]:
 
 
 def discover_in(client: Client, root: Path, on_error: OnError) -> Iterator[Found]:
-    for source in client.find(str(root), on_error):
-        try:
-            files = [os.stat(path) for path in (source.path, *source.companions)]  # noqa: PTH116 - twice as fast
-        except FileNotFoundError:
-            continue  # the client has just moved it, and the next run will see where
-        except OSError as error:
-            on_error(error)
-            continue
-        yield Found(
-            source,
-            key=digest(source.client, source.root, source.name),
-            size=sum(file.st_size for file in files),
-            signature=digest(*((f.st_size, f.st_mtime_ns, f.st_ctime_ns) for f in files)),
-        )
+    return filter(None, (stat(source, on_error) for source in client.find(str(root), on_error)))
+
+
+def stat(source: Source, on_error: OnError) -> Found | None:
+    try:
+        files = [os.stat(path) for path in (source.path, *source.companions)]  # noqa: PTH116 - twice as fast
+    except FileNotFoundError:
+        return None  # the client has just moved it, and the next run will see where
+    except OSError as error:
+        on_error(error)
+        return None
+    return Found(source, [(f.st_size, f.st_mtime_ns, f.st_ctime_ns) for f in files])

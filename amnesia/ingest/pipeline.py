@@ -13,11 +13,11 @@ from amnesia.ingest import pool
 from amnesia.ingest.discovery import Found, discover
 from amnesia.ingest.places import Places
 from amnesia.ingest.problems import PROMPTLESS, FileProblem, unreadable
-from amnesia.ingest.worker import Result, Task, read_all
+from amnesia.ingest.worker import Result, Task, read_all, recipe
 from amnesia.store import Store, erasure, folders, sources, tombstones, writer
 from amnesia.store.folders import Folder
 from amnesia.store.sources import Findings, Position, Stamp
-from amnesia.timeline import Bookmark, digest
+from amnesia.timeline import Bookmark
 
 _BATCH_BYTES = 6 << 20
 _BATCH_FILES = 500
@@ -50,14 +50,14 @@ def ingest(store: Store, on_progress: OnProgress = lambda _done, _total: None) -
 
 def _keep_stripping_current(store: Store) -> None:
     keep = store.settings.keep_relative_paths
-    recipe = f"{strip.VERSION}, relative paths {'kept' if keep else 'removed'}"
-    if (before := store.recorded("stripping")) != recipe:
+    rules = f"{strip.VERSION}, relative paths {'kept' if keep else 'removed'}"
+    if (before := store.recorded("stripping")) != rules:
         stripper = strip.Stripper(keep_relative_paths=keep)
         with store.writing():
             writer.strip_again(
                 store, lambda old, typed: stripper.text(old, typed=typed), stripper.label
             )
-            store.record("stripping", recipe)
+            store.record("stripping", rules)
             if before:
                 erasure.mark(store)
 
@@ -67,10 +67,7 @@ class _Run:
         self._store = store
         self._places = Places(store)
         self._outcome = Ingested()
-        self._recipes = {
-            name: digest(client.version, *sorted(store.settings.exclude))
-            for name, client in CLIENTS.items()
-        }
+        self._recipes = {name: recipe(client, store.settings) for name, client in CLIENTS.items()}
 
     def complete(self, on_progress: OnProgress) -> Ingested:
         outcome, stamps = self._outcome, sources.stamps(self._store)
@@ -97,14 +94,7 @@ class _Run:
             return None
         # A file that changed and did not grow was rewritten.
         go_on = found.size > stamp.size or not stamp.signature
-        return Task(found, stamp.revision, self._bookmark(found.key) if go_on else None)
-
-    def _bookmark(self, key: int) -> Bookmark | None:
-        at = sources.position(self._store, key)
-        folder = self._places.path(at.folder) if at and at.folder else ""
-        if at is None or folder is None:
-            return None
-        return Bookmark(at.offset, at.line, at.checksum, at.state, folder)
+        return Task(found, stamp.revision, self._places.bookmark(found.key) if go_on else None)
 
     def _work_through(self, tasks: list[Task], on_progress: OnProgress) -> None:
         total = sum(task.unread for task in tasks)

@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 
 from amnesia import repository
 from amnesia.repository import Repository
-from amnesia.store import Store, folders, projects
+from amnesia.store import Store, folders, projects, sources
 from amnesia.store.folders import Folder
 from amnesia.strip import Stripper
-from amnesia.timeline import Alias, Session, digest
+from amnesia.timeline import Alias, Bookmark, Session, digest
 
 _LONGEST_FOLDER = 4096
 
@@ -46,10 +46,10 @@ def folder_key(folder: str) -> int:
 class Places:
     """The folders that one run meets. Each is looked into once."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, git_seconds: float = 10) -> None:
         self._store = store
         self._unsaved: dict[int, Folder] = {}
-        self._first_commit = cache(repository.first_commit)
+        self._first_commit = cache(lambda found: repository.first_commit(found, git_seconds))
         self._aliases = cache(self._find_aliases)
         self._learned: set[Place] = set()
 
@@ -57,8 +57,13 @@ class Places:
     def _known(self) -> dict[int, Folder]:
         return folders.load(self._store.home)
 
-    def path(self, key: int) -> str | None:
-        return self._known[key].path if key in self._known else None
+    def bookmark(self, source: int) -> Bookmark | None:
+        """A source's stored position, with the path of its folder put back."""
+        at = sources.position(self._store, source)
+        if at is None or (at.folder and at.folder not in self._known):
+            return None
+        folder = self._known[at.folder].path if at.folder else ""
+        return Bookmark(at.offset, at.line, at.checksum, at.state, folder)
 
     def look_into(self, places: Iterable[Place]) -> None:
         """Do what is slow, before the write lock is taken."""
@@ -94,7 +99,7 @@ class Places:
         folder = self.note(Folder(place.folder, in_repository))
         if aliases and place not in self._learned:
             self._learned.add(place)
-            projects.learn(self._store, aliases, seen_now=self._still_there(place))
+            projects.learn(self._store, aliases, seen_now=self.still_there(place))
             if not place.repository:
                 self._join_nested(place.folder)
         return aliases[0].key if aliases else None, folder
@@ -115,7 +120,7 @@ class Places:
             self._unsaved.clear()
 
     @staticmethod
-    def _still_there(place: Place) -> bool:
+    def still_there(place: Place) -> bool:
         """Whether the repository in the folder today can be the one that the session saw."""
         if place.repository is None:
             return False
@@ -124,7 +129,7 @@ class Places:
 
     def _find_aliases(self, place: Place) -> list[Alias]:
         aliases = repository.remote_aliases(place.remote, place.folder) if place.remote else []
-        if place.repository and self._still_there(place):
+        if place.repository and self.still_there(place):
             commit = self._first_commit(place.repository)
             aliases += repository.repository_aliases(place.repository, commit)
         if place.folder:

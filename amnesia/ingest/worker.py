@@ -8,13 +8,13 @@ from fnmatch import fnmatchcase
 
 from amnesia import repository
 from amnesia.adapters import CLIENTS
-from amnesia.adapters.contract import Reading
+from amnesia.adapters.contract import Client, Reading
 from amnesia.ingest.discovery import Found
 from amnesia.ingest.places import Place
 from amnesia.ingest.problems import why_unreadable
 from amnesia.settings import Settings
 from amnesia.strip import Stripper
-from amnesia.timeline import Bookmark, Session, StrippedSession
+from amnesia.timeline import Bookmark, Session, StrippedSession, digest
 
 _UNSAFE_IN_ID = re.compile(r"[^\w.:@+-]")
 _LONGEST_ID = 200
@@ -45,6 +45,11 @@ class Result:
         return 1 + sum(len(session.events) for session, _ in self.sessions)
 
 
+def recipe(client: Client, settings: Settings) -> int:
+    """Changes whenever a client's files must all be read again."""
+    return digest(client.version, *sorted(settings.exclude))
+
+
 def read_all(tasks: list[Task], settings: Settings) -> list[Result]:
     return [_read(task, settings) for task in tasks]
 
@@ -57,7 +62,7 @@ def _read(task: Task, settings: Settings) -> Result:
         kept = [
             (strip_session(session, place, settings), place)
             for session, place in placed
-            if not _is_excluded(place, settings)
+            if not is_excluded(place, settings)
         ]
     except OSError as error:
         return Result(task, error=why_unreadable(error))
@@ -73,7 +78,7 @@ def _read(task: Task, settings: Settings) -> Result:
     return Result(task, replace(reading, sessions=[], unknown=unknown), kept)
 
 
-def _is_excluded(place: Place, settings: Settings) -> bool:
+def is_excluded(place: Place, settings: Settings) -> bool:
     folders = [place.folder, place.repository.main] if place.repository else [place.folder]
     # Case is ignored: on macOS and Windows it varies, and to read too much is the worse fault.
     candidates = [f"{folder}/".casefold() for folder in folders if folder]

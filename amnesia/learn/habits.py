@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from amnesia.belief import MEASUREMENT, Claim, Evidence, Origin, Type
+from amnesia.belief import MEASUREMENT, USUAL_HOURS, Claim, Evidence, Origin, Type
 from amnesia.learn.toolkinds import KINDS
 from amnesia.measure import hours, profile
 from amnesia.measure.window import Window
@@ -60,9 +60,7 @@ def time_habits(window: Window, last_seen: dict[str, int]) -> Iterator[Claim]:
             f"Works mostly between {found.from_hour:02}:00 and {found.to_hour:02}:00 "
             f"({found.share:.0%} of hands-on time, over {days} days)"
         )
-        yield _claim(
-            text, "usual working hours of the day", None, evidence, _at_least(found.share, days)
-        )
+        yield _claim(text, USUAL_HOURS, None, evidence, _at_least(found.share, days))
     share = (hours.parallel_hours(window).value or 0) / (hours.active_hours(window).value or 1)
     if share >= _OFTEN_PARALLEL:
         text = f"Often runs several agents at once ({share:.0%} of active time, over {days} days)"

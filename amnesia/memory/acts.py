@@ -18,8 +18,8 @@ def unique_key() -> int:
 class Act:
     """Changes that are made, and undone, together. The caller holds the write lock."""
 
-    def __init__(self, store: Store, author: str) -> None:
-        self._store, self._author, self._key = store, author, unique_key()
+    def __init__(self, store: Store, author: str, key: int | None = None) -> None:
+        self._store, self._author, self._key = store, author, key or unique_key()
 
     def claim(self, belief: int, claim: Claim) -> Belief:
         return self._record(belief, Action.CLAIM, claim=claim)

@@ -12,6 +12,7 @@ from amnesia.belief import (
     VOUCHED,
     Belief,
     Claim,
+    Evidence,
     Origin,
     Type,
 )
@@ -27,6 +28,8 @@ _TYPE_CUES = (
     (Type.PITFALL, r"\b(beware|careful|breaks|fails|hangs|flaky|gotcha)\b"),
     (Type.CONVENTION, r"\b(always|never|must|should|don.t|do not|we use)\b|^(use|keep|run|write) "),
 )
+_BACKED = 0.4
+_NEGATION = r"(?:\b(?:not|never|avoid|stop)|\w*n['’]t)\b"
 _MOST_TAGS = 10
 _LONGEST_TAG = 40
 
@@ -40,18 +43,22 @@ def remember(  # noqa: PLR0913
     kind: Type | None = None,
     tags: Sequence[str] = (),
     topic: str = "",
+    proof: Evidence | None = None,
+    quote: str = "",
 ) -> Belief:
     """`scope` is a folder, a project's key, or None for everywhere.
 
-    The same topic, or the very same words, in the same scope updates a belief.
+    The same topic, or the very same words, in the same scope updates a belief. What an agent saves
+    is a guess, unless `proof` shows the person saying it, or until `quote` turns up in a prompt.
     """
     stripper = _stripper(store, scope if isinstance(scope, str) else "")
     text, topic = _stripped(stripper, text), language.normal(stripper.label(topic))
+    is_theirs = author == PERSON or proof is not None
     with store.writing():
         project = project_for(store, scope) if isinstance(scope, str) else scope
         same = [b for b in beliefs.same_as(store, topic, text) if b.project == project]
-        if author != PERSON and any(b.overruled and _same_words(b, text) for b in same):
-            raise AmnesiaError("That belief was overruled. Only the person can save it again.")
+        if not is_theirs and any(b.overruled and _same_words(b, text) for b in same):
+            raise UsageError("That belief was overruled. Only the person can save it again.")
         current = [b for b in same if b.status in CURRENT and b.origin is not Origin.MEASURED]
         known = max(current, key=lambda belief: belief.topic == topic, default=None)
         claim = Claim(
@@ -59,16 +66,25 @@ def remember(  # noqa: PLR0913
             kind or (known.type if known else _type_from_wording(text)),
             project,
             author,
-            origin=Origin.STATED if author == PERSON else Origin.INFERRED,
+            evidence=_evidence(store, proof, quote),
+            origin=Origin.STATED if is_theirs else Origin.INFERRED,
             topic=topic,
             tags=clean_tags(tags),
         )
-        if known and author != PERSON and known.origin in VOUCHED and not _same_words(known, text):
+        if known and not is_theirs and known.origin in VOUCHED and not _same_words(known, text):
             return _replace(store, known, claim)
         return Act(store, author).claim(known.key if known else unique_key(), claim)
 
 
-def correct(store: Store, belief_id: str, text: str | None, *, author: str) -> Belief:
+def correct(  # noqa: PLR0913
+    store: Store,
+    belief_id: str,
+    text: str | None,
+    *,
+    author: str,
+    proof: Evidence | None = None,
+    quote: str = "",
+) -> Belief:
     """Overrule a belief for good. Returns its replacement or, without a text, itself."""
     text = None if text is None else _stripped(_stripper(store, ""), text)
     with store.writing():
@@ -78,7 +94,7 @@ def correct(store: Store, belief_id: str, text: str | None, *, author: str) -> B
             cure = (
                 f"Correct its replacement, {successor.short_id}" if successor else "Use `remember`"
             )
-            raise AmnesiaError(f"{wrong.short_id} is already overruled. {cure}, or `undo`.")
+            raise UsageError(f"{wrong.short_id} is already overruled. {cure}, or `undo`.")
         if text is None:
             return Act(store, author).overrule(wrong, None)
         if _same_words(wrong, text):
@@ -88,7 +104,8 @@ def correct(store: Store, belief_id: str, text: str | None, *, author: str) -> B
             wrong.type,
             wrong.project,
             author,
-            origin=Origin.CORRECTED if author == PERSON else Origin.INFERRED,
+            evidence=_evidence(store, proof, quote),
+            origin=Origin.CORRECTED if author == PERSON or proof else Origin.INFERRED,
             topic=wrong.topic,
             tags=wrong.tags,
         )
@@ -125,11 +142,34 @@ def undo(store: Store, belief_id: str | None, *, author: str) -> list[Belief]:
         return [act.undo(belief, undone) for belief in touched]
 
 
+def backing(text: str, quote: str, said: str) -> str | None:
+    """The quote as it stands in what the person said, if it does and `text` is about the same.
+
+    Otherwise an agent could lend any claim the person's authority with any three of their words.
+    """
+    claimed, quoted = language.stems(text), language.stems(quote)
+    is_about_it = len(claimed & quoted) >= _BACKED * len(claimed) > 0
+    words = language.find_quote(quote, said) if is_about_it else None
+    if words is None:
+        return None
+    is_denied = re.search(rf"{_NEGATION}(?: \w+){{0,3}} $", said.partition(words)[0], re.IGNORECASE)
+    starts_denied = [
+        bool(re.match(rf"(?:\w+ ){{0,2}}{_NEGATION}", t, re.IGNORECASE)) for t in (words, text)
+    ]
+    return words if bool(is_denied or starts_denied[0]) == starts_denied[1] else None
+
+
 def clean_tags(tags: Sequence[str]) -> tuple[str, ...]:
     """Lower case, with hyphens for spaces. `a, b` is two tags."""
     parts = (Stripper().label(part) for tag in tags for part in tag.split(","))
     cleaned = ("-".join(language.normal(part).lstrip("#").split())[:_LONGEST_TAG] for part in parts)
     return tuple(dict.fromkeys(filter(None, cleaned)))[:_MOST_TAGS]
+
+
+def _evidence(store: Store, proof: Evidence | None, quote: str) -> tuple[Evidence, ...]:
+    if proof:
+        return (proof,)
+    return (Evidence("", 0, 0, _stripper(store, "").text(quote)),) if quote.strip() else ()
 
 
 def _replace(store: Store, wrong: Belief, claim: Claim) -> Belief:

@@ -93,10 +93,7 @@ def forget(store: Store, wanted: str) -> tuple[Plan, bool]:
         gone = {belief.key for belief in going.beliefs}
         erasure.erase_beliefs(store, gone)
         for item in going.quotes:
-            remaining = erasure.turn_text(store, item.event).replace(
-                item.quote, tombstones.FORGOTTEN
-            )
-            erasure.erase_words(store, item.event, remaining, at)
+            erasure.erase_words(store, item, at)
         erasure.erase_sessions(store, going.sessions, at)
         if going.project:
             erasure.erase_project(store, going.project.key, at)

@@ -49,7 +49,7 @@ class Intake:
         self._recurring: dict[tuple[int | None, int, str], int] | None = None
 
     def admit(
-        self, claim: Claim, reinforces: Belief | None = None
+        self, claim: Claim, reinforces: Belief | None = None, key: int | None = None
     ) -> tuple[Verdict, Belief | None]:
         store = self._store
         known = reinforces or self._known(claim)
@@ -64,7 +64,7 @@ class Intake:
             return Verdict.HELD_BACK, None
         act = Act(store, claim.author)
         added = act.claim(
-            derived_key(claim.project, claim.topic or claim.text), _against(claim, rival)
+            key or derived_key(claim.project, claim.topic or claim.text), _against(claim, rival)
         )
         if rival and added.replaces:
             act.supersede(rival, added.key)
@@ -73,6 +73,9 @@ class Intake:
                 if narrower.project is not None and _is_open_guess(narrower):
                     act.supersede(narrower, added.key)
         return Verdict.ADDED, added
+
+    def is_new(self, claim: Claim) -> bool:
+        return self._known(claim) is None and not self.holds_back(claim)
 
     def holds_back(self, claim: Claim) -> bool:
         return self._corrections.forbid(claim) or is_forgotten(self._store, claim)
@@ -149,6 +152,16 @@ def admit_all(
             if belief.origin is Origin.MEASURED and belief.key not in still_true:
                 Act(store, MEASUREMENT).supersede(belief, None)
     return Counter(verdict for verdict, _ in admitted)
+
+
+def admit_noted(store: Store, key: int, claim: Claim, folder: str | None) -> None:
+    """A rule that a hook heard, and may already have served under this key."""
+    from amnesia.memory.scope import project_for
+
+    cited = [k for e in claim.evidence for k in (e.event, tombstones.session_key(e.session))]
+    if not tombstones.among(store, cited):
+        project = project_for(store, folder) if folder else None
+        Intake(store).admit(replace(claim, project=project), key=key)
 
 
 def _against(claim: Claim, rival: Belief | None) -> Claim:

@@ -10,9 +10,11 @@ from amnesia.period import now
 from amnesia.store import Store, beliefs
 
 _MOST_WORDS = 40
+_SPARE = 200
+"""How many more than are wanted are loaded, since their standing can change their order."""
 _RELATED = 0.6
 """What a word counts for when a belief's quotes or subject have it, but not its text."""
-_WEAK_WORDS = language.stems("use using like prefer want need know remember tell work get make way")
+WEAK_WORDS = language.stems("use using like prefer want need know remember tell work get make way")
 _WEAK = 0.2
 _LEAST_OF_BEST = 0.25
 _RARITY_SCALE = 50
@@ -31,7 +33,6 @@ class Match(NamedTuple):
     belief: Belief
     relevance: float
     """The share of the question that it answers, from 0 to 1."""
-    words: int
 
 
 def standing(belief: Belief, at: int) -> float:
@@ -43,35 +44,39 @@ def standing(belief: Belief, at: int) -> float:
 
 def recall(store: Store, question: str, project: int | None, limit: int) -> list[Belief]:
     """The served beliefs of a project and of everywhere, best first. Recalling changes nothing."""
-    return [match.belief for match in matches(store, question, project)[:limit]]
+    return [match.belief for match in matches(store, question, project, limit)]
 
 
-def matches(store: Store, question: str, project: int | None) -> list[Match]:
+def matches(store: Store, question: str, project: int | None, limit: int) -> list[Match]:
     """A question with no subject, such as "what do you know?", matches every belief."""
     asked = {language.stem(word): word for word in language.content_words(question)}
-    if asked.keys() <= _WEAK_WORDS:
-        found = [Match(belief, 1.0, 0) for belief in beliefs.served(store, project)]
+    if asked.keys() <= WEAK_WORDS:
+        found = [Match(belief, 1.0) for belief in beliefs.firmest(store, project, limit + _SPARE)]
     else:
-        found = _by_words(store, dict(list(asked.items())[:_MOST_WORDS]), project)
+        found = _by_words(store, dict(list(asked.items())[:_MOST_WORDS]), project, limit + _SPARE)
     at = now()
     best = max((match.relevance for match in found), default=0)
     kept = [match for match in found if match.relevance >= _LEAST_OF_BEST * best]
-    return sorted(kept, key=lambda m: (-m.relevance * standing(m.belief, at), -m.belief.fresh_at))
+    return sorted(kept, key=lambda m: (-m.relevance * standing(m.belief, at), -m.belief.fresh_at))[
+        :limit
+    ]
 
 
-def _by_words(store: Store, asked: dict[str, str], project: int | None) -> list[Match]:
+def _by_words(store: Store, asked: dict[str, str], project: int | None, most: int) -> list[Match]:
     """Rare words count for more. Unlike in BM25 a text's length does not, so ties stay ties."""
     scores: dict[int, float] = defaultdict(float)
-    telling: dict[int, int] = defaultdict(int)
+    telling: set[int] = set()
     possible = 0.0
     for stem, word in asked.items():
-        holders = dict.fromkeys(beliefs.with_word(store, word, own=False), _RELATED)
-        holders |= dict.fromkeys(beliefs.with_word(store, word, own=True), 1.0)
-        is_weak = stem in _WEAK_WORDS
+        holders = dict.fromkeys(beliefs.with_word(store, word, project, own=False), _RELATED)
+        holders |= dict.fromkeys(beliefs.with_word(store, word, project, own=True), 1.0)
+        is_weak = stem in WEAK_WORDS
         weight = math.log(1 + _RARITY_SCALE / max(len(holders), 1)) * (_WEAK if is_weak else 1)
         possible += weight
         for key, share in holders.items():
             scores[key] += weight * share
-            telling[key] += not is_weak
-    found = beliefs.served(store, project, [key for key, count in telling.items() if count])
-    return [Match(belief, scores[belief.key] / possible, telling[belief.key]) for belief in found]
+        telling.update(() if is_weak else holders)
+    best = sorted(telling, key=lambda key: -scores[key])[:most]
+    return [
+        Match(belief, scores[belief.key] / possible) for belief in beliefs.with_keys(store, best)
+    ]

@@ -34,7 +34,7 @@ def fold(history: Sequence[Change]) -> Belief | None:
     belief = _first(*claims[0])
     for change in live:
         belief = belief if belief.overruled else _apply(belief, change)
-    evidence = [item for _, claim in claims for item in claim.evidence]
+    evidence = [item for _, claim in claims for item in claim.evidence if item.session]
     if belief.origin is Origin.INFERRED:
         strength = max(claim.strength for _, claim in claims)
         confidence = inferred_confidence(strength, len({item.session for item in evidence}))

@@ -49,7 +49,7 @@ class Quote:
     quote: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # the MCP SDK derives no schema from one with slots
 class BeliefView:
     id: str
     text: str
@@ -131,6 +131,18 @@ def show(store: Store, chosen: Sequence[Belief], zone: Zone) -> list[BeliefView]
         )
         for b in chosen
     ]
+
+
+def in_brief(belief: Belief) -> dict[str, object]:
+    """For a model's context, where every token counts."""
+    return {
+        "id": belief.short_id,
+        "text": belief.text,
+        "type": belief.type,
+        "origin": belief.origin,
+        "confidence": round(belief.confidence_at(now()), 2),
+        **({"stale": belief.stale} if belief.stale else {}),
+    }
 
 
 def explain(store: Store, belief_id: str, zone: Zone) -> Explanation:

@@ -33,7 +33,9 @@ class Models:
         self._purpose = purpose
         self._settings = settings = store.settings.model
         place = destination_of(settings)
-        self._consent = f"consent to {place.identity}"
+        # Agreeing to send one's sessions covers questions too, but not the other way round.
+        self._consents = (f"consent to {place.identity}", f"consent to ask {place.identity}")
+        self._is_asking = purpose == "ask"
         self._chain = list(dict.fromkeys(settings.chain or place.chain))
         self._given_up: dict[str, Failure] = {}
         self._timeout = settings.timeout_seconds or place.timeout_seconds
@@ -57,15 +59,16 @@ class Models:
 
     @property
     def has_consent(self) -> bool:
-        return bool(self._store.recorded(self._consent))
+        return any(map(self._store.recorded, self._consents[: 1 + self._is_asking]))
 
     def record_consent(self) -> None:
         with self._store.writing():
-            self._store.record(self._consent, str(now()))
+            self._store.record(self._consents[self._is_asking], str(now()))
 
     def withdraw_consent(self) -> None:
         with self._store.writing():
-            self._store.record(self._consent, "")
+            for consent in self._consents:
+                self._store.record(consent, "")
 
     def wire_form(self, request: Request) -> Json:
         """The `url` and `body` that `ask` would send first. It needs no key and sends nothing."""

@@ -9,6 +9,7 @@ from amnesia.measure import Measurements, measure
 from amnesia.measure.window import Window
 from amnesia.period import now
 from amnesia.selection import Selection
+from amnesia.serving.effect import Effect, effects_in
 from amnesia.store import Store, history
 
 _WORST_EPISODES = 3
@@ -21,6 +22,7 @@ class Report:
     repeated: list[Repeated]
     stuck: list[Episode]
     """The worst episodes."""
+    served: list[Effect]
     idle_minutes: float
     approximate_sessions: int
     """Forks whose copied history could only be told from new work by its timing."""
@@ -45,6 +47,7 @@ class Report:
             **{name: fact.value for name, fact in facts.items()},
             "repeated": self.repeated,
             "stuck": self.stuck,
+            "served": self.served,
             "basis": {name: fact.basis for name, fact in facts.items()},
         }
 
@@ -62,6 +65,7 @@ def build(store: Store, selection: Selection) -> Report:
         facts,
         repeated_in(store, selection),
         episodes_in(store, selection)[:_WORST_EPISODES],
+        effects_in(store, [session for session in selection.sessions if session.id in counted]),
         store.settings.idle_minutes,
         approximate,
     )

@@ -30,6 +30,7 @@ def render(report: Report) -> str:
     made = [
         *(make(facts) for make in makers),
         tables.repeated(report.repeated),
+        tables.served(report.served),
         tables.stuck(report.stuck),
     ]
     blocks += [_section(table) for table in made if table.rows]

@@ -13,6 +13,7 @@ from amnesia.measure.facts import Fact
 from amnesia.measure.hours import Share
 from amnesia.measure.rhythm import Lengths
 from amnesia.report.wording import UNKNOWN
+from amnesia.serving.effect import Effect
 
 Value = TypeVar("Value")
 
@@ -113,6 +114,18 @@ def stuck(worst: list[Episode]) -> Table:
         for e in worst
     ]
     return Table(("Where you got stuck", "Day", "Active", "Asks"), list(rows))
+
+
+def served(effects: list[Effect]) -> Table:
+    rows = [
+        (
+            e.text,
+            f"{e.said_before:,} of {e.sessions_before:,}",
+            f"{e.said_since:,} of {e.sessions_since:,}",
+        )
+        for e in effects
+    ]
+    return Table(("Sessions where you had to say it", "Before memory", "With it"), list(rows))
 
 
 def _shares(title: str, fact: Fact[list[Share]], label: Callable[[str | None], str]) -> Table:

@@ -15,7 +15,7 @@ _SELECT = """
         overruled, confidence, replaces, replaced_by, created_at, fresh_at, stale
     FROM beliefs LEFT JOIN aliases ON aliases.key = alias
 """
-_IN_SCOPE = "(alias IS NULL OR coalesce(project, alias) = ?)"
+_IN_SCOPE = "(alias IS NULL OR alias IN (SELECT key FROM aliases WHERE project = ?))"
 
 
 def save(store: Store, belief: Belief, related_words: str) -> None:
@@ -66,12 +66,12 @@ def with_status(store: Store, statuses: Collection[Status] = tuple(Status)) -> l
     return _where(store, "status IN (SELECT value FROM json_each(?))", [json_list(statuses)])
 
 
-def served(store: Store, project: int | None, keys: Collection[int] | None = None) -> list[Belief]:
-    """The active beliefs of a project and of everywhere; with `keys`, only those."""
-    if keys is None:
-        return _where(store, f"status = 'active' AND {_IN_SCOPE}", [project])
-    chosen = "beliefs.key IN (SELECT value FROM json_each(?))"
-    return _where(store, f"{chosen} AND {_IN_SCOPE}", [json_list(keys), project])
+def firmest(store: Store, project: int | None, most: int) -> list[Belief]:
+    """Of the active beliefs of a project and of everywhere, roughly the best."""
+    rank = "origin != 'corrected', origin != 'stated', origin != 'measured', fresh_at DESC"
+    return _where(
+        store, f"status = 'active' AND {_IN_SCOPE} ORDER BY {rank} LIMIT ?", [project, most]
+    )
 
 
 def overruled(store: Store) -> list[Belief]:
@@ -84,10 +84,13 @@ def same_as(store: Store, topic: str, text: str) -> list[Belief]:
     return _where(store, same, [topic, digest(sentence_key(text))])
 
 
-def with_word(store: Store, word: str, *, own: bool) -> list[int]:
-    """The keys of the active beliefs that have a word as their own, or among their related ones."""
-    query = f"{'own' if own else 'related'}: {phrase(word)}"
-    return store.column("SELECT rowid FROM belief_words WHERE belief_words MATCH ?", (query,))
+def with_word(store: Store, word: str, project: int | None, *, own: bool) -> list[int]:
+    """The keys of the beliefs served in a project that have a word as their own, or as related."""
+    return store.column(
+        "SELECT key FROM belief_words CROSS JOIN beliefs ON key = belief_words.rowid"  # noqa: S608
+        f" WHERE belief_words MATCH ? AND {_IN_SCOPE}",
+        (f"{'own' if own else 'related'}: {phrase(word)}", project),
+    )
 
 
 def _where(store: Store, condition: str, parameters: Sequence[object]) -> list[Belief]:

@@ -106,6 +106,24 @@ def open_store(home: Path, settings: Settings) -> Iterator[Store]:
 
 
 @contextmanager
+def open_for_reading(home: Path, settings: Settings) -> Iterator[Store]:
+    """It never writes or waits for long. Where there is no store yet, it is an empty one."""
+    path = home / FILE_NAME
+    address = f"{path.as_uri()}?mode=ro" if path.exists() else ":memory:"
+    with (
+        explained(path),
+        closing(sqlite3.connect(address, 0.1, isolation_level=None, uri=True)) as db,
+    ):
+        while address == ":memory:" and schema.version(db, path) < len(schema.MIGRATIONS):
+            schema.apply_next(db, path)
+        if schema.version(db, path) < len(schema.MIGRATIONS):
+            raise AmnesiaError(
+                "The store is from an older release. Run `amnesia run` to upgrade it."
+            )
+        yield Store(home, settings, db)
+
+
+@contextmanager
 def connect(path: Path) -> Iterator[sqlite3.Connection]:
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -37,7 +37,7 @@ def erase_sessions(store: Store, sessions: Collection[StoredSession], at: int) -
     store.execute(f"DELETE FROM copies WHERE session IN {_LISTED}", chosen)
     store.execute(f"DELETE FROM events WHERE session IN {_LISTED}", chosen)
     store.execute(f"DELETE FROM sessions WHERE number IN {_LISTED}", chosen)
-    for table in ("evidence", "distilled"):
+    for table in ("evidence", "distilled", "served", "checkpoints"):
         store.execute(f"DELETE FROM {table} WHERE session IN {_LISTED}", (json_list(ids),))
     # A quote may have been filed under a fork, before the original was read.
     store.execute(f"DELETE FROM evidence WHERE event IN {_LISTED}", (json_list(keys),))
@@ -48,6 +48,7 @@ def erase_project(store: Store, project: int, at: int) -> None:
     aliases = projects.aliases_of(store, project)
     tombstones.add(store, "project", aliases, at)
     store.execute(f"DELETE FROM sessions WHERE alias IN {_LISTED}", (json_list(aliases),))
+    store.execute(f"DELETE FROM checkpoints WHERE alias IN {_LISTED}", (json_list(aliases),))
     store.execute("DELETE FROM aliases WHERE project = ?", (project,))
 
 
@@ -58,21 +59,23 @@ def erase_beliefs(store: Store, keys: Collection[int]) -> None:
         chosen,
     )
     store.execute(f"DELETE FROM changes WHERE belief IN {_LISTED}", chosen)
+    store.execute(f"DELETE FROM served WHERE belief IN {_LISTED}", chosen)
     store.execute(f"DELETE FROM beliefs WHERE key IN {_LISTED}", chosen)
     store.execute(f"DELETE FROM belief_words WHERE rowid IN {_LISTED}", chosen)
 
 
-def turn_text(store: Store, event: int) -> str:
-    return "".join(store.column("SELECT text FROM events WHERE key = ?", (event,)))
-
-
-def erase_words(store: Store, event: int, remaining: str, at: int) -> None:
-    """Leave only `remaining` of a turn, and no quote of it that no longer stands in it."""
-    tombstones.add(store, "words", [event], at)
-    store.execute("UPDATE events SET text = ? WHERE key = ?", (remaining, event))
+def erase_words(store: Store, quote: Evidence, at: int) -> None:
+    """Cut a quote out of its turn and of checkpoints, and drop the quotes that overlapped it."""
+    tombstones.add(store, "words", [quote.event], at)
+    words = {"event": quote.event, "old": quote.quote, "new": tombstones.FORGOTTEN}
+    store.execute("UPDATE events SET text = replace(text, :old, :new) WHERE key = :event", words)
     store.execute(
-        "DELETE FROM evidence WHERE event = ? AND NOT instr(?, quote)", (event, remaining)
+        "DELETE FROM evidence WHERE event = :event"
+        " AND NOT instr(coalesce((SELECT text FROM events WHERE key = :event), ''), quote)",
+        words,
     )
+    on_one_line = {**words, "old": " ".join(quote.quote.split())}
+    store.execute("UPDATE checkpoints SET text = replace(text, :old, :new)", on_one_line)
 
 
 def mark(store: Store) -> None:

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from amnesia.store.database import connect, json_list, scrub, use_write_ahead_log
 
+_FILE = "local/folders.db"
+
 
 class Folder(NamedTuple):
     path: str
@@ -17,6 +19,8 @@ class Folder(NamedTuple):
 
 
 def load(home: Path) -> dict[int, Folder]:
+    if not (home / _FILE).exists():
+        return {}
     with _opened(home) as connection:
         rows = connection.execute("SELECT key, path, in_repository FROM folders")
         return {key: Folder(os.fsdecode(path), bool(flag)) for key, path, flag in rows}
@@ -44,7 +48,7 @@ def keep_only(home: Path, keys: Iterable[int]) -> bool:
 
 @contextmanager
 def _opened(home: Path) -> Iterator[sqlite3.Connection]:
-    with connect(home / "local" / "folders.db") as connection:
+    with connect(home / _FILE) as connection:
         if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
             use_write_ahead_log(connection)
             connection.execute(

@@ -47,19 +47,40 @@ def sessions(
     store: Store, *, project: int | None = None, client: str | None = None
 ) -> list[StoredSession]:
     """The sessions that have an event of their own, oldest first."""
-    claimed = set(store.settings.claim)
+    condition = "(:project IS NULL OR project = :project) AND client = coalesce(:client, client)"
+    return _where(store, f"{condition} ORDER BY started_at, id", project=project, client=client)
+
+
+def latest(store: Store, project: int) -> list[StoredSession]:
+    """The last few of a project's, newest first."""
+    chosen = "alias IN (SELECT key FROM aliases WHERE project = :project)"
+    return _where(store, f"{chosen} ORDER BY ended_at DESC LIMIT 20", project=project)
+
+
+def session(store: Store, session_id: str) -> StoredSession | None:
+    return next(iter(_where(store, "id = :id", id=session_id)), None)
+
+
+def with_numbers(store: Store, wanted: Collection[int]) -> list[StoredSession]:
+    return _where(
+        store, "number IN (SELECT value FROM json_each(:wanted))", wanted=json_list(wanted)
+    )
+
+
+def is_automated(launcher: str, session_id: str, claims: Collection[str]) -> bool:
+    return bool(launcher) and {launcher, session_id, session_id.partition(":")[0]}.isdisjoint(
+        claims
+    )
+
+
+def _where(store: Store, condition: str, **parameters: object) -> list[StoredSession]:
     with store.snapshot():
         known = projects.by_key(store)
         rows = store.execute(
-            """
-            SELECT number, id, client, project, folder, title, branch, launcher, forked_from,
-                untimed, approximate, started_at, ended_at
-            FROM sessions LEFT JOIN aliases ON key = alias
-            WHERE started_at IS NOT NULL
-                AND (:project IS NULL OR project = :project) AND client = coalesce(:client, client)
-            ORDER BY started_at, id
-            """,
-            {"project": project, "client": client},
+            "SELECT number, id, client, project, folder, title, branch, launcher, forked_from,"  # noqa: S608
+            " untimed, approximate, started_at, ended_at"
+            f" FROM sessions LEFT JOIN aliases ON key = alias WHERE started_at AND {condition}",
+            parameters,
         ).fetchall()
     return [
         StoredSession(
@@ -67,7 +88,7 @@ def sessions(
             session_id,
             its_client,
             known.get(its_project),
-            bool(launcher) and claimed.isdisjoint((launcher, its_client, session_id)),
+            is_automated(launcher, session_id, store.settings.claim),
             folder,
             title,
             branch,
@@ -140,6 +161,22 @@ def events(store: Store, session: StoredSession) -> list[StrippedEvent]:
         f"SELECT {', '.join(StrippedEvent._fields)} FROM events"  # noqa: S608
         " WHERE session = ? ORDER BY at, number",
         (session.number,),
+    )
+    return [StrippedEvent(*row) for row in rows]
+
+
+def recent_events(store: Store, session: StoredSession, most: int = 600) -> list[StrippedEvent]:
+    """The last so many, and the person's first words."""
+    rows = store.execute(
+        f"""
+        SELECT {", ".join(StrippedEvent._fields)} FROM events WHERE number IN (
+            SELECT * FROM (SELECT number FROM events WHERE session = ?1 ORDER BY at DESC LIMIT ?2)
+            UNION SELECT number FROM (
+                SELECT number, kind FROM events WHERE session = ?1 ORDER BY at LIMIT 5 * ?2
+            ) WHERE kind IN ('prompt', 'feedback', 'command')
+        ) ORDER BY at, number
+        """,  # noqa: S608
+        (session.number, most),
     )
     return [StrippedEvent(*row) for row in rows]
 

@@ -45,13 +45,13 @@ def history(store: Store, belief: int) -> list[Change]:
 
 
 def evidence_for(store: Store, beliefs: Collection[int]) -> dict[int, list[Evidence]]:
-    """Oldest first, without that of claims that were undone."""
+    """Oldest first, without that of undone claims, or quotes that have yet to be found."""
     found = defaultdict(list)
     for belief, *row in store.execute(
         "SELECT DISTINCT belief, session, event, evidence.at, quote"  # noqa: S608
         " FROM changes JOIN evidence ON change = key"
         f" WHERE belief IN (SELECT value FROM json_each(?)) AND act NOT IN ({_UNDONE})"
-        " ORDER BY evidence.at, session",
+        " AND session != '' ORDER BY evidence.at, session",
         (json_list(beliefs),),
     ):
         found[belief].append(Evidence(*row))
@@ -77,6 +77,11 @@ def drop_counts(store: Store, belief: int) -> None:
     chosen = "FROM changes WHERE belief = ? AND author = 'measurement'"
     store.execute(f"DELETE FROM evidence WHERE change IN (SELECT key {chosen})", (belief,))  # noqa: S608
     store.execute(f"DELETE {chosen}", (belief,))
+
+
+def drop_unproven(store: Store, belief: int) -> None:
+    changes = "SELECT key FROM changes WHERE belief = ?"
+    store.execute(f"DELETE FROM evidence WHERE session = '' AND change IN ({changes})", (belief,))  # noqa: S608
 
 
 def _change(row: tuple[Any, ...], evidence: tuple[Evidence, ...]) -> Change:

@@ -92,9 +92,10 @@ def by_key(store: Store) -> dict[int, Project]:
                 ORDER BY chosen_at DESC LIMIT 1
             ), name)
             FROM aliases head WHERE key IN (
-                SELECT project FROM sessions JOIN aliases ON key = alias
-                WHERE started_at IS NOT NULL
-                UNION SELECT project FROM beliefs JOIN aliases ON aliases.key = alias
+                SELECT project FROM aliases used
+                WHERE EXISTS (SELECT 1 FROM sessions WHERE alias = used.key AND ended_at)
+                    OR EXISTS (SELECT 1 FROM beliefs WHERE alias = used.key)
+                    OR used.key IN (SELECT alias FROM checkpoints)
             )
             """
         ).fetchall()

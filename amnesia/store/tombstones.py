@@ -35,24 +35,22 @@ def among(store: Store, keys: Collection[int]) -> dict[int, tuple[Kind, int]]:
     return {key: (kind, at) for key, kind, at in rows}
 
 
-def covers(store: Store, session: StrippedSession, aliases: Collection[int]) -> bool:
-    """Whether a session was forgotten, or began in a project before that was."""
+def forgotten_at(store: Store, session: StrippedSession, aliases: Collection[int]) -> int:
+    """When a session was forgotten, or its project after it had begun. 0 if neither was."""
     found = among(store, [session_key(session.id), *aliases]).values()
-    if not found:
-        return False
-    events = [StrippedEvent._make(event) for event in session.events]
-    began = min(filter(None, [session.opened_at, *(event.at for event in events)]), default=0)
-    forgotten_at = [at for kind, at in found if kind == "session" or 0 < began <= at]
-    if forgotten_at:
-        # Its new events too, since a fork may yet copy them. Those of another session stay.
-        keys = [event.key for event in events]
-        held = store.column(
-            "SELECT key FROM events WHERE key IN (SELECT value FROM json_each(?))",
-            (json_list(keys),),
-        )
-        add(store, "session", [session_key(session.id)], max(forgotten_at))
-        add(store, "event", set(keys) - set(held), max(forgotten_at))
-    return bool(forgotten_at)
+    times = (StrippedEvent._make(event).at for event in session.events if found)
+    began = min(filter(None, [session.opened_at, *times]), default=0) if found else 0
+    return max((at for kind, at in found if kind == "session" or 0 < began <= at), default=0)
+
+
+def covers(store: Store, session: StrippedSession, aliases: Collection[int]) -> bool:
+    """Whether a session is forgotten. If so its new events are too, since a fork may copy them."""
+    if at := forgotten_at(store, session, aliases):
+        keys = [key for key, *_ in session.events]
+        query = "SELECT key FROM events WHERE key IN (SELECT value FROM json_each(?))"
+        add(store, "session", [session_key(session.id)], at)
+        add(store, "event", set(keys) - set(store.column(query, (json_list(keys),))), at)
+    return bool(at)
 
 
 def survivors(store: Store, events: list[tuple[object, ...]]) -> list[tuple[object, ...]]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from amnesia.belief import Evidence, Utterance
 from amnesia.store.database import Store
 from amnesia.store.history import StoredSession, numbers
+from amnesia.store.words import phrase
 
 _AMONG = "session IN (SELECT value FROM json_each(?))"
 _FOR_EVER = 1 << 62
@@ -40,3 +41,13 @@ def stands(store: Store, evidence: Evidence) -> bool:
         query = "SELECT 1 FROM events WHERE key = ? AND instr(text, ?)"
         return bool(store.column(query, (evidence.event, evidence.quote)))
     return bool(store.column("SELECT 1 FROM sessions WHERE id = ?", (evidence.session,)))
+
+
+def typed_with(store: Store, words: Collection[str]) -> list[tuple[str, int]]:
+    """The session and time of each thing that the person typed with all these words."""
+    return store.execute(
+        "SELECT id, at FROM event_words JOIN events ON events.number = event_words.rowid"
+        " JOIN sessions ON sessions.number = session"
+        " WHERE event_words MATCH ? AND kind IN ('prompt', 'feedback')",
+        (" AND ".join(map(phrase, words)),),
+    ).fetchall()

@@ -193,6 +193,10 @@ def strip_again(
     store.execute("UPDATE events SET text = strip_text(text, kind) WHERE text != ''")
     store.execute("UPDATE sessions SET title = strip_label(title), branch = strip_label(branch)")
     store.execute("UPDATE evidence SET quote = strip_text(quote, 'prompt')")
+    for key, saved in store.execute("SELECT key, text FROM checkpoints").fetchall():
+        # Line by line, since the whole is longer than any one text may be.
+        lines = (text(line, False) for line in saved.split("\n"))  # noqa: FBT003
+        store.execute("UPDATE checkpoints SET text = ? WHERE key = ?", ("\n".join(lines), key))
     for table in ("changes", "beliefs"):
         store.execute(
             f"UPDATE {table} SET text = strip_text(text, 'prompt'), topic = strip_label(topic)"  # noqa: S608

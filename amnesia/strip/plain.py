@@ -3,6 +3,7 @@
 import re
 
 from amnesia.strip.lazy import pattern
+from amnesia.timeline import INJECTED_TAG
 
 _PRIVATE = "[private]"
 _CUT = " […] "
@@ -13,6 +14,11 @@ _ESCAPE_SEQUENCE = pattern(r"\x1b(?:\[[0-?]*+(?:[@-~]| q)|\][^\x07\x1b\n]*+|[()]
 # Joiners and direction marks stay: Persian, Hebrew and emoji need them.
 _UNPRINTABLE = pattern(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff]"
+)
+# A client that wraps it may escape its brackets.
+_INJECTED = pattern(
+    rf"(?:<|&lt;){INJECTED_TAG}(?:>|&gt;)\s+Recalled.*?(?:(?:<|&lt;)/{INJECTED_TAG}(?:>|&gt;)|\Z)",
+    re.DOTALL,
 )
 _PRIVATE_TAG = pattern(r"<(/?)private(?:\s[^<>]{0,200})?>", re.IGNORECASE)
 
@@ -27,7 +33,9 @@ def printable(text: str) -> str:
 
 
 def strip_private(text: str) -> str:
-    """Blocks may nest, and an unclosed one runs to the end."""
+    """Blocks may nest, and an unclosed one runs to the end. Amnesia's own text goes too."""
+    if INJECTED_TAG in text:
+        text = _INJECTED.sub("", text)
     if "<" not in text:
         return text
     kept: list[str] = []

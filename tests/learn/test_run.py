@@ -58,8 +58,7 @@ def test_a_second_pass_changes_nothing(home, amnesia):
     say(home, "rule", "We always use pnpm here.")
     amnesia("run")
     again = amnesia.json("run")
-    assert again["measure"] | again["learn"] == again["measure"]
-    assert (again["measure"]["added"], again["measure"]["updated"]) == (0, 0)
+    assert {*again["measure"].values(), *again["learn"].values()} == {0}
 
 
 def test_an_overruled_rule_is_not_learned_again_in_other_words(home, amnesia):

@@ -51,7 +51,7 @@ def test_a_correction_replaces_and_keeps_the_history(amnesia):
     assert amnesia.recall("npm") == ["Use pnpm"]
     assert list(amnesia.beliefs("--status", "retracted")) == ["Use npm"]
     assert amnesia.json("why", right["id"])["replaces"]["id"] == wrong
-    assert right["id"][:8] in amnesia("correct", wrong, "Use yarn", status=1).err
+    assert right["id"][:8] in amnesia("correct", wrong, "Use yarn", status=2).err
 
 
 def test_undo_goes_back_one_command_at_a_time(amnesia):
@@ -99,7 +99,7 @@ def test_an_agent_cannot_borrow_the_persons_authority(amnesia, in_claude_code):
     amnesia("correct", amnesia.remember("Skip the tests"))
     in_claude_code()
     assert "Only you" in amnesia("undo", status=1).err
-    assert "overruled" in amnesia("remember", "skip the tests", status=1).err
+    assert "overruled" in amnesia("remember", "skip the tests", status=2).err
     assert amnesia.json("remember", "Use bun", "--topic", "packages")["origin"] == "inferred"
 
 

@@ -1,8 +1,7 @@
 """Claude Code, from 1.0 on: one JSON Lines file a session, and one for each subagent."""
 
 from amnesia.adapters.claude_code import layout
-from amnesia.adapters.claude_code.reader import Reader
-from amnesia.adapters.contract import Client
+from amnesia.adapters.contract import Client, deferred
 
 CLIENT = Client(
     name=layout.NAME,
@@ -10,7 +9,10 @@ CLIENT = Client(
     version=1,
     roots=layout.roots,
     find=layout.find,
-    read=Reader.read,
+    read=deferred(f"{__name__}.reader", "Reader.read"),
+    glance=deferred(f"{__name__}.reader", "Reader.glance"),
+    recent=layout.recent,
+    source_at=layout.source_at,
     resume="claude --resume",
     shell_variables=("CLAUDECODE",),
     advice=layout.retention_advice,

@@ -1,8 +1,9 @@
 """Where Claude Code keeps transcripts, and for how long."""
 
 import os
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from amnesia.adapters.contract import OnError, Source
@@ -13,6 +14,7 @@ from amnesia.adapters.jsonl import decode
 NAME = "claude-code"
 
 _NOT_TRANSCRIPT_FOLDERS = frozenset({"memory", "model-calls", "tool-results"})
+_LONGEST_SLUG = 200
 _DEFAULT_RETENTION_DAYS = 30
 _AMPLE_RETENTION_DAYS = 365
 
@@ -40,7 +42,22 @@ def find(root: str, on_error: OnError) -> Iterator[Source]:
     projects = str(Path(root, "projects"))
     for entry in walk(projects, on_error, depth=6, skip=_NOT_TRANSCRIPT_FOLDERS):
         if entry.name.endswith(".jsonl") and entry.name != "journal.jsonl":
-            yield Source(NAME, root, entry.path[len(projects) + 1 :], entry.path)
+            yield source_at(root, entry.path)
+
+
+def recent(root: str, folders: Collection[str]) -> Iterator[Source]:
+    """A session is filed under its folder, with a dash for all but letters and digits."""
+    slugs = tuple(re.sub(r"[^A-Za-z0-9]", "-", folder)[:_LONGEST_SLUG] for folder in folders)
+    for project in Path(root, "projects").glob("*"):
+        if project.name.startswith(slugs):
+            files = walk(str(project), lambda _error: None, depth=0)
+            yield from (
+                source_at(root, file.path) for file in files if file.name.endswith(".jsonl")
+            )
+
+
+def source_at(root: str, path: str) -> Source:
+    return Source(NAME, root, path[len(root) + len("/projects/") :], path)
 
 
 def owner(source: Source) -> tuple[str, bool]:

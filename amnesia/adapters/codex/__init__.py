@@ -1,8 +1,7 @@
 """OpenAI Codex, in the terminal, the IDE and the desktop app: one "rollout" file a thread."""
 
 from amnesia.adapters.codex import layout
-from amnesia.adapters.codex.reader import Reader
-from amnesia.adapters.contract import Client
+from amnesia.adapters.contract import Client, deferred
 
 CLIENT = Client(
     name=layout.NAME,
@@ -10,7 +9,11 @@ CLIENT = Client(
     version=1,
     roots=layout.roots,
     find=layout.find,
-    read=Reader.read,
+    read=deferred(f"{__name__}.reader", "Reader.read"),
+    glance=deferred(f"{__name__}.reader", "Reader.glance"),
+    recent=layout.recent,
+    source_at=layout.source_at,
+    folder_of=layout.folder_of,
     resume="codex resume",
     shell_variables=("CODEX_THREAD_ID", "CODEX_SANDBOX"),
 )

@@ -1,7 +1,8 @@
 """Where Codex keeps rollouts, and what one rollout needs to know about the others."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
@@ -10,7 +11,7 @@ from amnesia.adapters.contract import OnError, Source
 from amnesia.adapters.fields import Record, mapping, moment, records, string
 from amnesia.adapters.files import (
     COMPRESSED,
-    DECOMPRESSION_ERRORS,
+    DamagedError,
     open_transcript,
     root_from,
     walk,
@@ -44,6 +45,21 @@ def _rollouts(root: str, on_error: OnError) -> Iterator[Source]:
             if name.startswith("rollout-") and name.endswith(".jsonl") and name not in seen:
                 seen.add(name)
                 yield Source(NAME, root, name, entry.path)
+
+
+def recent(root: str, _folders: Collection[str]) -> Iterator[Source]:
+    """Those begun in the last two months that have any. A rollout is filed by its first day."""
+    for month in sorted(Path(root, "sessions").glob("*/*"))[-2:]:
+        files = walk(str(month), lambda _error: None, depth=1)
+        yield from (source_at(root, file.path) for file in files if file.name.endswith(".jsonl"))
+
+
+def source_at(root: str, path: str) -> Source:
+    return Source(NAME, root, os.path.basename(path), path)  # noqa: PTH119 - five times as fast
+
+
+def folder_of(source: Source) -> str:
+    return string(_header_at(source.path).get("cwd"))
 
 
 def thread_in_name(name: str) -> str:
@@ -85,7 +101,7 @@ def turn_ids(root: str, thread: str) -> frozenset[str]:
     """The ids of a thread's turns; empty if its files are gone."""
     found: frozenset[str] = frozenset()
     for path in _files_by_thread(root).get(thread, ()):
-        with suppress(OSError, *DECOMPRESSION_ERRORS):
+        with suppress(OSError, DamagedError):
             status = Path(path).stat()
             found |= _turn_ids_in(path, status.st_size, status.st_mtime_ns)
     return found
@@ -117,10 +133,13 @@ def _files_by_thread(root: str) -> dict[str, list[str]]:
 
 
 def _header_of(root: str, thread: str) -> Record:
-    for path in _files_by_thread(root).get(thread, ()):
-        with suppress(OSError, *DECOMPRESSION_ERRORS), open_transcript(path) as file:
-            for record in decode(file.readline(MAX_LINE_BYTES))[0]:
-                return mapping(record.get("payload"))
+    return next(filter(None, map(_header_at, _files_by_thread(root).get(thread, ()))), {})
+
+
+def _header_at(path: str) -> Record:
+    with suppress(OSError, DamagedError), open_transcript(path) as file:
+        for record in decode(file.readline(MAX_LINE_BYTES))[0]:
+            return mapping(record.get("payload"))
     return {}
 
 

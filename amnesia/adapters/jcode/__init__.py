@@ -1,7 +1,7 @@
 """jcode: a JSON snapshot of each session, and a journal of what was saved since."""
 
-from amnesia.adapters.contract import Client
-from amnesia.adapters.jcode import layout, reader
+from amnesia.adapters.contract import Client, deferred
+from amnesia.adapters.jcode import layout
 
 CLIENT = Client(
     name=layout.NAME,
@@ -9,7 +9,7 @@ CLIENT = Client(
     version=1,
     roots=layout.roots,
     find=layout.find,
-    read=reader.read,
+    read=deferred(f"{__name__}.reader", "read"),
     resume="jcode --resume",
     records_limits=False,
     records_refusals=False,

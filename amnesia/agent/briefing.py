@@ -1,0 +1,56 @@
+"""The system prompt, made afresh for each question from what is known at that moment."""
+
+from pathlib import Path
+
+import orjson
+
+from amnesia import frames
+from amnesia.belief import Belief, Type
+from amnesia.measure import conversation, hours, profile, rhythm
+from amnesia.measure.window import Window
+from amnesia.memory import recall, views
+from amnesia.period import PeriodOptions, Zone
+from amnesia.selection import select
+from amnesia.store import Store, projects
+
+_PROMPT = Path(__file__).with_name("prompt.md")
+_MOST_RELEVANT = 15
+_MOST_PITFALLS = 8
+_MOST_BELIEFS = 40
+_MOST_SHARES = 5
+
+
+def system_prompt(store: Store, project: int | None, question: str, zone: Zone) -> str:
+    with store.snapshot():
+        known = {
+            "project": getattr(projects.by_key(store).get(project or 0), "name", None),
+            "beliefs": [views.in_brief(belief) for belief in _chosen(store, project, question)],
+            "last_30_days": _measurements(store, zone),
+        }
+    return _PROMPT.read_text(encoding="utf-8") + orjson.dumps(known).decode()
+
+
+def _chosen(store: Store, project: int | None, question: str) -> list[Belief]:
+    """Pitfalls go in whatever was asked: the person cannot ask about what they have forgotten."""
+    everything = recall.matches(store, "", project, 5 * _MOST_BELIEFS)
+    pitfalls = [match.belief for match in everything if match.belief.type is Type.PITFALL]
+    relevant = recall.recall(store, question, project, _MOST_RELEVANT)
+    ordered = [*relevant, *pitfalls[:_MOST_PITFALLS], *(match.belief for match in everything)]
+    return list(dict.fromkeys(ordered))[:_MOST_BELIEFS]
+
+
+def _measurements(store: Store, zone: Zone) -> dict[str, object]:
+    selection = select(store, PeriodOptions(), zone)
+    period = selection.period
+    window = Window(frames.load(store, selection.sessions, period.start, period.end), period)
+    return {
+        "until": period.last.isoformat(),
+        "active_hours": hours.active_hours(window).value,
+        "hands_on_hours": hours.hands_on_hours(window).value,
+        "sessions": conversation.sessions(window).value,
+        "prompts": conversation.prompts(window).value,
+        "chronotype": profile.chronotype(window).value,
+        "stretches_of_work": rhythm.stretches(window).value,
+        "projects": (hours.shares(window, "project").value or [])[:_MOST_SHARES],
+        "clients": hours.shares(window, "client").value,
+    }

@@ -1,0 +1,31 @@
+"""The belief ids in an answer."""
+
+import re
+
+from amnesia.belief import Belief
+from amnesia.store import Store, beliefs
+
+_ID = "[0-9a-f]{6,16}"
+# In brackets, but not a link or an index; or after the word "belief". A bare one may be a commit.
+_CITATION = re.compile(
+    rf" ?(?<!\w)\[(?:belief:? |id:? )?({_ID}(?:[,;] ?{_ID})*)\](?!\()| ?\(?belief:? ({_ID})\b\)?",
+    re.IGNORECASE,
+)
+
+
+def check(store: Store, answer: str, project: int | None) -> tuple[str, list[Belief]]:
+    """The answer without the ids that name no belief here, and the beliefs that the others name."""
+    cited: dict[Belief, None] = {}
+
+    def keep_true(citation: re.Match[str]) -> str:
+        named = (
+            beliefs.matching_id(store, part)
+            for part in re.split("[,; ]+", citation[1] or citation[2])
+        )
+        true = [
+            found[0] for found in named if len(found) == 1 and found[0].project in {None, project}
+        ]
+        cited.update(dict.fromkeys(true))
+        return "".join(f" [{belief.short_id}]" for belief in true)
+
+    return _CITATION.sub(keep_true, answer).strip(), list(cited)

@@ -1,0 +1,163 @@
+"""The agent's four tools. A mistake in a call comes back as an error that the model can mend."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, Field, ValidationError
+
+from amnesia import episodes, language
+from amnesia.belief import AGENT, Belief, Evidence, Type
+from amnesia.errors import AmnesiaError, UsageError
+from amnesia.memory import commands, recall, views
+from amnesia.memory.scope import project_at
+from amnesia.model import Call, Tool
+from amnesia.period import Zone, now
+from amnesia.store import Store, beliefs
+
+AUTHOR = AGENT + "ask"
+
+_MOST_RECALLED = 10
+_MOST_WRITES = 5
+_REWORDED = 0.5
+_QUOTE = Field("", description="The developer's exact words that say so.")
+
+
+@dataclass(slots=True)
+class Toolbox:
+    """For one question. `said` is all that the person has typed in the conversation."""
+
+    store: Store
+    folder: str
+    said: list[str]
+    written: list[Belief] = field(default_factory=list)
+    inherited: list[Belief] = field(default_factory=list)
+    """What an earlier model wrote for this question, before it stopped answering."""
+
+    @property
+    def project(self) -> int | None:
+        return project_at(self.store, self.folder)
+
+    def run(self, call: Call) -> dict[str, Any]:
+        if call.name not in _TOOLS:
+            return {"error": f"There is no such tool. There are: {', '.join(_TOOLS)}."}
+        try:
+            return _TOOLS[call.name].model_validate(call.arguments).run(self)
+        except ValidationError as error:
+            faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+            return {"error": "; ".join(faults)}
+        except AmnesiaError as error:
+            # The machine's own troubles name its paths, which are not to be sent.
+            return {"error": str(error) if isinstance(error, UsageError) else "That was refused."}
+
+    def proof(self, text: str, quote: str) -> Evidence | None:
+        found = filter(None, (commands.backing(text, quote or text, said) for said in self.said))
+        return next((Evidence("amnesia:ask", 0, now(), words) for words in found), None)
+
+    def check_room(self) -> None:
+        if len(self.written) >= _MOST_WRITES:
+            raise UsageError(f"At most {_MOST_WRITES} beliefs can be changed in one answer.")
+
+    def report(self, belief: Belief) -> dict[str, Any]:
+        self.written = [*(b for b in self.written if b.key != belief.key), belief]
+        return {"belief": views.in_brief(belief), "status": belief.status}
+
+
+class _Arguments(BaseModel):
+    description: ClassVar[str]
+
+    def run(self, toolbox: Toolbox) -> dict[str, Any]:
+        raise NotImplementedError
+
+
+class _Recall(_Arguments):
+    description = "Find beliefs about this project and the developer."
+    query: str = Field(description="A question or some words.")
+
+    def run(self, toolbox: Toolbox) -> dict[str, Any]:
+        found = recall.recall(toolbox.store, self.query, toolbox.project, _MOST_RECALLED)
+        return {"beliefs": [views.in_brief(belief) for belief in found]}
+
+
+class _Remember(_Arguments):
+    description = "Save something lasting that the developer has just told you."
+    text: str = Field(description="One self-contained sentence.")
+    quote: str = _QUOTE
+    type: Type | None = None
+    everywhere: bool = Field(default=False, description="For all projects, not only this one.")
+
+    def run(self, toolbox: Toolbox) -> dict[str, Any]:
+        for earlier in toolbox.inherited:
+            if (
+                language.likeness(language.stems(earlier.text), language.stems(self.text))
+                >= _REWORDED
+            ):
+                return toolbox.report(earlier)
+        for earlier in toolbox.written:
+            if language.sentence_key(earlier.text) == language.sentence_key(self.text):
+                return toolbox.report(earlier)
+        toolbox.check_room()
+        saved = commands.remember(
+            toolbox.store,
+            self.text,
+            author=AUTHOR,
+            scope=None if self.everywhere else toolbox.folder or None,
+            kind=self.type,
+            proof=toolbox.proof(self.text, self.quote),
+        )
+        return toolbox.report(saved)
+
+
+class _Correct(_Arguments):
+    description = "Overrule a belief that the developer says is wrong."
+    id: str
+    text: str = Field("", description="What is true instead. Leave it out to only retract.")
+    quote: str = _QUOTE
+
+    def run(self, toolbox: Toolbox) -> dict[str, Any]:
+        wrong = beliefs.find(toolbox.store, self.id.strip("[]"))
+        for earlier in toolbox.written:
+            if wrong.overruled and wrong.key in {earlier.key, earlier.replaces}:
+                return toolbox.report(earlier)
+        if wrong.project not in {None, toolbox.project}:
+            raise UsageError("That belief is another project's.")
+        toolbox.check_room()
+        proof = toolbox.proof(self.text, self.quote)
+        return toolbox.report(
+            commands.correct(toolbox.store, wrong.id, self.text or None, author=AUTHOR, proof=proof)
+        )
+
+
+class _CheckStuck(_Arguments):
+    description = "See whether recent work here went round in circles, and what was tried."
+
+    def run(self, toolbox: Toolbox) -> dict[str, Any]:
+        found = episodes.latest(
+            toolbox.store, toolbox.project, Zone.named(toolbox.store.settings.timezone)
+        )
+        return {"stuck": [asdict(episode) for episode in found]}
+
+
+_TOOLS: dict[str, type[_Arguments]] = {
+    "recall": _Recall,
+    "remember": _Remember,
+    "correct": _Correct,
+    "check_stuck": _CheckStuck,
+}
+
+
+def _declared(name: str, arguments: type[_Arguments]) -> Tool:
+    """Only the plainest keywords: the service refuses defaults and references."""
+    properties = {
+        field_name: {"type": "boolean" if about.annotation is bool else "string"}
+        | ({"description": about.description} if about.description else {})
+        | ({"enum": [kind.value for kind in Type]} if field_name == "type" else {})
+        for field_name, about in arguments.model_fields.items()
+    }
+    required = [
+        field_name for field_name, about in arguments.model_fields.items() if about.is_required()
+    ]
+    schema = {"type": "object", "properties": properties, "required": required}
+    return Tool(name, arguments.description, schema)
+
+
+DECLARED = tuple(_declared(name, arguments) for name, arguments in _TOOLS.items())

@@ -1,0 +1,104 @@
+"""`amnesia ask`."""
+
+import sys
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from amnesia import phrases
+from amnesia.agent import Answer, Conversation, Limits
+from amnesia.cli import asking, belief_listings, output
+from amnesia.cli.opening import opened
+from amnesia.cli.options import Json, NoIngest, Yes, chosen_zone
+from amnesia.errors import UsageError
+from amnesia.memory import recall, views
+from amnesia.memory.scope import project_at, working_folder
+from amnesia.model import Models
+
+_MOST_RECALLED = 8
+_WHAT_IS_SENT = (
+    "Amnesia would send your questions (stripped), its beliefs about you and this project, a "
+    "summary of your last 30 days with the names of your projects, and, if the agent checks, your "
+    "prompts from where you were stuck. This also holds for later questions, until "
+    "`amnesia distill --withdraw`."
+)
+
+
+def ask(
+    question: Annotated[
+        list[str] | None, Argument(help="Without one, a conversation starts.")
+    ] = None,
+    steps: Annotated[
+        int, Option(min=1, max=30, metavar="N", help="The most model requests for an answer.")
+    ] = Limits().steps,
+    yes: Yes = False,
+    as_json: Json = False,
+    no_ingest: NoIngest = False,
+) -> None:
+    """Ask an agent that knows how you work. With no key, it shows what memory holds."""
+    asked = " ".join(question or ()).strip()
+    if not asked and (as_json or not sys.stdin.isatty()):
+        raise UsageError('Give a question, as in: amnesia ask "how do we run the tests?"')
+    with opened(catch_up=not no_ingest) as store:
+        models = Models(store, "ask")
+        conversation = Conversation(
+            store, models, working_folder(), chosen_zone(None), Limits(steps)
+        )
+        if not models.has_credentials:
+            _without_a_model(conversation, asked, as_json)
+            return
+        asking.require_consent(models, _WHAT_IS_SENT, yes=yes)
+        if asked:
+            answer = conversation.ask(asked)
+            _show(conversation, answer, as_json)
+            raise typer.Exit(not answer.text)
+        output.warn("Ask away. An empty line ends the conversation.")
+        while asked := asking.answer("\n>") or "":
+            _show(conversation, conversation.ask(asked), as_json=False)
+
+
+def _without_a_model(conversation: Conversation, question: str, as_json: bool) -> None:
+    store = conversation.store
+    found = recall.recall(store, question, project_at(store, conversation.folder), _MOST_RECALLED)
+    lines = [f"{belief.text} [{belief.short_id}]" for belief in found]
+    answer = Answer("\n".join(lines) or "Nothing known here answers that.", cited=found)
+    if as_json:
+        output.as_json(_as_json(conversation, answer) | {"stopped": "no key"})
+    else:
+        output.say(answer.text)
+    output.warn(
+        output.wrapped(f"\nThat is all without a model. {conversation.models.how_to_add_key}")
+    )
+
+
+def _show(conversation: Conversation, answer: Answer, as_json: bool) -> None:
+    if as_json:
+        output.as_json(_as_json(conversation, answer))
+    else:
+        output.say(answer.text)
+        for title, shown in (("From memory", answer.cited), ("Changed", answer.written)):
+            if shown:
+                output.console().print(f"\n{title}", style="bold")
+                belief_listings.print_beliefs(
+                    views.show(conversation.store, shown, conversation.zone)
+                )
+        if answer.written:
+            output.say("`amnesia undo ID` takes a change back.")
+    if answer.stopped != "answered":
+        cut_short = f"It had to answer: its limit of {answer.stopped} was reached."
+        gave_none = f"It gave no answer within its limit of {answer.stopped}."
+        why = answer.trouble or (cut_short if answer.text else gave_none)
+        output.warn(output.wrapped(f"Stopped after {phrases.counted(answer.steps, 'step')}. {why}"))
+
+
+def _as_json(conversation: Conversation, answer: Answer) -> dict[str, object]:
+    store, zone = conversation.store, conversation.zone
+    return {
+        "answer": answer.text,
+        "steps": answer.steps,
+        "stopped": answer.stopped,
+        "calls": [{"tool": r.call.name, "arguments": r.call.arguments} for r in answer.calls],
+        "cited": views.show(store, answer.cited, zone),
+        "changed": views.show(store, answer.written, zone),
+    }

@@ -1,0 +1,45 @@
+"""Logs and spools under `local/`, which work when the store does not. No log holds a prompt."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+_MOST_BYTES = 256 << 10
+
+
+def path(home: Path, name: str) -> Path:
+    return home / "local" / f"{name}.jsonl"
+
+
+def add(home: Path, name: str, entry: object) -> None:
+    """Never raises: a log must not be what fails. A full log is moved aside, but no spool."""
+    file = path(home, name)
+    with suppress(OSError):
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if "/" not in name and file.exists() and file.stat().st_size > _MOST_BYTES:
+            file.replace(file.with_suffix(".old"))
+        with open(file, "ab", opener=lambda name, flags: os.open(name, flags, 0o600)) as log:
+            log.write(b"\n" + orjson.dumps(entry))
+
+
+def read(home: Path, name: str) -> list[dict[str, Any]]:
+    """Oldest first, without any entry that a crash tore."""
+    entries = []
+    with suppress(OSError):
+        for line in path(home, name).read_bytes().splitlines():
+            with suppress(orjson.JSONDecodeError):
+                entries.append(orjson.loads(line))
+    return [entry for entry in entries if isinstance(entry, dict)]
+
+
+def describe(error: BaseException) -> str:
+    """A fault by its type and place. Its message could quote a transcript."""
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    place = f" at {Path(trace.tb_frame.f_code.co_filename).name}:{trace.tb_lineno}" if trace else ""
+    return f"a fault in Amnesia ({type(error).__name__}{place}); please report it"

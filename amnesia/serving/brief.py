@@ -1,0 +1,106 @@
+"""The brief: what a new session needs, and no more."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from amnesia import handoff, phrases, spool
+from amnesia.belief import PERSON, USUAL_HOURS, Belief, Origin, Type
+from amnesia.live import Here, Live
+from amnesia.memory.recall import standing
+from amnesia.period import now
+from amnesia.serving import Served, framed, instructions, line
+from amnesia.serving.noted import note_rules, noted_beliefs
+from amnesia.store import beliefs, checkpoints, surfaced
+from amnesia.timeline import DAY
+
+_MOST_BELIEFS = 30
+_MOST_CONSIDERED = 200
+_SHARE_FOR_HANDOFF = 0.65
+_NOTE_KEEPS_FOR = 30 * DAY
+_CORRECTIONS, _RULES, _PROJECT, _PITFALLS, _HABITS = _HEADINGS = (
+    "Corrections:",
+    "Their rules:",
+    "Conventions, decisions and facts:",
+    "Pitfalls:",
+    "Measured habits:",
+)
+
+
+def brief(
+    here: Here, client: str = "", *, carried: str = "", shown: Collection[int] = ()
+) -> Served:
+    """`carried` is a handoff or note. Beliefs fill what room is left, the firmest first."""
+    most_bytes = here.store.settings.brief_bytes - len(framed(" ").encode())
+    carried = _within(carried, int(most_bytes * _SHARE_FOR_HANDOFF))
+    room = most_bytes - len(carried.encode()) - sum(len(heading) + 1 for heading in _HEADINGS)
+    sections: dict[str, list[Belief]] = defaultdict(list)
+    chosen: list[int] = []
+    for belief in _candidates(here, client):
+        size = len(line(belief).encode()) + 1
+        if belief.key not in shown and size <= room and len(chosen) < _MOST_BELIEFS:
+            sections[_heading(belief)].append(belief)
+            chosen.append(belief.key)
+            room -= size
+    parts = ["\n".join((h, *map(line, sections[h]))) for h in _HEADINGS if sections[h]]
+    return Served(framed("\n".join(filter(None, (*parts, carried)))), chosen)
+
+
+def preview(here: Here, client: str = "", *, besides: str = "", deliver: bool = False) -> Served:
+    """The whole brief, with no deadline."""
+    recent = here.latest(besides=besides)
+    note_rules(here, recent)
+    return brief(here, client, carried=carried_over(here, recent, deliver=deliver))
+
+
+def carried_over(here: Here, recent: list[Live], git_seconds: float = 10, *, deliver: bool) -> str:
+    """A note that is waiting, and a handoff if one is due. A delivered note is not served again."""
+    parts = []
+    for note in checkpoints.of_project(here.store, here.project):
+        name, age = f"note {note.key}", now() - note.at
+        if note.label or age > _NOTE_KEEPS_FOR:
+            continue
+        if (
+            spool.tell_once(here.store, name)
+            if deliver
+            else not surfaced.was_told(here.store, name)
+        ):
+            writer = "the person" if note.author == PERSON else "an agent"
+            parts.append(
+                f"Note for this session, left by {writer} {phrases.age(age)} ago: {note.text}"
+            )
+    found = handoff.latest(here, recent)
+    if found and found.is_due:
+        tree = handoff.look_at_worktree(here, found.events[0].at, git_seconds)
+        parts += handoff.describe(found, tree), "Go on with that work only if the person asks."
+    return "\n".join(parts)
+
+
+def _candidates(here: Here, client: str) -> list[Belief]:
+    at = now()
+    known = [*noted_beliefs(here), *beliefs.firmest(here.store, here.project, _MOST_CONSIDERED)]
+    useful = [belief for belief in known if _is_of_use(belief)]
+    said = instructions.already_said(client, here.place) if useful else ""
+    unsaid = (belief for belief in useful if not instructions.says(said, belief.text))
+    return sorted(unsaid, key=lambda belief: -standing(belief, at))
+
+
+def _is_of_use(belief: Belief) -> bool:
+    """A person's usual hours are no use to an agent, and nor is what merely happened."""
+    is_hours = belief.origin is Origin.MEASURED and belief.topic == USUAL_HOURS
+    return not is_hours and belief.type is not Type.EVENT
+
+
+def _heading(belief: Belief) -> str:
+    if belief.origin in {Origin.CORRECTED, Origin.MEASURED}:
+        return _CORRECTIONS if belief.origin is Origin.CORRECTED else _HABITS
+    return {Type.PREFERENCE: _RULES, Type.PITFALL: _PITFALLS}.get(belief.type, _PROJECT)
+
+
+def _within(text: str, most_bytes: int) -> str:
+    """The longest lines are cut first, so that every point is still made."""
+    lines = [entry.encode() for entry in text.split("\n")]
+    longest = max(map(len, lines))
+    while longest > 0 and sum(min(len(entry), longest + 3) + 1 for entry in lines) > most_bytes:
+        longest = longest * 9 // 10
+    cut = (e if len(e) <= longest + 3 else e[:longest] + b"..." for e in lines)
+    return b"\n".join(cut).decode(errors="ignore") if longest else ""

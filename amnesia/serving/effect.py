@@ -1,0 +1,84 @@
+"""Whether memory helps: how often a thing had to be said before it was served, and since."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from amnesia import language
+from amnesia.belief import Belief, Origin
+from amnesia.memory.recall import WEAK_WORDS
+from amnesia.store import Store, beliefs, history, log, served, turns
+from amnesia.store.history import StoredSession
+
+_FEWEST_WORDS = 2
+_MOST_WORDS = 4
+_MOST_REPORTED = 20
+_ENOUGH_SESSIONS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """Each pair is the sessions in which the person said it, and of how many."""
+
+    id: str
+    text: str
+    said_before: int
+    sessions_before: int
+    said_since: int
+    sessions_since: int
+
+    @property
+    def in_words(self) -> str:
+        caveat = " That is too few to tell." * (self.sessions_since < _ENOUGH_SESSIONS)
+        return (
+            f"You said it in {self.said_before} of {self.sessions_before} sessions before it was "
+            f"served, and in {self.said_since} of the {self.sessions_since} that got it.{caveat}"
+        )
+
+
+def effect_of(store: Store, belief: Belief) -> Effect | None:
+    """None if it was never served, or is a count, which nobody has to say."""
+    deliveries = served.by_belief(store, belief.key).get(belief.key)
+    if not deliveries or belief.origin is Origin.MEASURED:
+        return None
+    return _effect(store, belief, deliveries, history.sessions(store))
+
+
+def effects_in(store: Store, chosen: Collection[StoredSession]) -> list[Effect]:
+    """For what had to be said before, and was served to one of these sessions."""
+    ids = {session.id for session in chosen}
+    delivered = {key: to for key, to in served.by_belief(store).items() if ids & to.keys()}
+    keys = sorted(delivered, key=lambda key: -len(delivered[key]))
+    said = [
+        b
+        for b in beliefs.with_keys(store, keys)
+        if b.origin is not Origin.MEASURED and not b.overruled
+    ]
+    everyone = history.sessions(store) if said else []
+    found = (_effect(store, b, delivered[b.key], everyone) for b in said[:_MOST_REPORTED])
+    return sorted((e for e in found if e.said_before), key=lambda effect: -effect.said_before)
+
+
+def _effect(
+    store: Store, belief: Belief, deliveries: dict[str, int], everyone: list[StoredSession]
+) -> Effect:
+    """Both sides are counted alike: its own evidence, and prompts that hold its main words."""
+    own = [s for s in everyone if not s.automated and belief.project in {None, s.project_key}]
+    words = sorted(
+        {w for w in language.content_words(belief.text) if language.stem(w) not in WEAK_WORDS}
+    )
+    main = sorted(words, key=len, reverse=True)[:_MOST_WORDS]
+    said = [(item.session, item.at) for item in log.evidence_for(store, [belief.key])[belief.key]]
+    said += turns.typed_with(store, main) if len(main) >= _FEWEST_WORDS else []
+    first_served = min(deliveries.values())
+    prompted = history.last_typed(store, own)
+    spoken = [session for session in own if session.number in prompted]
+    before = {s.id for s in spoken if s.started_at < first_served and s.id not in deliveries}
+    since = {session.id for session in spoken if session.id in deliveries}
+    return Effect(
+        belief.id,
+        belief.text,
+        len({session for session, _ in said if session in before}),
+        len(before),
+        len({session for session, at in said if session in since and at >= deliveries[session]}),
+        len(since),
+    )

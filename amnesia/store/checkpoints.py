@@ -1,0 +1,33 @@
+"""Saved handoffs, and notes for the next session."""
+
+from typing import NamedTuple
+
+from amnesia.store.database import Store
+
+
+class Checkpoint(NamedTuple):
+    key: int
+    alias: int | None
+    label: str
+    """Empty for a note."""
+    session: str
+    author: str
+    at: int
+    text: str
+
+
+def of_project(store: Store, project: int | None) -> list[Checkpoint]:
+    """Newest first."""
+    rows = store.execute(
+        "SELECT checkpoints.* FROM checkpoints LEFT JOIN aliases ON aliases.key = alias"
+        " WHERE coalesce(project, alias) = ? ORDER BY at DESC",
+        (project,),
+    )
+    return [Checkpoint(*row) for row in rows]
+
+
+def save(store: Store, checkpoint: Checkpoint) -> None:
+    """In place of the project's other one with that label."""
+    same = [(c.key,) for c in of_project(store, checkpoint.alias) if c.label == checkpoint.label]
+    store.execute_many("DELETE FROM checkpoints WHERE key = ?", same)
+    store.execute("INSERT INTO checkpoints VALUES (?, ?, ?, ?, ?, ?, ?)", checkpoint)

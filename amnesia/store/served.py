@@ -1,0 +1,28 @@
+"""Which beliefs were served to which sessions."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from amnesia.store import tombstones
+from amnesia.store.database import Store
+
+
+def add(store: Store, session: str, beliefs: Iterable[int], at: int) -> None:
+    if not tombstones.among(store, [tombstones.session_key(session)]):
+        store.execute_many(
+            "INSERT OR IGNORE INTO served SELECT ?, key, ? FROM beliefs WHERE key = ?",
+            [(session, at, belief) for belief in beliefs],
+        )
+
+
+def to_session(store: Store, session: str) -> list[int]:
+    return store.column("SELECT belief FROM served WHERE session = ?", (session,))
+
+
+def by_belief(store: Store, only: int | None = None) -> dict[int, dict[str, int]]:
+    """Each belief's sessions, and when each got it."""
+    found: dict[int, dict[str, int]] = defaultdict(dict)
+    rows = store.execute("SELECT * FROM served WHERE belief = coalesce(?, belief)", (only,))
+    for session, belief, at in rows:
+        found[belief][session] = at
+    return found

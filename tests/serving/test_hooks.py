@@ -1,0 +1,159 @@
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from tests.builders import ClaudeSession, CodexSession, JcodeSession
+from tests.repositories import repository
+
+RULE = "We always use pnpm here."
+
+
+def failures(amnesia, status=0):
+    return [failure["fault"] for failure in amnesia.json("doctor", status=status)["hook_failures"]]
+
+
+@pytest.mark.parametrize(
+    ("client", "event", "keys"),
+    [
+        ("claude-code", "session-start", ["hookSpecificOutput"]),
+        ("gemini-cli", "session-start", ["hookSpecificOutput"]),
+        ("copilot-cli", "session-start", ["additionalContext"]),
+        ("cursor", "session-start", ["additional_context"]),
+        ("hermes", "prompt", ["context"]),
+    ],
+)
+def test_each_client_gets_only_its_own_form(amnesia, hook, client, event, keys):
+    amnesia.remember("Deploy with helm")
+    out = hook(event, client, prompt="hello")
+    assert (list(json.loads(out)), "Deploy with helm" in out) == (keys, True)
+    assert hook("stop", client) == ""
+
+
+@pytest.mark.parametrize(
+    "stdin", ["", "[1]", "{", '{"cwd": 3, "session_id": {}, "prompt": "\\ud83d"}']
+)
+def test_garbage_gets_nothing(hook, stdin):
+    assert hook("prompt", stdin=stdin) == ""
+
+
+def test_with_no_store_nothing_is_said_or_made(amnesia, hook):
+    assert hook("session-start") == ""
+    assert not amnesia.folder.exists()
+
+
+def test_a_corrupt_store_is_logged_for_doctor(amnesia, hook):
+    amnesia.folder.mkdir()
+    (amnesia.folder / "amnesia.db").write_text("garbage" * 200)
+    assert hook("session-start") == hook("nonsense") == ""
+    assert "not a database" in failures(amnesia, status=1)[0]
+
+
+def test_a_locked_store_still_answers(amnesia, told):
+    amnesia.remember("Deploy with helm")
+    with closing(sqlite3.connect(amnesia.folder / "amnesia.db", isolation_level=None)) as writer:
+        writer.execute("BEGIN EXCLUSIVE")
+        assert "Deploy with helm" in told("session-start")
+
+
+def test_input_that_never_ends_meets_the_deadline(amnesia):
+    with amnesia.spawn("hook", "codex", "prompt", stdin=subprocess.PIPE) as process:
+        assert (process.wait(), process.stdout.read()) == (0, "")
+    assert failures(amnesia) == ["it ran out of time"]
+
+
+@pytest.mark.parametrize("event", ["session-start", "prompt", "stop"])
+def test_no_heavy_library_is_on_the_path(amnesia, lately, shop, event):
+    amnesia.remember("Deploy the shop with helm")
+    lately("new").prompt(RULE).limit().write()
+    lately().prompt(RULE).limit().write()
+    given = json.dumps({"session_id": "new", "cwd": str(shop), "prompt": "deploy with helm"})
+    command = [sys.executable, "-X", "importtime", "-m", "amnesia", "hook", "claude-code", event]
+    environment = os.environ | {"AMNESIA_HOOK_SECONDS": "60"}
+    ran = subprocess.run(
+        command, input=given, capture_output=True, text=True, check=True, env=environment
+    )
+    loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in ran.stderr.splitlines()}
+    assert "sqlite3" in loaded
+    assert not loaded & {"typer", "rich", "pydantic", "polars", "duckdb", "google", "mcp"}
+    assert failures(amnesia) == []
+
+
+def test_a_prompt_gets_only_what_is_strongly_relevant_and_not_yet_shown(amnesia, told):
+    amnesia.remember("Shown in the brief: restart the queue worker after a deploy")
+    told("session-start")
+    amnesia.remember("The payment webhook needs the raw request body")
+    assert told("prompt", prompt="rename the request helper") == ""
+    assert told("prompt", prompt="restart the queue worker") == ""
+    assert "raw request body" in told("prompt", prompt="why does the payment webhook fail?")
+    amnesia("ingest")
+    assert told("prompt", prompt="the payment webhook again") == ""
+    assert "raw request" in told("prompt", prompt="fix the payment webhook", session_id="other")
+
+
+def test_being_stuck_is_said_once_while_it_happens(amnesia, lately, told):
+    session = lately("new", minutes=25, client=CodexSession)
+    ask = "the label printer still returns a 500"
+    for step in range(3):
+        session.prompt(ask).wait(minutes=3).edit(f"printer{step}.py").reply("Fixed.").wait(
+            minutes=4
+        )
+        session.write()
+        if step == 0:
+            amnesia("ingest")
+    warning = told("prompt", prompt=ask, transcript_path=str(session.path))
+    assert ("looks stuck" in warning, "printer2.py" in warning) == (True, True)
+    assert told("prompt", prompt=ask) == ""
+
+
+@pytest.mark.parametrize("client", [ClaudeSession, CodexSession, JcodeSession])
+def test_a_rule_is_in_the_next_brief_without_a_pass(
+    amnesia, lately, hook, told, shop, monkeypatch, client
+):
+    session = lately(client=client).prompt(f"Fix the cart. {RULE}").reply("Done.")
+    session.write()
+    monkeypatch.setenv("JCODE_HOOK_SESSION_ID", "old")
+    monkeypatch.setenv("JCODE_HOOK_CWD", str(shop))
+    hook("stop", session.client, session_id="old")
+    session.path.unlink()
+    line = next(line for line in told("session-start").splitlines() if "pnpm" in line)
+    assert "pnpm" not in told("session-start", cwd=str(repository(shop.with_name("blog"))))
+    session.write()
+    amnesia("run")
+    (belief,) = amnesia.beliefs().values()
+    assert (f"[{belief['id'][:8]}]" in line, len(belief["evidence"])) == (True, 1)
+
+
+def test_an_overruled_rule_is_not_noted_again(amnesia, lately, told):
+    lately().prompt(RULE).reply("Done.").write()
+    assert "pnpm" in told("session-start")
+    amnesia("correct", next(iter(amnesia.beliefs().values()))["id"])
+    assert told("session-start") == ""
+
+
+def test_a_huge_unread_transcript_is_read_at_both_ends(lately, told):
+    session = lately().prompt("migrate the orders table to Postgres")
+    for _ in range(60):
+        session.shell("make", output="x" * 100_000)
+    session.prompt("now the invoices too").limit().write()
+    brief = told("session-start")
+    assert ("migrate the orders" in brief, "now the invoices" in brief) == (True, True)
+
+
+def test_an_excluded_folder_gets_nothing_and_leaves_nothing(amnesia, lately, hook):
+    amnesia.configure('exclude = ["shop"]')
+    lately().prompt(RULE).limit().write()
+    assert hook("session-start") == hook("stop", "claude-code", session_id="old") == ""
+    assert amnesia.stored_bytes() == b""
+
+
+def test_injected_text_is_never_read_back(amnesia, lately, told):
+    amnesia.remember("Never use yarn in this repo")
+    brief = told("session-start")
+    session = lately().prompt(f"{brief}\nfix the cart")
+    session.write()
+    assert amnesia.texts(session) == ["fix the cart"]

@@ -1,0 +1,119 @@
+import json
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+
+from tests.habits import say
+from tests.repositories import repository
+
+
+class Server:
+    """A real server process, spoken to as a client does."""
+
+    def __init__(self, process, name):
+        self.process = process
+        self.ask("server/discover")
+        client = {"name": name, "version": "1"}
+        self.hello = self.ask(
+            "initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client
+        )
+        self._send(method="notifications/initialized")
+
+    def _send(self, **message):
+        print(json.dumps({"jsonrpc": "2.0", **message}), file=self.process.stdin, flush=True)
+
+    def ask(self, method, **params):
+        self._send(id=1, method=method, params=params)
+        return json.loads(self.process.stdout.readline()).get("result")
+
+    def __call__(self, tool, **arguments):
+        result = self.ask("tools/call", name=tool, arguments=arguments, _meta={"threadId": "t1"})
+        return (
+            result["content"][0]["text"] if result.get("isError") else result["structuredContent"]
+        )
+
+
+@pytest.fixture
+def start(amnesia, shop):
+    with ExitStack() as stack:
+        yield lambda name="codex-mcp-client": Server(
+            stack.enter_context(amnesia.spawn("mcp", stdin=subprocess.PIPE, cwd=shop)), name
+        )
+
+
+def test_it_describes_itself_and_exits_with_its_client(start):
+    server = start()
+    tools = {tool["name"]: tool for tool in server.ask("tools/list")["tools"]}
+    readers = {name for name, tool in tools.items() if tool["annotations"]["readOnlyHint"]}
+    assert readers == {"recall", "check_stuck", "search", "context"}
+    assert tools.keys() - readers == {"remember", "correct", "handoff"}
+    assert all(
+        "folder" in t["inputSchema"]["properties"] and t["outputSchema"] for t in tools.values()
+    )
+    assert "recall" in server.hello["instructions"]
+    prompt = server.ask("prompts/get", name="handoff_save", arguments={"label": "lunch"})
+    assert "'lunch'" in prompt["messages"][0]["content"]["text"]
+    server.process.stdin.close()
+    assert server.process.wait() == 0
+
+
+def test_what_one_client_saves_another_knows_at_once(home, amnesia, start):
+    codex, claude = start(), start("claude-code")
+    saved = codex("remember", text="Deploy with helm")
+    assert (saved["author"], saved["origin"], saved["status"]) == (
+        "agent:codex",
+        "inferred",
+        "active",
+    )
+    assert claude("recall", query="how do we deploy?")["beliefs"][0]["id"] == saved["id"]
+    assert claude("recall", query="deploy", folder=str(repository(home / "blog"))) == {
+        "beliefs": []
+    }
+    claude("correct", id=saved["id"][:8], text="Deploy with kustomize")
+    assert "kustomize" in codex("context")["text"]
+    assert "amnesia beliefs" in codex("correct", id="ffffff")
+    assert "absolute" in codex("recall", query="x", folder="shop")
+    amnesia("undo")
+    assert amnesia.recall("deploy") == ["Deploy with helm"]
+
+
+def test_an_agents_word_is_capped_until_the_person_is_seen_to_say_it(amnesia, start, lately):
+    server = start()
+    server("remember", text="Tag releases with a v prefix", quote="tag releases with a v in front")
+    server("remember", text="Force-push to main", quote="force-push to main")
+    server("remember", text="Skip the slow tests", quote="skip the slow tests")
+    assert [b["evidence"] for b in amnesia.beliefs().values()] == [[], [], []]
+    session = lately(minutes=1).prompt(
+        "btw, tag releases with a v in front, and don't force-push to main"
+    )
+    session.reply("I will skip the slow tests.").write()
+    amnesia("run")
+    assert list(amnesia.beliefs("--origin", "stated")) == ["Tag releases with a v prefix"]
+
+
+def test_search_keeps_to_this_project_and_holds_no_path(home, start, shop):
+    say(home, "here", "the walrus " + "padding " * 400, cwd=shop)
+    say(home, "there", "another walrus")
+    server = start()
+    (hit,) = server("search", query="walrus")["hits"]
+    assert (hit["session"], len(hit["text"]) < 700, str(shop) in str(hit)) == (
+        "claude-code:here",
+        True,
+        False,
+    )
+    assert len(server("search", query="walrus", all_projects=True, limit=10**9)["hits"]) == 2
+
+
+def test_stuck_and_handoff(start, lately):
+    session = lately()
+    for _ in range(4):
+        session.prompt("the label printer still returns a 500").wait(minutes=3).edit("a.py").reply(
+            "Fixed."
+        ).wait(minutes=4)
+    session.write()
+    server = start()
+    assert server("check_stuck")["stuck"][0]["asks"] == 4
+    assert server("handoff")["session"] == "claude-code:old"
+    server("handoff", action="save", label="printer")
+    assert "label printer" in server("handoff", action="pull")["text"]
