@@ -54,12 +54,15 @@ def parse(client: str, data: bytes) -> Call:
     def first(*names: str) -> str:
         return next((v for name in names if isinstance(v := fields.get(name), str) and v), "")
 
+    prompt = first("prompt", "user_message")
+    if prompt.startswith("<hook_context>"):  # headless, Gemini CLI puts the brief in front
+        prompt = prompt.rpartition("</hook_context>")[2].lstrip()
     return Call(
         client,
         first("session_id", "sessionId", "conversation_id"),
         first("cwd", "root") or os.getcwd(),  # noqa: PTH109
         first("transcript_path", "transcriptPath"),
-        first("prompt", "user_message")[:_LONGEST_PROMPT],
+        prompt[:_LONGEST_PROMPT],
         first("source"),
     )
 

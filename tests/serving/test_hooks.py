@@ -41,6 +41,14 @@ def test_garbage_gets_nothing(hook, stdin):
     assert hook("prompt", stdin=stdin) == ""
 
 
+def test_a_brief_glued_to_the_prompt_is_not_taken_for_the_prompt(amnesia, told):
+    amnesia.remember("Deploy with helm")
+    amnesia.remember("Invoices are numbered yearly")
+    prompt = "<hook_context>Invoices are numbered yearly</hook_context>\n\nDeploy it with helm"
+    said = told("prompt", "gemini-cli", prompt=prompt)
+    assert ("Deploy with helm" in said, "Invoices" in said) == (True, False)
+
+
 def test_with_no_store_nothing_is_said_or_made(amnesia, hook):
     assert hook("session-start") == ""
     assert not amnesia.folder.exists()
