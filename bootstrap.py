@@ -26,7 +26,7 @@ def main(arguments: list[str]) -> int:
     testing = arguments[:1] == ["test"]
     install("dev" if testing else "")
     if testing:
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
     if not arguments or (arguments[0].startswith("--") and arguments[0] not in OWN_OPTIONS):
         arguments = ["report", *arguments]
     return subprocess.call([PYTHON, "-m", "amnesia", *arguments])

@@ -100,8 +100,7 @@ class Action(StrEnum):
     UNDO = "undo"
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(NamedTuple):
     """An entry in the log. The logical `clock` orders entries; `at` is only for people to read."""
 
     key: int

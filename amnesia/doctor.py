@@ -17,6 +17,8 @@ from amnesia.settings import Settings
 from amnesia.store import Store, health, history, open_store, sources
 from amnesia.store.health import Health
 from amnesia.timeline import DAY, HOUR
+from amnesia.wiring import WiringCheck
+from amnesia.wiring import check as check_wiring
 
 _OVERDUE = 3 * HOUR
 _HOOK_FAILURES_MATTER_FOR = 7 * DAY
@@ -75,6 +77,7 @@ class Checkup:
     clients: list[ClientCheck] = field(default_factory=list)
     problems: list[FileProblem] = field(default_factory=list)
     hourly: PassCheck | None = None
+    wiring: list[WiringCheck] = field(default_factory=list)
     hook_failures: list[HookFailure] = field(default_factory=list)
     model: ModelCheck | None = None
     store: Health | None = None
@@ -84,7 +87,11 @@ class Checkup:
 
 def examine(home: Path, settings: Settings, zone: Zone) -> Checkup:
     """Reads no transcript. A store that cannot be opened is a finding, not a failure."""
-    checkup = Checkup(hourly=_check_pass(home, zone), hook_failures=_hook_failures(home, zone))
+    checkup = Checkup(
+        hourly=_check_pass(home, zone),
+        wiring=check_wiring(home),
+        hook_failures=_hook_failures(home, zone),
+    )
     found = {name: _look_for(client, settings, checkup) for name, client in CLIENTS.items()}
     try:
         with open_store(home, settings) as store:

@@ -4,14 +4,16 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from amnesia.lazy import pattern
+
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul, where spaces do not set words apart.
 UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
     "\uf900-\ufaff\uff66-\uff9f\U00020000-\U000323af"
 )
-_WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?")
-_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<![su])s|e|(?<![aeiou])y)$")
-_DOUBLED = re.compile(r"(?<=\w{2})([b-df-hj-np-tv-z])\1$")
+_WORD = pattern(r"[^\W_]+(?:'[a-z]+)?")
+_ENDING = pattern(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<![su])s|e|(?<![aeiou])y)$")
+_DOUBLED = pattern(r"(?<=\w{2})([b-df-hj-np-tv-z])\1$")
 _SHORTEST_STEMMED = 4
 
 _FILLERS = """

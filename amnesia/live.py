@@ -45,9 +45,9 @@ class Live(NamedTuple):
 class Here:
     """A folder's project, whether or not the store has heard of it."""
 
-    def __init__(self, store: Store, folder: str, *, git_seconds: float = 10) -> None:
+    def __init__(self, store: Store, folder: str, *, ask_git: bool = True) -> None:
         self.store, self.place = store, Place.at(folder)
-        self._places = Places(store, git_seconds)
+        self._places = Places(store, ask_git=ask_git)
         self.project = self._places.project(self.place)
 
     def holds(self, place: Place) -> bool:

@@ -4,7 +4,7 @@ import re
 import time
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, tzinfo
-from zoneinfo import ZoneInfo, available_timezones
+from typing import NamedTuple
 
 from amnesia.errors import UsageError
 from amnesia.timeline import SECOND
@@ -31,6 +31,8 @@ class Zone:
             return cls()
         if name.upper() == "UTC":
             return cls(UTC)
+        from zoneinfo import ZoneInfo, available_timezones
+
         try:
             return cls(ZoneInfo(name))
         except (KeyError, ValueError, OSError):
@@ -60,8 +62,7 @@ class Zone:
         return self.local(at).isoformat(timespec="milliseconds")
 
 
-@dataclass(frozen=True, slots=True)
-class Period:
+class Period(NamedTuple):
     """Whole local days, from `first` to `last` inclusive."""
 
     first: date

@@ -2,27 +2,28 @@
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from amnesia.lazy import pattern
 from amnesia.timeline import Alias, digest
 
 _REMOTE, _FIRST_COMMIT, _CHECKOUT, _GIT_DIRECTORY, _FOLDER = range(5)
+_GIT_SECONDS = 10
 _REDIRECTS = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}
 
-_HOME_LIKE = re.compile(
+_HOME_LIKE = pattern(
     r"(?:[a-z]:|/mnt/[a-z])?(?:(?:/var|/usr|/export)?/(?:home|users)(?:/[^/]+)?|/root)?/?",
     re.IGNORECASE,
 )
-_IGNORES_CASE = re.compile(r"[A-Z]:/|/Users/|/mnt/[a-z]/")
-_AGENT_WORKTREE = re.compile(r"/(?:\.claude/worktrees|\.worktrees)/.*")
+_IGNORES_CASE = pattern(r"[A-Z]:/|/Users/|/mnt/[a-z]/")
+_AGENT_WORKTREE = pattern(r"/(?:\.claude/worktrees|\.worktrees)/.*")
 _REMOTE_SECTION = re.compile(r'^\s*\[remote "([^"\n]*)"\]([^\[]*)', re.MULTILINE)
 _URL = re.compile(r'^\s*url\s*=\s*"?([^"\r\n]+)', re.MULTILINE)
-_ADDRESS = re.compile(r"(?:[\w+.-]+://)?(?:[^/]*@)?(?P<host>[^/:]*)(?::\d+(?=/))?[:/]*(?P<path>.*)")
+_ADDRESS = pattern(r"(?:[\w+.-]+://)?(?:[^/]*@)?(?P<host>[^/:]*)(?::\d+(?=/))?[:/]*(?P<path>.*)")
 
 
-@dataclass(frozen=True, slots=True)
-class Repository:
+class Repository(NamedTuple):
     top: str
     """The top of the working tree that was asked about."""
     main: str
@@ -93,12 +94,14 @@ def normal_remote(url: str) -> str:
     return f"{address['host']}/{path}".lower() if address and path else ""
 
 
-def first_commit(repository: Repository, seconds: float) -> str:
+def first_commit(repository: Repository) -> str:
     """Empty when there is none yet, the clone is shallow, or git cannot tell in time."""
     if Path(repository.git_directory, "shallow").exists():
         return ""
     roots = git(
-        repository.top, ["rev-list", "--max-parents=0", "--first-parent", "--branches"], seconds
+        repository.top,
+        ["rev-list", "--max-parents=0", "--first-parent", "--branches"],
+        _GIT_SECONDS,
     )
     return (roots or "").strip().rpartition("\n")[2]
 

@@ -4,9 +4,9 @@ Adapters build a `Session` of raw `Event`s. Stripping turns each into a `Strippe
 form the store accepts. Times are whole milliseconds since the epoch.
 """
 
+from _blake2 import blake2b  # what hashlib exports, without the time it takes to load OpenSSL
 from dataclasses import dataclass, field
 from enum import StrEnum
-from hashlib import blake2b
 from typing import Any, NamedTuple
 
 SECOND = 1000
@@ -177,8 +177,7 @@ class Problem(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
-class Bookmark:
+class Bookmark(NamedTuple):
     """Where a read of a growing file stopped."""
 
     offset: int
@@ -191,8 +190,7 @@ class Bookmark:
     """The session's folder, which is stored apart, under `local/`."""
 
 
-@dataclass(frozen=True, slots=True)
-class StrippedSession:
+class StrippedSession(NamedTuple):
     """A `Session` as the store accepts it. `forked_from` is a whole session id here."""
 
     id: str

@@ -3,12 +3,13 @@
 import re
 from typing import TypeVar
 
+from amnesia.lazy import pattern
 from amnesia.timeline import Event, Kind, Outcome, Session
 
 Value = TypeVar("Value")
 
 _MOST_REMEMBERED = 256
-_PATCHED_FILE = re.compile(
+_PATCHED_FILE = pattern(
     r"^(?:\*\*\* (?:(?:Add|Update|Delete) File|Move to): |\+\+\+ (?:b/)?(?!/dev/null))([^\t\r\n]+)",
     re.MULTILINE,
 )

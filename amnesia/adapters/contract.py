@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from amnesia.timeline import Bookmark, Problem, Session
 
 OnError = Callable[[OSError], None]
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(NamedTuple):
     """A transcript on disk. Paths are strings because a history can hold 100,000 of them."""
 
     client: str
@@ -55,8 +55,11 @@ def deferred(module: str, name: str) -> Callable[..., Reading]:
     return read
 
 
-@dataclass(frozen=True, slots=True)
-class Client:
+def _no_advice(_root: Path) -> None:
+    return None
+
+
+class Client(NamedTuple):
     name: str
     label: str
     version: int
@@ -78,5 +81,5 @@ class Client:
     """Any of these in the environment shows that a command was started by the client."""
     records_limits: bool = True
     records_refusals: bool = True
-    advice: Callable[[Path], str | None] = lambda _root: None
+    advice: Callable[[Path], str | None] = _no_advice
     """What the person should know about a root, for `amnesia doctor`."""

@@ -11,6 +11,7 @@ import orjson
 from amnesia.adapters.contract import Reading
 from amnesia.adapters.fields import Record
 from amnesia.adapters.files import DamagedError
+from amnesia.lazy import pattern
 from amnesia.timeline import Problem
 
 MAX_LINE_BYTES = 64 << 20
@@ -18,8 +19,8 @@ MAX_NESTING = 512
 """What is promised. The parsers give up a little later, near 1,000 levels."""
 
 _MOST_RESTARTS = 16
-_GAP = re.compile(r"[\s\ufeff\x00]*")
-_ESCAPE = re.compile(
+_GAP = pattern(r"[\s\ufeff\x00]*")
+_ESCAPE = pattern(
     r"\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(?P<lone>\\ud[89a-f][0-9a-f]{2})",
     re.IGNORECASE,
 )

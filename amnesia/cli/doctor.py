@@ -66,7 +66,15 @@ def _problems(checkup: Checkup) -> list[str]:
 
 
 def _wiring(checkup: Checkup) -> list[str]:
-    return [
+    lines = []
+    for check in checkup.wiring:
+        if check["problems"]:
+            lines += [f"{check['label']}: {problem}" for problem in check["problems"]]
+        elif check["wired"]:
+            lines.append(f"{check['label']}: wired, and its commands answer.")
+        elif check["detected"]:
+            lines.append(f"{check['label']}: not wired. Run `amnesia setup`.")
+    return (lines or ["No client was found to wire."]) + [
         f"The {failure.hook} hook failed {phrases.counted(failure.times, 'time')} this week, last "
         f"on {failure.last_at[:10]}: {failure.fault}"
         for failure in checkup.hook_failures

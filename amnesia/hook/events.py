@@ -22,8 +22,7 @@ _CONTINUING = {"resume", "compact", "fork"}
 def handle(call: Call, answer: "Answer", home: Path) -> None:
     settings = load_settings(home, CLIENTS)
     with open_for_reading(home, settings) as store:
-        # Git is given a part of what is left, so that it has ended before this process does.
-        here = Here(store, call.folder, git_seconds=answer.seconds_left / 4)
+        here = Here(store, call.folder, ask_git=False)
         if is_excluded(here.place, settings):
             return
         if not can_hear(call.client, answer.event):
@@ -50,6 +49,7 @@ def _start(call: Call, here: Here, answer: "Answer") -> None:
             besides=call.session, deadline=answer.deadline - answer.seconds_left * 0.6
         )
         note_rules(here, recent)
+        # Git is given a part of what is left, so that it has ended before this process does.
         carried = carried_over(here, recent, answer.seconds_left / 2, deliver=True)
         if carried or any(session.newer for session in recent):
             served = brief(here, call.client, carried=carried)

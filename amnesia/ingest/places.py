@@ -1,9 +1,9 @@
 """Assigning sessions to projects."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from amnesia import repository
 from amnesia.repository import Repository
@@ -15,8 +15,7 @@ from amnesia.timeline import Alias, Bookmark, Session, digest
 _LONGEST_FOLDER = 4096
 
 
-@dataclass(frozen=True, slots=True)
-class Place:
+class Place(NamedTuple):
     """Where a session worked: what the client recorded, and what is there today."""
 
     folder: str
@@ -46,10 +45,10 @@ def folder_key(folder: str) -> int:
 class Places:
     """The folders that one run meets. Each is looked into once."""
 
-    def __init__(self, store: Store, git_seconds: float = 10) -> None:
+    def __init__(self, store: Store, *, ask_git: bool = True) -> None:
         self._store = store
         self._unsaved: dict[int, Folder] = {}
-        self._first_commit = cache(lambda found: repository.first_commit(found, git_seconds))
+        self._first_commit = cache(repository.first_commit) if ask_git else lambda _: ""
         self._aliases = cache(self._find_aliases)
         self._learned: set[Place] = set()
 

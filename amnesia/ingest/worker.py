@@ -1,10 +1,10 @@
 """Reading and stripping sources. It runs in worker processes, and raw text goes no further."""
 
 import os
-import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from amnesia import repository
 from amnesia.adapters import CLIENTS
@@ -12,16 +12,16 @@ from amnesia.adapters.contract import Client, Reading
 from amnesia.ingest.discovery import Found
 from amnesia.ingest.places import Place
 from amnesia.ingest.problems import why_unreadable
+from amnesia.lazy import pattern
 from amnesia.settings import Settings
 from amnesia.strip import Stripper
 from amnesia.timeline import Bookmark, Session, StrippedSession, digest
 
-_UNSAFE_IN_ID = re.compile(r"[^\w.:@+-]")
+_UNSAFE_IN_ID = pattern(r"[^\w.:@+-]")
 _LONGEST_ID = 200
 
 
-@dataclass(frozen=True, slots=True)
-class Task:
+class Task(NamedTuple):
     found: Found
     revision: int
     bookmark: Bookmark | None

@@ -1,8 +1,7 @@
 """Reading the timeline: sessions and their events."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from amnesia.errors import UsageError
 from amnesia.store import projects
@@ -13,8 +12,7 @@ from amnesia.timeline import StrippedEvent
 _ROWS_PER_PAGE = 20_000
 
 
-@dataclass(frozen=True, slots=True)
-class StoredSession:
+class StoredSession(NamedTuple):
     number: int
     id: str
     client: str

@@ -1,19 +1,18 @@
 """Projects: sets of aliases that merge as they are learned."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from amnesia.errors import UsageError
+from amnesia.lazy import pattern
 from amnesia.store.database import Store, json_list
 from amnesia.timeline import Alias, hexadecimal
 
-_ID_SUFFIX = re.compile(r"@[0-9a-f]{6}\Z")
+_ID_SUFFIX = pattern(r"@[0-9a-f]{6}\Z")
 
 
-@dataclass(frozen=True, slots=True)
-class Project:
+class Project(NamedTuple):
     key: int
     name: str
     """Unique: projects that would share one have part of their id added."""

@@ -1,7 +1,7 @@
 """How far each transcript has been read, and what was wrong with it."""
 
 from collections import Counter
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import orjson
@@ -25,8 +25,7 @@ class Stamp(NamedTuple):
     size: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Position:
+class Position(NamedTuple):
     """A bookmark with its folder replaced by that folder's key."""
 
     offset: int
@@ -100,7 +99,7 @@ def save(store: Store, key: int, new: Stamp, at: Position | None, found: Finding
         (
             key,
             *new,
-            *(astuple(at) if at else (None,) * 5),
+            *(at or (None,) * 5),
             found.waiting,
             found.promptless,
             found.problem_count,

@@ -1,12 +1,11 @@
 """What the full-text index takes for a word."""
 
-import re
-
 from amnesia.language import UNSPACED
+from amnesia.lazy import pattern
 
-_UNSPACED = re.compile(f"[{UNSPACED}]+")
+_UNSPACED = pattern(f"[{UNSPACED}]+")
 # The tokenizer keeps combining marks for Indic scripts, and would glue these to the next word.
-_EMOJI_SELECTORS = re.compile("[\ufe0e\ufe0f\u20e3]")
+_EMOJI_SELECTORS = pattern("[\ufe0e\ufe0f\u20e3]")
 
 
 def searchable(text: str) -> str:

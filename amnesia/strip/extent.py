@@ -2,7 +2,7 @@
 
 import re
 
-from amnesia.strip.lazy import pattern
+from amnesia.lazy import pattern
 
 _QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’"}
 _LONGEST_QUOTED = 400

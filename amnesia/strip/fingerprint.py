@@ -2,7 +2,7 @@
 
 import re
 
-from amnesia.strip.lazy import pattern
+from amnesia.lazy import pattern
 from amnesia.timeline import digest, hexadecimal
 
 _DIGITS_KEPT = 8

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from amnesia.strip.lazy import pattern
+from amnesia.lazy import pattern
 
 SECRET = "[secret]"  # noqa: S105
 

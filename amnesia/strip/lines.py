@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from amnesia.strip.lazy import pattern
+from amnesia.lazy import pattern
 
 _LONGEST_LINE = 300
 _FEWEST_REPEATS = 3

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from amnesia.lazy import pattern
 from amnesia.strip.fingerprint import fingerprint
-from amnesia.strip.lazy import pattern
 from amnesia.strip.lines import Look, looks
 
 _FEWEST_LINES = 3

@@ -5,8 +5,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from amnesia.lazy import pattern
 from amnesia.strip.extent import path_end
-from amnesia.strip.lazy import pattern
 
 _PATH = "[path]"
 

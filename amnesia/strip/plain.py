@@ -2,7 +2,7 @@
 
 import re
 
-from amnesia.strip.lazy import pattern
+from amnesia.lazy import pattern
 from amnesia.timeline import INJECTED_TAG
 
 _PRIVATE = "[private]"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from amnesia.lazy import pattern
 from amnesia.strip import vocabulary
-from amnesia.strip.lazy import pattern
 from amnesia.strip.secrets import strip_secrets
 from amnesia.strip.shell import OPAQUE, pipeline_heads
 from amnesia.timeline import LIST_SEPARATOR

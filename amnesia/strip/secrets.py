@@ -2,8 +2,8 @@
 
 import re
 
+from amnesia.lazy import pattern
 from amnesia.strip.keys import SECRET, strip_keys
-from amnesia.strip.lazy import pattern
 
 _PRIVATE_KEY = pattern(
     r"-----? ?BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)? ?-----?"

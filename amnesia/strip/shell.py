@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from amnesia.strip.lazy import pattern
+from amnesia.lazy import pattern
 
 OPAQUE = "\0"
 """Leads anything quoted and replaces anything computed, so that the word matches no known name."""

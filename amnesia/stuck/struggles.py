@@ -7,6 +7,7 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
+from amnesia.lazy import pattern
 from amnesia.stuck.links import Link
 from amnesia.stuck.threads import Thread
 from amnesia.stuck.turns import Turn
@@ -17,7 +18,7 @@ _STILL_AT_IT = HOUR
 _LONGEST_ACCOUNT = 140
 _FILES_NAMED = 3
 _TIMES = ("twice", *(f"{n} times" for n in ("three", "four", "five", "six", "seven", "eight")))
-_FIRST_SENTENCE = re.compile(r"\w.{24,}?(?:[.!?](?=\s)|。|$)|\w.*", re.MULTILINE)
+_FIRST_SENTENCE = pattern(r"\w.{24,}?(?:[.!?](?=\s)|。|$)|\w.*", re.MULTILINE)
 _REASONS = {
     Link.SAME_ERROR: "the same error pasted",
     Link.SAME_FAILURE: "the same tool failure",

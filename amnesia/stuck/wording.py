@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from amnesia import language
+from amnesia.lazy import pattern
 from amnesia.stuck import cues
 
 _LONGEST_REMARK = 600
@@ -12,22 +13,22 @@ _LONGEST_LEAD = 200
 _ERROR_WORDS = range(3, 13)
 """An error is known by its last words: the command before them changes from try to try."""
 
-_PASTE = re.compile(r"\[pasted \d+ lines? #(\w+)\]")
-_NOT_WORDS = re.compile(r"\[(?:pasted [^\]]{0,40}|image[^\]]{0,8}|path|secret|…)\]|https?://\S+")
-_ERROR = re.compile(
+_PASTE = pattern(r"\[pasted \d+ lines? #(\w+)\]")
+_NOT_WORDS = pattern(r"\[(?:pasted [^\]]{0,40}|image[^\]]{0,8}|path|secret|…)\]|https?://\S+")
+_ERROR = pattern(
     r"(?:[Ee]rror|ERROR|Exception|fatal|panic)(?:\[\w+\]| [A-Z]+\d+)?: \S.*|\b(?:FAILED|ERR!) .*"
 )
-_ANY_FAILURE = re.compile(
+_ANY_FAILURE = pattern(
     r"exit(?:ed with)? (?:code|status)|(?:build|command) failed\W*$", re.IGNORECASE
 )
-_MEASURE = re.compile(r"\b(?:0x[\da-f]+|\d[\d.]*\s?m?s)\b|(?<=:)\d+|\bline \d+|\b\d{4,}\b")
-_REVIEW = re.compile(
+_MEASURE = pattern(r"\b(?:0x[\da-f]+|\d[\d.]*\s?m?s)\b|(?<=:)\d+|\bline \d+|\b\d{4,}\b")
+_REVIEW = pattern(
     r"\bseverity\b|\[p[0-3]\]|^\W*(?:\d\W+)?(?:high|medium|low|critical|major|minor|nit|findings?)"
     r"\W*[:—-]|\breview(?:er)? (?:comments?|findings?|feedback|says|said)\W*:",
     re.IGNORECASE | re.MULTILINE,
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|(?<=[。\uff01\uff1f])(?![\uff01\uff1f])|\n+")
-_BUT = re.compile(r"\b(?:but|however|except|aber|mais|pero|mas|но)\b|但|不过|でも|けど|하지만")
+_SENTENCE_END = pattern(r"(?<=[.!?;])\s+|(?<=[。\uff01\uff1f])(?![\uff01\uff1f])|\n+")
+_BUT = pattern(r"\b(?:but|however|except|aber|mais|pero|mas|но)\b|但|不过|でも|けど|하지만")
 _EMPTY_WORDS = language.stems(
     "not no nope don't doesn't didn't isn't work working fix fixed try again error issue problem "
     "same get getting see happen happening exist make thing broken fail look like seem really"

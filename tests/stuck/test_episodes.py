@@ -71,9 +71,9 @@ def test_a_model_gets_only_its_own_projects_episodes(home):
     ask(home, *LOGIN)
     with opened() as store:
         (session,) = history.sessions(store)
-        (brief,) = episodes.recent_in_brief(store, session.project_key)
-        assert episodes.recent_in_brief(store, None) == episodes.recent_in_brief(store, 1) == []
-    assert brief["first_ask"] == LOGIN[0]
+        (brief,) = episodes.latest(store, session.project_key, Zone())
+        assert episodes.latest(store, None, Zone()) == episodes.latest(store, 1, Zone()) == []
+    assert brief.quotes[0].text == LOGIN[0]
 
 
 def test_the_worst_comes_first_and_the_period_applies(amnesia, home):

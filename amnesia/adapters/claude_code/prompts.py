@@ -1,9 +1,9 @@
 """Telling what a person typed from the other text that Claude Code files under `user`."""
 
-import re
 from typing import NamedTuple
 
 from amnesia.adapters.fields import Record, blocks, mapping, string
+from amnesia.lazy import pattern
 from amnesia.timeline import Kind, Outcome
 
 # Only the start of a text counts, because people quote these tags.
@@ -33,7 +33,7 @@ _MACHINE = (
     "Base directory for this skill:",
     "[Image: ",
 )
-_WRAPPER = re.compile(r"\s*<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>")
+_WRAPPER = pattern(r"\s*<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>")
 _ATTACHMENT_MARKERS = {"image": "[image]", "document": "[document]"}
 
 _REFUSED = ("The user doesn't want to proceed", "The user doesn't want to take this action")

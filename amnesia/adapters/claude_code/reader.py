@@ -13,6 +13,7 @@ from amnesia.adapters.claude_code.queue import PromptQueue
 from amnesia.adapters.contract import Source
 from amnesia.adapters.fields import Record, blocks, count, mapping, moment, plain_text, string
 from amnesia.adapters.growing import GrowingReader, ReaderState, UnreadableRecordError
+from amnesia.lazy import pattern
 from amnesia.timeline import Bookmark, Event, Kind, Outcome, Tokens, digest
 
 # `progress` repeats subagents' usage, and `last-prompt` repeats a prompt.
@@ -24,8 +25,8 @@ _BOOKKEEPING = frozenset({
     "permission-mode", "pr-link", "progress", "summary", "tag", "tools-used",
 })  # fmt: skip
 _EDIT_TOOLS = frozenset({"Edit", "MultiEdit", "NotebookEdit", "Write"})
-_LIMIT = re.compile(r"usage limit reached|You.ve hit your \w* ?limit", re.IGNORECASE)
-_SLASH_COMMAND = re.compile(r"/[\w:-]+(?:\s|$)")
+_LIMIT = pattern(r"usage limit reached|You.ve hit your \w* ?limit", re.IGNORECASE)
+_SLASH_COMMAND = pattern(r"/[\w:-]+(?:\s|$)")
 _USAGE_PROBE = "usage-probe"
 _RECENT_TEXTS = 8
 

@@ -17,10 +17,11 @@ from amnesia.adapters.files import (
     walk,
 )
 from amnesia.adapters.jsonl import MAX_LINE_BYTES, decode
+from amnesia.lazy import pattern
 
 NAME = "codex"
 
-_THREAD_IN_NAME = re.compile(r"rollout-(?:[\d-]{10}T[\d-]{8}-)?([^_.]+)")
+_THREAD_IN_NAME = pattern(r"rollout-(?:[\d-]{10}T[\d-]{8}-)?([^_.]+)")
 _TURN_ID = re.compile(rb'"turn_id": ?"([^"]{1,80})"')
 _DEEPEST_SUBAGENT = 16
 

@@ -3,6 +3,7 @@
 import re
 
 from amnesia.adapters.fields import Record, blocks, mapping, string
+from amnesia.lazy import pattern
 
 HEARTBEAT = "<heartbeat>"
 SELF_STARTED = (HEARTBEAT, "<goal_context>", "<codex_internal_context")
@@ -18,7 +19,7 @@ _MACHINE = (
     "warning: the maximum number of unified exec", "warning: your account was flagged",
 )  # fmt: skip
 _PREAMBLES = ("# context from my ide setup:", "# files mentioned by the user:", "<in-app-browser")
-_REQUEST_HEADING = re.compile(r"^## My request(?: for Codex)?:", re.MULTILINE)
+_REQUEST_HEADING = pattern(r"^## My request(?: for Codex)?:", re.MULTILINE)
 _IMAGE_BLOCKS = frozenset({"image", "input_image", "local_image", "localImage"})
 
 

@@ -11,20 +11,21 @@ import orjson
 
 from amnesia.adapters.calls import call_event, finish, patched_files, remember
 from amnesia.adapters.fields import Record, integer, mapping, plain_text, string
+from amnesia.lazy import pattern
 from amnesia.timeline import Event, Outcome, Session, digest
 
 _SHELL_TOOLS = frozenset({"container.exec", "exec_command", "shell", "shell_command"})
 _SCRIPT_TOOL = "exec"
 """Runs JavaScript that calls other tools. Their ids start with `exec-`."""
 
-_SCRIPTED_COMMAND = re.compile(r"""\bcmd"?\s*:\s*("(?:[^"\\]|\\.)*+")""")
-_EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d+)", re.MULTILINE)
+_SCRIPTED_COMMAND = pattern(r"""\bcmd"?\s*:\s*("(?:[^"\\]|\\.)*+")""")
+_EXIT_CODE = pattern(r"^(?:Process exited with code|Exit code:) (-?\d+)", re.MULTILINE)
 _JSON_EXIT_CODE = re.compile(r'"exit_code": ?(-?\d+)')
-_STILL_RUNNING = re.compile(r"^Process running with session ID (\d+)", re.MULTILINE)
-_REFUSED = re.compile(
+_STILL_RUNNING = pattern(r"^Process running with session ID (\d+)", re.MULTILINE)
+_REFUSED = pattern(
     r"(?:exec command |patch )?rejected by user|.{0,400}Rejected\(.{0,3}rejected by user"
 )
-_FAILED = re.compile(r"[\w/ ]{0,30}\bfailed\b|patch rejected")
+_FAILED = pattern(r"[\w/ ]{0,30}\bfailed\b|patch rejected")
 _STATUSES = {"completed": Outcome.OK, "failed": Outcome.FAILED, "declined": Outcome.REFUSED}
 
 

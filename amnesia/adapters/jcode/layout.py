@@ -7,8 +7,8 @@ a session that changed is read whole.
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from amnesia.adapters.contract import OnError, Reading, Source
 from amnesia.adapters.fields import Record, mapping, moment, records, string
@@ -27,8 +27,7 @@ _JOURNAL_KEYS = frozenset({
 })  # fmt: skip
 
 
-@dataclass(frozen=True, slots=True)
-class Saved:
+class Saved(NamedTuple):
     meta: Record
     messages: list[Record]
     """Each has the model of its time under `model`, as far as that is known."""

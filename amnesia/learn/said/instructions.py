@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from amnesia.language import UNSPACED, stem, words
+from amnesia.lazy import pattern
 from amnesia.learn.said import vocabulary as known
 from amnesia.learn.said.gist import Gist, forbids, gist, subjects
 from amnesia.learn.said.sentences import clause_spans, has_gap, without_lead_in, without_request
@@ -14,18 +15,18 @@ _MOST_STEMS_ABROAD = 20  # there every pair of characters may count as one
 
 _OPENERS = known.REQUEST_VERBS | {"always", "never", "only", "don't", "dont", "no"}
 _CHORES = known.CHORES | known.FOREIGN_CHORES
-_NOT_A_COMMAND = re.compile(
+_NOT_A_COMMAND = pattern(
     r"do (?:you|we|i|they)\b|\w+ (?:is|are|was|has|still|fails|failed|does|doesn't|of)\b"
     r"|no (?:need|idea|problem|luck|change)|never ?mind|don'?t (?:know|see|think|understand|worry)"
     r"|.*(?:\b(?:for now|yet|this time)\b|[=(){}]$)",
     re.IGNORECASE,
 )
-_OCCASION = re.compile(r"\b(?:before|after|every|each|first|with|without|via|only)\b")
-_NUDGE = re.compile(r"(?:do(?:es)? \w+ need(?: to)?|should (?:we|you)) ", re.IGNORECASE)
-_PRINTED = re.compile(r": .+: |[:：]\\?$")  # a chain of errors, or the heading of a list
-_UNSPACED = re.compile(f"[{UNSPACED}]")
-_COMPLAINT_ABROAD = re.compile("|".join(known.FOREIGN_COMPLAINTS), re.IGNORECASE)
-_LETTER_ABROAD = re.compile(r"[^\W\d_a-zA-Z]")
+_OCCASION = pattern(r"\b(?:before|after|every|each|first|with|without|via|only)\b")
+_NUDGE = pattern(r"(?:do(?:es)? \w+ need(?: to)?|should (?:we|you)) ", re.IGNORECASE)
+_PRINTED = pattern(r": .+: |[:：]\\?$")  # a chain of errors, or the heading of a list
+_UNSPACED = pattern(f"[{UNSPACED}]")
+_COMPLAINT_ABROAD = pattern("|".join(known.FOREIGN_COMPLAINTS), re.IGNORECASE)
+_LETTER_ABROAD = pattern(r"[^\W\d_a-zA-Z]")
 
 
 def instructions(sentence: str) -> Iterator[tuple[str, Gist]]:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from amnesia.lazy import pattern
+
 LONGEST_SENTENCE = 240
 LONGEST_TYPED = 1500
 """A longer prompt is mostly pasted: a plan, a review, a log."""
 
 _NOT_OWN_LINE = (">", "|", "#", "//", "/*", "$", "+", "{", "<", "⏺", "⎿")
-_SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s+|(?<=[。？！])")
-_CLAUSE_END = re.compile(r"[,;:] +| [-–—]+ |[，；：]| (?:and|but|so|then) ")
-_LEAD_IN = re.compile(
+_SENTENCE_END = pattern(r"(?<=[.?!])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s+|(?<=[。？！])")
+_CLAUSE_END = pattern(r"[,;:] +| [-–—]+ |[，；：]| (?:and|but|so|then) ")
+_LEAD_IN = pattern(
     r"""(?:[-*•\s]+ | \d+[.)]\s
       | (?:ok(?:ay)?|yes|yeah|yep|nope|oh|hey|hmm+|btw|fyi|also|and|but|so|then|now|please|pls
           |plz|just|actually|anyway|by\ the\ way|thanks|finally)\b[\s,:!]+
@@ -21,7 +23,7 @@ _LEAD_IN = re.compile(
     )*""",
     re.IGNORECASE | re.VERBOSE,
 )
-_REQUEST = re.compile(
+_REQUEST = pattern(
     r"""(?:(?:can|could|would|will)\ (?:you|u|we) | let'?s | you\ (?:should|must|can)
       | (?:you|we)\ (?:need|have)\ to | i(?:\ want|\ need|'d\ like)\ you\ to
       | (?:remember|make\ sure|be\ sure|don'?t\ forget|i\ told\ you)\ to
@@ -29,8 +31,8 @@ _REQUEST = re.compile(
     )\ (?:(?:please|also|just)\ )*""",
     re.IGNORECASE | re.VERBOSE,
 )
-_TRAILER = re.compile(r"(?:,? (?:please|pls|plz|thanks|thx|as well|too))?[\s.,;:!?\\。！？]*\Z")
-_MARKER = re.compile(r"\[(?:path|secret|private|image|document|script|forgotten|pasted)\b|://")
+_TRAILER = pattern(r"(?:,? (?:please|pls|plz|thanks|thx|as well|too))?[\s.,;:!?\\。！？]*\Z")
+_MARKER = pattern(r"\[(?:path|secret|private|image|document|script|forgotten|pasted)\b|://")
 
 
 def sentences(text: str) -> Iterator[str]:
