@@ -27,6 +27,7 @@ _COMMANDS = {
         "recall": "beliefs",
         "why": "beliefs",
         "ask": "ask",
+        "serve": "serve",
         "remember": "changes",
         "correct": "changes",
         "confirm": "changes",
@@ -41,8 +42,16 @@ _COMMANDS = {
         "mcp": "serving",
         "hook": "serving",
     },
-    "Learn": {"run": "run", "distill": "distill", "schedule": "schedule"},
-    "Look after the store": {"ingest": "ingest", "projects": "projects", "doctor": "doctor"},
+    "Across machines": {"sync": "sync", "hosted": "sync"},
+    "Learn": {"run": "run", "distill": "distill", "embed": "embed", "schedule": "schedule"},
+    "Look after the store": {
+        "ingest": "ingest",
+        "projects": "projects",
+        "doctor": "doctor",
+        "prune": "housekeeping",
+        "pin": "housekeeping",
+        "unpin": "housekeeping",
+    },
 }
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from amnesia import learning
+from amnesia.demo.beliefs import add_beliefs
 from amnesia.demo.life import live
 from amnesia.ingest.places import Place, Places
 from amnesia.ingest.worker import strip_session
@@ -27,7 +28,9 @@ def demo_store(zone: Zone, *, learned: bool = False) -> Iterator[Store]:
                 place = Place(session.folder, session.remote, had_branch=True, repository=None)
                 stripped = strip_session(session, place, store.settings)
                 writer.save_session(store, stripped, *places.assign(place), resumed=False)
+            places.save()
         if learned:
             learning.measure_habits(store, zone)
             learning.learn_from_words(store)
+            add_beliefs(store)
         yield store

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from amnesia.belief import Type
+
 
 class Task(NamedTuple):
     title: str
@@ -109,3 +111,32 @@ MODELS = {
     "codex": ("gpt-5.5",),
     "jcode": ("claude-sonnet-4-6",),
 }
+
+
+class Guess(NamedTuple):
+    """A belief as a model would write it, from a quote in the sessions with this title."""
+
+    project: str
+    type: Type
+    text: str
+    title: str
+    quote: str
+    is_suggestion: bool = False
+
+
+GUESSES = (
+    Guess("harbor-api", Type.DECISION, "Failed webhooks are retried with backoff, five times at most", "Retry failed webhooks", "retry failed webhooks with backoff, five attempts at most"),
+    Guess("harbor-api", Type.DECISION, "Payment capture is idempotent, so that a double click charges once", "Idempotent payments", "make payment capture idempotent"),
+    Guess("harbor-api", Type.PITFALL, "Berth search takes seconds without the index on its overlap query", "Speed up berth search", "The overlap query had no index"),
+    Guess("harbor-api", Type.FACT, "A rotated API token stays valid for an hour", "Rotate API tokens", "stays valid for an hour after a rotation"),
+    Guess("harbor-web", Type.PITFALL, "Login loops when the proxy drops the forwarded protocol: the secure cookie is never set", "Login redirect loop", "The proxy drops the forwarded protocol, so the secure cookie was never set"),
+    Guess("harbor-web", Type.CONVENTION, "Every control must be usable from the keyboard", "Keyboard-friendly date picker", "usable without a mouse", is_suggestion=True),
+    Guess("tidewatch", Type.CONVENTION, "Parsers borrow from their input and do not allocate", "Parse harmonic constants", "without allocating per line", is_suggestion=True),
+)  # fmt: skip
+CORRECTIONS = {
+    "A rotated API token stays valid for an hour": "A rotated API token stays valid for ten minutes, since the security review",
+}
+STATED = (
+    (None, "I prefer a short plan before any change that touches more than three files"),
+    ("harbor-api", "Deploys go out on Tuesdays, never on a Friday"),
+)

@@ -1,0 +1,56 @@
+"""`amnesia serve`."""
+
+import secrets
+import signal
+import sys
+import threading
+import webbrowser
+from contextlib import ExitStack, suppress
+from typing import Annotated
+
+from typer import Option
+
+from amnesia.cli import output
+from amnesia.cli.opening import opened
+from amnesia.cli.options import Demo, NoIngest
+
+_DEFAULT_PORT = 8377
+_SECONDS_FOR_A_BROWSER = 2
+
+
+def serve(
+    port: Annotated[
+        int, Option(min=0, max=65535, metavar="N", help="On 127.0.0.1. With 0, any free one.")
+    ] = _DEFAULT_PORT,
+    no_open: Annotated[bool, Option("--no-open", help="Do not start a browser.")] = False,
+    no_ingest: NoIngest = False,
+    demo: Demo = False,
+) -> None:
+    """Open a page where you can trace and overrule beliefs, with a REST API and MCP behind it."""
+    from amnesia.demo.sandbox import demo_home
+    from amnesia.web import create_app, server
+    from amnesia.web.guard import LOOPBACK
+
+    token = secrets.token_urlsafe(32)
+    # As on Ctrl-C, so that the demo's folder is removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), server.listen(port) as listener, ExitStack() as stack:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}"
+        output.say(address)
+        sys.stdout.flush()
+        if not demo:
+            with opened(catch_up=not no_ingest):
+                pass
+        if not no_open:
+            _start_browser(address)
+        if demo:
+            stack.enter_context(demo_home())
+        output.warn("Whoever has this address can read and change your memory. Ctrl-C stops it.")
+        server.run(create_app(token, LOOPBACK, demo=demo), listener)
+
+
+def _start_browser(address: str) -> None:
+    """A text browser never returns. Any other is waited for: the demo would hide its profile."""
+    starting = threading.Thread(target=webbrowser.open, args=(address,), daemon=True)
+    starting.start()
+    starting.join(_SECONDS_FOR_A_BROWSER)

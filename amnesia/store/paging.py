@@ -1,0 +1,41 @@
+"""A page of sessions at a time, so that a list never loads them all."""
+
+from amnesia.period import Period
+from amnesia.store import history
+from amnesia.store.database import Store
+from amnesia.store.history import StoredSession
+
+_IN_PROJECT = "alias IN (SELECT key FROM aliases WHERE project = :project)"
+# As `history.with_events_between`: not those that were merely left open across the period.
+_CHOSEN = f"""
+    FROM sessions WHERE started_at < :end AND ended_at >= :start
+    AND client = coalesce(:client, client) AND (:project IS NULL OR {_IN_PROJECT})
+    AND (started_at >= :start OR EXISTS (
+        SELECT 1 FROM events WHERE session = sessions.number
+        AND at < :end AND max(at, events.ended_at) >= :start
+    ))
+"""  # noqa: S608
+
+
+def sessions(
+    store: Store, period: Period, project: int | None, client: str | None, rows: range
+) -> tuple[list[StoredSession], int]:
+    """Those in `rows` when the newest is first, and how many there are in all."""
+    chosen = {"start": period.start, "end": period.end, "project": project, "client": client}
+    with store.snapshot():
+        (total,) = store.column(f"SELECT count(*) {_CHOSEN}", chosen)
+        numbers = store.column(
+            f"SELECT number {_CHOSEN} ORDER BY started_at DESC, id LIMIT :limit OFFSET :offset",
+            {**chosen, "limit": len(rows), "offset": rows.start},
+        )
+        found = {session.number: session for session in history.with_numbers(store, numbers)}
+    return [found[number] for number in numbers], total
+
+
+def folders_of(store: Store, project: int) -> list[int]:
+    """The keys of a project's folders, the most recently used first."""
+    return store.column(
+        f"SELECT folder FROM sessions WHERE folder IS NOT NULL AND {_IN_PROJECT}"  # noqa: S608
+        " GROUP BY folder ORDER BY max(ended_at) DESC",
+        {"project": project},
+    )

@@ -1,0 +1,166 @@
+"""Beliefs: reading them, changing them as the person, and the brief made from them."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, Field
+
+from amnesia import language
+from amnesia.belief import CURRENT, PERSON, Belief, Origin, Status, Type
+from amnesia.errors import UsageError
+from amnesia.live import Here
+from amnesia.memory import commands, views
+from amnesia.memory.recall import recall as ranked
+from amnesia.memory.views import BeliefView, Explanation
+from amnesia.opening import own_store
+from amnesia.serving.brief import preview
+from amnesia.serving.effect import Effect, effect_of
+from amnesia.store import Store
+from amnesia.store.beliefs import find
+from amnesia.web.failures import looking_up
+from amnesia.web.reading import Page, Paging, folder_of, project_key, reading, zone_of
+
+router = APIRouter()
+
+
+class BeliefFilter(Paging):
+    q: str = Field(default="", description="Words that its text or tags must all have.")
+    type: Type | None = None
+    origin: Origin | None = None
+    status: list[Status] = Field(default=[], description="Default: active and suggested.")
+    project: str | None = None
+    everywhere: bool = Field(default=False, alias="global")
+    tag: str | None = None
+
+
+class NewBelief(BaseModel):
+    text: str
+    project: str | None = Field(default=None, description="Without one, it holds everywhere.")
+    type: Type | None = None
+    tags: list[str] = []
+    topic: str = ""
+
+
+class Correction(BaseModel):
+    text: str | None = Field(default=None, description="Without one, it is only retracted.")
+
+
+@dataclass(frozen=True)
+class Beliefs:
+    beliefs: list[BeliefView]
+
+
+@dataclass(frozen=True)
+class BeliefPage(Page, Beliefs):
+    pass
+
+
+@dataclass(frozen=True)
+class Why(Explanation):
+    served: Effect | None
+
+
+@dataclass(frozen=True)
+class Brief:
+    text: str
+
+
+@router.get("/beliefs")
+def beliefs(wanted: Annotated[BeliefFilter, Query()]) -> BeliefPage:
+    """What is believed, the firmest first."""
+    if wanted.project and wanted.everywhere:
+        raise UsageError("Give either `project` or `global`.")
+    with reading() as (store, zone):
+        project, statuses = project_key(store, wanted.project), wanted.status or CURRENT
+        passing = views.Filter(
+            statuses, wanted.type, wanted.origin, project, wanted.everywhere, wanted.tag
+        )
+        found = [belief for belief in views.listed(store, passing) if _has(belief, wanted.q)]
+        shown = views.show(store, found[wanted.cut], zone)
+    return BeliefPage(shown, len(found), wanted.limit, wanted.offset)
+
+
+@router.get("/recall")
+def recall(
+    q: str, project: str | None = None, limit: Annotated[int, Query(ge=1, le=1000)] = 10
+) -> Beliefs:
+    """The served beliefs that answer a question, in a project and everywhere."""
+    with reading() as (store, zone):
+        found = ranked(store, q, project_key(store, project), limit)
+        return Beliefs(views.show(store, found, zone))
+
+
+@router.get("/beliefs/{belief}")
+def why(belief: str) -> Why:
+    """A belief's evidence, how its confidence came about, and its history."""
+    with reading() as (store, zone), looking_up():
+        told, effect = views.explain(store, belief, zone), effect_of(store, find(store, belief))
+    return Why(told.belief, told.reasoning, told.replaces, told.replaced_by, told.history, effect)
+
+
+@router.post("/beliefs")
+def remember(new: NewBelief) -> BeliefView:
+    """Save a belief as the person's own."""
+    with own_store() as store:
+        saved = commands.remember(
+            store,
+            new.text,
+            author=PERSON,
+            scope=project_key(store, new.project),
+            kind=new.type,
+            tags=new.tags,
+            topic=new.topic,
+        )
+        return _shown(store, saved)
+
+
+@router.post("/beliefs/{belief}/correct")
+def correct(belief: str, better: Correction | None = None) -> BeliefView:
+    """Overrule a belief. The reply is its replacement or, without a text, itself."""
+    with own_store() as store:
+        text = (better and better.text) or None
+        return _shown(store, commands.correct(store, _id(store, belief), text, author=PERSON))
+
+
+@router.post("/beliefs/{belief}/confirm")
+def confirm(belief: str) -> BeliefView:
+    """Stand behind a guess or a suggestion."""
+    with own_store() as store:
+        return _shown(store, commands.confirm(store, _id(store, belief), author=PERSON))
+
+
+@router.post("/beliefs/{belief}/undo")
+def undo(belief: str) -> Beliefs:
+    """Take back the last change to a belief. The reply has all that it had touched."""
+    with own_store() as store:
+        touched = commands.undo(store, _id(store, belief), author=PERSON)
+        return Beliefs(views.show(store, touched, zone_of(store)))
+
+
+@router.get("/context")
+def context(project: str | None = None, client: str = "") -> Brief:
+    """The brief that a project's next session gets. Looking at it delivers no note."""
+    with own_store() as store:
+        key = project_key(store, project)
+        here = Here(store, folder_of(store, key))
+        here.project = key  # its folder may be gone, or on another machine
+        return Brief(preview(here, client).text)
+
+
+def _has(belief: Belief, query: str) -> bool:
+    """Each word as a part of one, or in another form."""
+    text = " ".join((belief.text, *belief.tags)).casefold()
+    return all(
+        word in text or language.stem(word) in language.stems(text)
+        for word in query.casefold().split()
+    )
+
+
+def _id(store: Store, part: str) -> str:
+    with looking_up():
+        return find(store, part).id
+
+
+def _shown(store: Store, belief: Belief) -> BeliefView:
+    return views.show(store, [belief], zone_of(store))[0]

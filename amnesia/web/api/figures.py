@@ -1,0 +1,82 @@
+"""What is measured: the report, stuck episodes and the card."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import orjson
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import JSONResponse
+from pydantic import Field
+
+from amnesia import card as cards
+from amnesia import report as reports
+from amnesia.card.palette import Theme
+from amnesia.episodes import Episode, episodes_in
+from amnesia.errors import AmnesiaError
+from amnesia.web.reading import Page, Paging, Scope
+
+router = APIRouter()
+
+_MEDIA_TYPES = {"png": "image/png", "svg": "image/svg+xml", "md": "text/markdown"}
+
+
+class StuckFilter(Scope, Paging):
+    pass
+
+
+class CardOptions(Scope):
+    theme: Theme = "light"
+    scale: int = Field(default=1, ge=1, le=4)
+    show_projects: bool = False
+
+    def card(self) -> cards.Card:
+        with self.selected() as (store, selection):
+            return cards.build(store, selection, with_projects=self.show_projects)
+
+
+@dataclass(frozen=True)
+class StuckPage(Page):
+    stuck: list[Episode]
+
+
+class _AsTheCommandLine(JSONResponse):
+    def render(self, content: object) -> bytes:
+        return orjson.dumps(content)
+
+
+@router.get("/report")
+def report(scope: Annotated[Scope, Query()]) -> JSONResponse:
+    """As `amnesia report --json`: each figure, and its rule and sessions under `basis`."""
+    with scope.selected() as (store, selection):
+        return _AsTheCommandLine(reports.build(store, selection).as_json())
+
+
+@router.get("/stuck")
+def stuck(wanted: Annotated[StuckFilter, Query()]) -> StuckPage:
+    """Episodes of going round in circles, worst first."""
+    with wanted.selected() as (store, selection):
+        found = episodes_in(store, selection)
+    return StuckPage(len(found), wanted.limit, wanted.offset, found[wanted.cut])
+
+
+@router.get("/card")
+def card(options: Annotated[CardOptions, Query()]) -> JSONResponse:
+    """The facts on the card."""
+    return _AsTheCommandLine(options.card().as_json())
+
+
+@router.get("/card.{kind}", response_class=Response)
+def card_file(
+    kind: Literal["png", "svg", "md"], options: Annotated[CardOptions, Query()]
+) -> Response:
+    """The card as a file."""
+    built = options.card()
+    if built.is_empty:
+        raise AmnesiaError("There is no card: you worked in no session of this period. Widen it.")
+    content = {
+        "png": lambda: cards.png(built, options.theme, options.scale),
+        "svg": lambda: cards.svg(built, options.theme),
+        "md": lambda: cards.markdown(built),
+    }[kind]()
+    saved_as = {"content-disposition": f'attachment; filename="amnesia-card.{kind}"'}
+    return Response(content, headers=saved_as, media_type=_MEDIA_TYPES[kind])

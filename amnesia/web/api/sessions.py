@@ -1,0 +1,107 @@
+"""Sessions, what was said in them, and their projects."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from amnesia import browse
+from amnesia.browse import Conversation, FoundTurn, SessionSummary
+from amnesia.episodes import Episode, episodes_of
+from amnesia.period import EARLIEST_DAY, LATEST_DAY, Period, Zone
+from amnesia.projects import ProjectSummary, list_projects
+from amnesia.selection import Selection, find_client
+from amnesia.store import Store, history, paging
+from amnesia.store.history import StoredSession
+from amnesia.web.failures import looking_up
+from amnesia.web.reading import Page, Paging, Scope, project_key, reading
+
+router = APIRouter()
+
+
+class SessionFilter(Scope, Paging):
+    pass
+
+
+class Search(Paging):
+    q: str
+    project: str | None = None
+    client: str | None = None
+
+
+@dataclass(frozen=True)
+class SessionPage(Page):
+    sessions: list[SessionSummary]
+
+
+@dataclass(frozen=True)
+class Hits:
+    hits: list[FoundTurn]
+    more: bool
+
+
+@dataclass(frozen=True)
+class Shown(Conversation):
+    stuck: list[Episode]
+
+
+@dataclass(frozen=True)
+class Projects:
+    projects: list[ProjectSummary]
+
+
+@router.get("/sessions")
+def sessions(wanted: Annotated[SessionFilter, Query()]) -> SessionPage:
+    """The sessions of a period, newest first."""
+    with reading() as (store, _):
+        zone = wanted.zone(store)
+        period = wanted.options(zone).resolve(zone, None)
+        found, total = paging.sessions(
+            store,
+            _all_time(zone) if wanted.everything else period,
+            project_key(store, wanted.project),
+            wanted.client and find_client(wanted.client),
+            wanted.rows,
+        )
+        return SessionPage(total, wanted.limit, wanted.offset, summaries(store, found, zone))
+
+
+@router.get("/sessions/{session:path}")
+def show(session: str) -> Shown:
+    """A session as it is stored, with the stuck episodes that it has a part in."""
+    with reading() as (store, zone), looking_up():
+        found = browse.conversation(store, session, zone)
+        stored = history.session(store, found.session.id)
+        stuck = episodes_of(store, stored, zone) if stored else []
+    return Shown(found.session, found.resume, found.events, stuck)
+
+
+@router.get("/search")
+def search(wanted: Annotated[Search, Query()]) -> Hits:
+    """Turns of any date, best match first."""
+    with reading() as (store, zone):
+        hits = browse.find_turns(
+            store,
+            wanted.q,
+            wanted.rows.stop + 1,
+            zone,
+            project=project_key(store, wanted.project),
+            client=wanted.client and find_client(wanted.client),
+        )
+    return Hits(hits[wanted.cut], more=len(hits) > wanted.rows.stop)
+
+
+@router.get("/projects")
+def projects() -> Projects:
+    """The most recently used first."""
+    with reading() as (store, zone):
+        return Projects(list_projects(store, zone))
+
+
+def summaries(store: Store, chosen: Sequence[StoredSession], zone: Zone) -> list[SessionSummary]:
+    return browse.list_sessions(store, Selection(_all_time(zone), None, None, list(chosen)))
+
+
+def _all_time(zone: Zone) -> Period:
+    return Period(EARLIEST_DAY, LATEST_DAY, zone)

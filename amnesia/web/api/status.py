@@ -1,0 +1,50 @@
+"""How things stand, and running a pass now."""
+
+from fastapi import APIRouter
+
+from amnesia import doctor, hourly
+from amnesia.ingest.pipeline import Ingested, ingest
+from amnesia.opening import load_home, own_store
+from amnesia.period import Zone
+from amnesia.store import Store
+from amnesia.web.site import Progress, ThisSite
+
+router = APIRouter()
+
+
+@router.get("/status", response_model=None)
+def status() -> doctor.Checkup:
+    """What `amnesia doctor` finds: clients, the last pass, model spend and the store."""
+    home, settings = load_home()
+    return doctor.examine(home, settings, Zone.named(settings.timezone))
+
+
+@router.post("/run")
+def run(site: ThisSite) -> dict[str, hourly.Outcome]:
+    """Run the hourly pass, and say what each stage did once it has ended."""
+    has_begun = False
+
+    def advance(done: int, total: int) -> None:
+        site.progress = Progress("reading", done, total)
+
+    def read(store: Store) -> Ingested:
+        nonlocal has_begun
+        has_begun = True
+        advance(0, 0)
+        try:
+            return ingest(store, advance)
+        finally:
+            site.progress = Progress("learning")
+
+    try:
+        with own_store() as store:
+            return hourly.run_pass(store, read)
+    finally:
+        if has_begun:  # otherwise the progress is another request's
+            site.progress = Progress()
+
+
+@router.get("/run")
+def progress(site: ThisSite) -> Progress:
+    """How far a pass that this server runs has come."""
+    return site.progress

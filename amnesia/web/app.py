@@ -1,0 +1,53 @@
+"""Putting the parts together."""
+
+from collections.abc import Collection
+
+from fastapi import FastAPI
+from mcp.server.transport_security import TransportSecuritySettings
+
+from amnesia import __version__, mcp_server
+from amnesia.errors import UsageError
+from amnesia.web import api, assets, failures, pages
+from amnesia.web.guard import Guard
+from amnesia.web.site import Site
+
+
+def create_app(token: str, allowed_hosts: Collection[str], *, demo: bool = False) -> FastAPI:
+    """It serves the store in AMNESIA_HOME, which each request opens afresh.
+
+    A host without a port stands for any port. `demo` only labels the pages. No GET changes what
+    is stored, and every other request has finished writing when it is answered. `/mcp` works only
+    while the application's lifespan runs.
+    """
+    if not token.strip():
+        raise UsageError("The token is empty. Give a long random one.")
+    mcp = mcp_server.build()
+    mcp_routes = mcp.streamable_http_app(
+        stateless_http=True,
+        json_response=True,
+        # The guard checks Host and Origin, for every route alike.
+        transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
+    ).routes
+    app = FastAPI(
+        title="Amnesia",
+        version=__version__,
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # these two load their scripts from the network
+        redoc_url=None,
+        redirect_slashes=False,
+        lifespan=lambda _app: mcp.session_manager.run(),
+        exception_handlers=dict.fromkeys(failures.EXPECTED, failures.refusal),
+    )
+    app.state.site = Site(demo)
+    app.get("/health")(health)
+    app.include_router(api.router)
+    app.include_router(pages.router, include_in_schema=False)
+    app.include_router(assets.router, include_in_schema=False)
+    app.router.routes.extend(mcp_routes)
+    app.add_middleware(Guard, token, frozenset(host.lower() for host in allowed_hosts))
+    return app
+
+
+async def health() -> dict[str, str]:
+    """It needs no token, and does not open the store."""
+    return {"status": "ok"}

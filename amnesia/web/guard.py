@@ -1,0 +1,151 @@
+"""What every request must pass: its host, its origin, the token and a limit on size."""
+
+import hmac
+from collections.abc import Collection
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from amnesia.web.failures import refusal
+
+LOOPBACK = ("127.0.0.1", "localhost")
+MOST_BODY_BYTES = 256 << 10
+
+_READS = {"GET", "HEAD"}
+_HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "cache-control": "no-store",  # what `forget` removes must not live on in a browser's cache
+    "cross-origin-opener-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+    "referrer-policy": "no-referrer",
+    "x-content-type-options": "nosniff",
+}
+_NO_TOKEN = (
+    "This needs the token. Open the address that `amnesia serve` printed, or send its token as a "
+    "bearer token."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Guard:
+    app: ASGIApp
+    token: str
+    hosts: Collection[str]
+    """In lower case. One without a port stands for any port."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+        request, headers = Request(scope, receive), dict(_HEADERS)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                for name, value in headers.items():
+                    MutableHeaders(scope=message).setdefault(name, value)
+            await send(message)
+
+        try:
+            host = self._host(request)
+            _check_origin(request, host)
+            if self._is_signing_in(request):
+                headers["set-cookie"] = self._cookie(host)
+            elif not (_is_public(scope["path"]) or self._is_signed_in(request, host)):
+                challenge = {"www-authenticate": "Bearer"}
+                raise HTTPException(HTTPStatus.UNAUTHORIZED, _NO_TOKEN, challenge)  # noqa: TRY301
+            receive = _replaying(await _body(request), receive)
+        except HTTPException as error:
+            await refusal(request, error)(scope, receive, send_with_headers)
+        except ClientDisconnect:
+            return
+        else:
+            await self.app(scope, receive, send_with_headers)
+
+    def _host(self, request: Request) -> str:
+        """Another site can point its own name at this machine, but cannot change the name."""
+        host = request.headers.get("host", "").lower().removesuffix(":443")
+        name, _, port = host.rpartition(":")
+        if host in self.hosts or (name in self.hosts and port.isascii() and port.isdigit()):
+            return host
+        raise HTTPException(
+            HTTPStatus.FORBIDDEN, "Amnesia is not served under that name. Use its own address."
+        )
+
+    def _is_signing_in(self, request: Request) -> bool:
+        is_front_page = request.method in _READS and request.scope["path"] == "/"
+        return is_front_page and _same(request.query_params.get("token", ""), self.token)
+
+    def _is_signed_in(self, request: Request, host: str) -> bool:
+        scheme, _, credential = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer":
+            return _same(credential.strip(), self.token)
+        # A browser adds a cookie by itself, so a change must also say which page it comes from.
+        may_use_cookie = request.method in _READS or "origin" in request.headers
+        cookie = request.cookies.get(_cookie_name(host), "")
+        return may_use_cookie and request.scope["path"] != "/mcp" and _same(cookie, self._pass)
+
+    @property
+    def _pass(self) -> str:
+        return hmac.new(self.token.encode(), b"page", "sha256").hexdigest()
+
+    def _cookie(self, host: str) -> str:
+        secure = "" if _is_plain_http(host) else "; Secure"
+        return f"{_cookie_name(host)}={self._pass}; Path=/; HttpOnly; SameSite=Strict{secure}"
+
+
+def _check_origin(request: Request, host: str) -> None:
+    """Another site may link to a page, and do nothing else. Another port is another site."""
+    headers = request.headers
+    own = {None, f"https://{host}", f"http://{host}" if _is_plain_http(host) else None}
+    is_own = headers.get("sec-fetch-site", "none") in {"none", "same-origin"}
+    is_link = request.method in _READS and headers.get("sec-fetch-dest") == "document"
+    if headers.get("origin") not in own or not (is_own or is_link):
+        raise HTTPException(HTTPStatus.FORBIDDEN, "Requests from other sites are refused.")
+
+
+def _is_plain_http(host: str) -> bool:
+    """A bare name is reached over https, even if a proxy hands the request on without it."""
+    return ":" in host or host in LOOPBACK
+
+
+def _is_public(path: str) -> bool:
+    """Styles, scripts and fonts are the same for everyone, and the refusal needs them."""
+    return path == "/health" or path.startswith("/static/")
+
+
+def _cookie_name(host: str) -> str:
+    """Cookies know no ports, so two servers would otherwise sign each other out."""
+    return f"amnesia{host.partition(':')[2] if host.count(':') == 1 else ''}"
+
+
+def _same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
+
+
+async def _body(request: Request) -> bytes:
+    """Counted as it arrives, since a chunked body declares no length."""
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MOST_BODY_BYTES:
+            raise HTTPException(
+                HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+                f"A request holds at most {MOST_BODY_BYTES >> 10} KiB. Send less.",
+            )
+    return bytes(body)
+
+
+def _replaying(body: bytes, receive: Receive) -> Receive:
+    waiting: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def replay() -> Message:
+        return waiting.pop() if waiting else await receive()
+
+    return replay

@@ -1,0 +1,5 @@
+"""The pages. They show what the API's functions return, and change nothing themselves."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

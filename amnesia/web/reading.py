@@ -1,0 +1,91 @@
+"""What a request asks about: the store, a part of history, and a page of a list."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from amnesia.opening import own_store
+from amnesia.period import PeriodOptions, Zone, parse_day
+from amnesia.selection import Selection, select
+from amnesia.store import Store, folders, paging, projects
+
+
+@contextmanager
+def reading() -> Iterator[tuple[Store, Zone]]:
+    """Used inside a route, never as a dependency: a connection must stay in one thread."""
+    with own_store() as store, store.snapshot():
+        yield store, zone_of(store)
+
+
+def zone_of(store: Store) -> Zone:
+    return Zone.named(store.settings.timezone)
+
+
+def project_key(store: Store, name: str | None) -> int | None:
+    return projects.find(store, name).key if name else None
+
+
+def folder_of(store: Store, project: int | None) -> str:
+    """Where a project was last worked on. Empty if that was not on this machine."""
+    known = folders.load(store.home)
+    keys = [] if project is None else paging.folders_of(store, project)
+    return next((known[key].path for key in keys if key in known), "")
+
+
+class Parameters(BaseModel):
+    model_config = ConfigDict(validate_by_name=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """A form sends its empty fields too."""
+        return {name: value for name, value in given.items() if value not in ("", [""])}
+
+
+class Paging(Parameters):
+    limit: int = Field(default=100, ge=1, le=1000)
+    offset: int = Field(default=0, ge=0, le=10**9)
+
+    @property
+    def rows(self) -> range:
+        return range(self.offset, self.offset + self.limit)
+
+    @property
+    def cut(self) -> slice:
+        return slice(self.offset, self.offset + self.limit)
+
+
+@dataclass(frozen=True)
+class Page:
+    total: int
+    limit: int
+    offset: int
+
+
+class Scope(Parameters):
+    """As the command line's options of the same names."""
+
+    days: int | None = Field(default=None, ge=1)
+    since: str | None = None
+    until: str | None = None
+    everything: bool = Field(default=False, alias="all")
+    tz: str | None = None
+    project: str | None = None
+    client: str | None = None
+
+    def zone(self, store: Store) -> Zone:
+        return Zone.named(self.tz) if self.tz else zone_of(store)
+
+    def options(self, zone: Zone) -> PeriodOptions:
+        since, until = (parse_day(day, zone) if day else None for day in (self.since, self.until))
+        return PeriodOptions(self.days, since, until, self.everything)
+
+    @contextmanager
+    def selected(self) -> Iterator[tuple[Store, Selection]]:
+        with reading() as (store, _):
+            zone = self.zone(store)
+            options = self.options(zone)
+            yield store, select(store, options, zone, project=self.project, client=self.client)

@@ -1,0 +1,75 @@
+"""Templates. All text is escaped, and no filter here lets any through unescaped."""
+
+import re
+from collections.abc import Iterable
+from datetime import date, datetime
+from urllib.parse import quote, urlencode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from starlette.responses import HTMLResponse
+
+from amnesia import __version__, phrases
+from amnesia.adapters import CLIENTS
+from amnesia.memory.views import author_in_words
+
+_CODE = re.compile(r"`([^`\n]+)`")
+
+
+def render(template: str, **shown: object) -> HTMLResponse:
+    return HTMLResponse(phrases.path(_TEMPLATES.get_template(template).render(shown)))
+
+
+def address(path: str, *bases: dict[str, object], **query: object) -> str:
+    """`query` overrides `bases`. What is empty is left out."""
+    merged = {name: value for part in (*bases, query) for name, value in part.items()}
+    given = urlencode({name: value for name, value in merged.items() if value})
+    return quote(path, safe="/:") + f"?{given}" * bool(given)
+
+
+def _wrapped(pattern: re.Pattern[str], text: str, tag: Markup) -> Markup:
+    """The pattern's one group goes inside the tag. `Markup` escapes what it is joined with."""
+    parts = pattern.split(text)
+    return Markup().join(tag.format(part) if n % 2 else part for n, part in enumerate(parts))
+
+
+def _with_code(text: str) -> Markup:
+    return _wrapped(_CODE, text, Markup("<code>{}</code>"))
+
+
+def _with_marks(text: str, passages: Iterable[str]) -> Markup:
+    wanted = sorted(filter(str.strip, passages), key=len, reverse=True)
+    either = "|".join(r"\s+".join(map(re.escape, passage.split())) for passage in wanted)
+    pattern = re.compile(f"({either or '(?!)'})", re.IGNORECASE)
+    return _wrapped(pattern, text, Markup("<mark>{}</mark>"))
+
+
+def _day(when: str | date) -> str:
+    return phrases.day(datetime.fromisoformat(when) if isinstance(when, str) else when)
+
+
+def _clock(when: str) -> str:
+    return f"{datetime.fromisoformat(when):%H:%M}"
+
+
+def _client(name: str) -> str:
+    return CLIENTS[name].label if name in CLIENTS else name
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("amnesia.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.globals |= {"address": address, "phrases": phrases, "version": __version__}
+_TEMPLATES.filters |= {
+    "author": author_in_words,
+    "client": _client,
+    "clock": _clock,
+    "code": _with_code,
+    "counted": phrases.counted,
+    "day": _day,
+    "marked": _with_marks,
+}
