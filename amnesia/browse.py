@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from amnesia.adapters import CLIENTS
 from amnesia.errors import UsageError
 from amnesia.period import Zone
+from amnesia.search import Match, find
 from amnesia.selection import Selection
 from amnesia.store import Store, history
 from amnesia.store.folders import Folder
 from amnesia.store.folders import load as load_folders
 from amnesia.store.history import StoredSession
-from amnesia.store.search import search
+from amnesia.store.search import Scope
 from amnesia.timeline import LIST_SEPARATOR, Kind, StrippedEvent
 
 _LONGEST_TITLE = 120
@@ -63,6 +64,7 @@ class FoundTurn:
     at: str
     text: str
     resume: str
+    match: Match
 
 
 def list_sessions(store: Store, selection: Selection) -> list[SessionSummary]:
@@ -92,16 +94,21 @@ def find_turns(  # noqa: PLR0913
     if not query.strip():
         raise UsageError("The query is empty. Give some words to look for.")
     known = load_folders(store.home) if folders else {}
+    with store.snapshot():
+        hits = find(store, query, limit, zone, Scope(project, client))
+        sessions = history.with_numbers(store, [hit.turn.session for hit in hits])
+    by_number = {session.number: session for session in sessions}
     return [
         FoundTurn(
-            session.id,
-            session.project_name,
-            kind,
-            zone.iso(at),
-            text,
-            _resume_command(session, known),
+            by_number[turn.session].id,
+            by_number[turn.session].project_name,
+            turn.kind,
+            zone.iso(turn.at),
+            turn.text,
+            _resume_command(by_number[turn.session], known),
+            match,
         )
-        for session, kind, at, text in search(store, query, limit, project, client)
+        for turn, match in hits
     ]
 
 
@@ -153,6 +160,8 @@ def _shown(event: StrippedEvent, zone: Zone) -> ShownEvent:
 
 def _resume_command(session: StoredSession, known: dict[int, Folder]) -> str:
     """With a `cd` when the session's folder is still here: a client resumes from inside it."""
+    if not CLIENTS[session.client].resume:
+        return f"# no command: open it in {CLIENTS[session.client].label}"
     quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
     # The id comes from a file, and must not pass for one of the client's options.
     command = f"{CLIENTS[session.client].resume} {quote([session.native_id.lstrip('-')])}"

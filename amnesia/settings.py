@@ -34,6 +34,22 @@ class ModelSettings:
 
 
 @dataclass(frozen=True, slots=True)
+class EmbeddingSettings:
+    """The `[embeddings]` table. `model` is a folder, or a name at Hugging Face or `endpoint`."""
+
+    model: str = ""
+    endpoint: str = ""
+
+
+class SyncSettings(NamedTuple):
+    """The `[sync]` table."""
+
+    project: str = ""
+    database: str = "(default)"
+    exclude: Collection[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     idle_minutes: float = 15
     timezone: str = ""
@@ -42,7 +58,9 @@ class Settings:
     exclude: list[str] = field(default_factory=list)
     claim: list[str] = field(default_factory=list)
     roots: dict[str, list[str]] = field(default_factory=dict)
+    sync: SyncSettings = field(default_factory=SyncSettings)
     model: ModelSettings = field(default_factory=ModelSettings)
+    embeddings: EmbeddingSettings = field(default_factory=EmbeddingSettings)
 
     @property
     def idle_limit(self) -> int:
@@ -141,6 +159,31 @@ _MODEL = _Table(
     _model_conflict,
 )
 
+_EMBEDDINGS = _Table(
+    EmbeddingSettings,
+    {
+        "model": _Value(
+            lambda value: isinstance(value, str) and value.strip() and value.isprintable(),
+            'a folder, or a name such as "Xenova/all-MiniLM-L6-v2"',
+        ),
+        "endpoint": _Value(is_web_address, 'an address such as "http://localhost:11434/v1"'),
+    },
+    lambda table: (
+        'names no model. Add a line such as model = "all-minilm"'
+        if table.endpoint and not table.model
+        else ""
+    ),
+)
+
+_SYNC = _Table(
+    SyncSettings,
+    {
+        "project": _name('the id of a Google Cloud project, such as "my-project"'),
+        "database": _name('the id of a Firestore database, such as "amnesia"'),
+        "exclude": _Value(_is_text_list, 'a list of projects by name, such as ["client-site"]'),
+    },
+)
+
 _FILE = _Table(
     Settings,
     {
@@ -162,6 +205,8 @@ _FILE = _Table(
             'a table with a list of folders for each client, such as codex = ["/mnt/old/.codex"]',
         ),
         "model": _MODEL,
+        "sync": _SYNC,
+        "embeddings": _EMBEDDINGS,
     },
 )
 

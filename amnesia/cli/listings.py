@@ -10,7 +10,9 @@ from rich.text import Text
 from amnesia import phrases
 from amnesia.browse import Conversation, FoundTurn, SessionSummary, ShownEvent, around
 from amnesia.cli import output
+from amnesia.language import STOP_WORDS
 from amnesia.projects import ProjectSummary
+from amnesia.search import Match
 from amnesia.timeline import TYPED_KINDS, Kind, Outcome
 
 _SHORTEST_ID = 8
@@ -18,6 +20,7 @@ _WIDEST_PROJECT = 18
 _WIDEST_PADDING = 50
 _EXCERPT = 240
 _SPEAKERS = {Kind.PROMPT: "you", Kind.FEEDBACK: "you", Kind.COMMAND: "you", Kind.REPLY: "agent"}
+_LOOSE_MATCHES = {Match.SOME_WORDS: "only some of the words", Match.MEANING: "by meaning"}
 _HAPPENINGS = {
     Kind.INTERRUPT: "interrupted",
     Kind.COMPACTION: "context compacted",
@@ -139,9 +142,11 @@ def _tool_label(call: ShownEvent) -> str:
 
 def print_hits(hits: Sequence[FoundTurn], query: str) -> None:
     console = output.console()
-    words = sorted(re.findall(r"\w+", query) or [query.strip()], key=len, reverse=True)
+    telling = [word for word in re.findall(r"\w+", query) if word.lower() not in STOP_WORDS]
+    words = sorted([query.strip(), *telling], key=len, reverse=True)
     for number, hit in enumerate(hits):
-        about = (_minute(hit.at), _SPEAKERS.get(Kind(hit.kind)), hit.project, hit.session)
+        speaker, caveat = _SPEAKERS.get(Kind(hit.kind)), _LOOSE_MATCHES.get(hit.match)
+        about = (_minute(hit.at), speaker, hit.project, hit.session, caveat)
         console.print(
             "\n" * bool(number) + " · ".join(filter(None, about)), style="cyan", soft_wrap=True
         )

@@ -44,22 +44,37 @@ def standing(belief: Belief, at: int) -> float:
 
 def recall(store: Store, question: str, project: int | None, limit: int) -> list[Belief]:
     """The served beliefs of a project and of everywhere, best first. Recalling changes nothing."""
-    return [match.belief for match in matches(store, question, project, limit)]
+    from amnesia import embeddings  # here, since hooks import this module
+
+    found = matches(store, question, project, limit + _SPARE * embeddings.is_on(store))
+    if language.stems(question) - WEAK_WORDS and (
+        likeness := embeddings.likeness_of_beliefs(store, question, project)
+    ):
+        by_words = {match.belief.key: match.relevance for match in found}
+        alike = sorted(likeness, key=likeness.__getitem__, reverse=True)[: limit + _SPARE]
+        keys = by_words.keys() | {key for key in alike if likeness[key] >= embeddings.ALIKE}
+        found = _best_first([
+            Match(belief, (by_words.get(belief.key, 0) + max(likeness.get(belief.key, 0), 0)) / 2)
+            for belief in beliefs.with_keys(store, keys)
+        ])  # fmt: skip
+    return [match.belief for match in found[:limit]]
 
 
 def matches(store: Store, question: str, project: int | None, limit: int) -> list[Match]:
-    """A question with no subject, such as "what do you know?", matches every belief."""
+    """By words alone. A question with no subject, such as "what do you know?", matches all."""
     asked = {language.stem(word): word for word in language.content_words(question)}
     if asked.keys() <= WEAK_WORDS:
         found = [Match(belief, 1.0) for belief in beliefs.firmest(store, project, limit + _SPARE)]
     else:
         found = _by_words(store, dict(list(asked.items())[:_MOST_WORDS]), project, limit + _SPARE)
+    return _best_first(found)[:limit]
+
+
+def _best_first(found: list[Match]) -> list[Match]:
     at = now()
     best = max((match.relevance for match in found), default=0)
     kept = [match for match in found if match.relevance >= _LEAST_OF_BEST * best]
-    return sorted(kept, key=lambda m: (-m.relevance * standing(m.belief, at), -m.belief.fresh_at))[
-        :limit
-    ]
+    return sorted(kept, key=lambda m: (-m.relevance * standing(m.belief, at), -m.belief.fresh_at))
 
 
 def _by_words(store: Store, asked: dict[str, str], project: int | None, most: int) -> list[Match]:

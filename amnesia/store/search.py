@@ -1,69 +1,123 @@
-"""Full-text search over the stripped turns."""
+"""Look-ups in the index of turns. Turns go by their numbers, and every answer is bounded."""
 
-import re
-from typing import Any, NamedTuple
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
-from amnesia.store.database import Store
-from amnesia.store.history import StoredSession, with_numbers
-from amnesia.store.words import phrase
+import orjson
 
-_WORD = re.compile(r"[^\W_]")
-_MOST_TERMS = 64
-_CHOSEN = """(:project IS NULL AND :client IS NULL OR +session IN (
+from amnesia.store.database import Store, json_list
+
+_IN_SCOPE = """(:project IS NULL AND :client IS NULL OR +session IN (
     SELECT number FROM sessions LEFT JOIN aliases ON key = alias
     WHERE (:project IS NULL OR project = :project) AND client = coalesce(:client, client)
+)) AND +at >= :start AND +at < :end"""
+_BESIDE = """(SELECT json_group_array(number) FROM (
+    SELECT number FROM events WHERE session = turn.session AND text != ''
+        AND at {0}= turn.at AND (at != turn.at OR number {0} turn.number)
+    ORDER BY at {1}, number {1} LIMIT :reach
 ))"""
 
 
-class Hit(NamedTuple):
-    session: StoredSession
+class Scope(NamedTuple):
+    project: int | None = None
+    client: str | None = None
+    start: int = -(1 << 62)
+    end: int = 1 << 62
+
+
+class Turn(NamedTuple):
+    number: int
+    session: int
     kind: str
     at: int
     text: str
 
 
-def search(
-    store: Store, query: str, limit: int, project: int | None = None, client: str | None = None
-) -> list[Hit]:
-    """Turns with the query as it was typed, then those with all its words, then with any."""
-    query = query.encode("utf-8", "ignore").decode().replace("\0", " ").strip()
-    if not query:
-        return []
-    parameters = {"typed": query.casefold(), "project": project, "client": client, "limit": limit}
-    fold = "lower" if query.isascii() else "casefold"  # SQLite's own is quick, but knows only ASCII
-    found: dict[int, tuple[Any, ...]] = {}
-    for expression in _expressions(query):
-        rows = store.execute(
-            f"""
-            SELECT number, session, kind, at, events.text
-            FROM event_words JOIN events ON number = event_words.rowid
-            WHERE event_words MATCH :words AND {_CHOSEN}
-            ORDER BY instr({fold}(events.text), :typed) = 0, rank, at DESC LIMIT :limit
-            """,  # noqa: S608
-            {**parameters, "words": expression},
-        )
-        found |= {row[0]: row[1:] for row in rows}
-        if len(found) >= limit:
-            break
-    if not found:
-        # Punctuation alone, or a part of a word, is not in the index.
-        rows = store.execute(
-            f"""
-            SELECT number, session, kind, at, text FROM events
-            WHERE instr({fold}(text), :typed) AND {_CHOSEN}
-            ORDER BY at DESC LIMIT :limit
-            """,  # noqa: S608
-            parameters,
-        )
-        found = {row[0]: row[1:] for row in rows}
-    by_number = {
-        session.number: session
-        for session in with_numbers(store, [row[0] for row in found.values()])
-    }
-    return [Hit(by_number[number], *rest) for number, *rest in found.values()][:limit]
+class Neighbours(NamedTuple):
+    """Nearest first."""
+
+    before: list[int]
+    after: list[int]
 
 
-def _expressions(query: str) -> list[str]:
-    terms = dict.fromkeys(term for term in query.split() if _WORD.search(term))
-    phrases = [phrase(term) for term in terms][:_MOST_TERMS]
-    return list(dict.fromkeys([" AND ".join(phrases), " OR ".join(phrases)])) if phrases else []
+def extent(store: Store) -> tuple[int, int]:
+    """How many turns there are, and the number of the last."""
+    return store.execute(  # type: ignore[no-any-return]
+        "SELECT (SELECT count(*) FROM event_words_docsize),"
+        " (SELECT coalesce(max(id), 0) FROM event_words_docsize)"
+    ).fetchone()
+
+
+def holders(store: Store, expression: str, most: int) -> list[int]:
+    """The last turns to match, last first. They come as one value, which is much faster."""
+    (listed,) = store.column(
+        "SELECT json_group_array(rowid) FROM"
+        " (SELECT rowid FROM event_words WHERE event_words MATCH ? ORDER BY rowid DESC LIMIT ?)",
+        (expression, most),
+    )
+    return orjson.loads(listed)  # type: ignore[no-any-return]
+
+
+def holders_among(store: Store, expression: str, numbers: Collection[int]) -> list[int]:
+    return store.column(
+        "SELECT value FROM json_each(?) CROSS JOIN event_words ON event_words.rowid = value"
+        " WHERE event_words MATCH ?",
+        (json_list(numbers), expression),
+    )
+
+
+def matching(store: Store, expression: str, scope: Scope, most: int, typed: str = "") -> list[int]:
+    """The last turns in a scope to match and, case aside, to hold what was typed."""
+    return store.column(
+        "SELECT number FROM event_words CROSS JOIN events ON number = event_words.rowid"  # noqa: S608
+        f" WHERE event_words MATCH :words AND {_IN_SCOPE} AND {_holds(typed)}"
+        " ORDER BY event_words.rowid DESC LIMIT :most",
+        {**scope._asdict(), "words": expression, "most": most, "typed": typed.casefold()},
+    )
+
+
+def containing(store: Store, typed: str, scope: Scope, most: int) -> list[int]:
+    """It reads every turn: punctuation and the middle of a word are not in the index."""
+    return store.column(
+        f"SELECT number FROM events WHERE text != '' AND {_IN_SCOPE} AND {_holds(typed)}"  # noqa: S608
+        " ORDER BY number DESC LIMIT :most",
+        {**scope._asdict(), "most": most, "typed": typed.casefold()},
+    )
+
+
+def first_within(store: Store, numbers: Sequence[int], scope: Scope, most: int) -> list[int]:
+    return store.column(
+        "SELECT number FROM json_each(:numbers) CROSS JOIN events ON number = value"  # noqa: S608
+        f" WHERE {_IN_SCOPE} LIMIT :most",
+        {**scope._asdict(), "numbers": json_list(numbers), "most": most},
+    )
+
+
+def all_within(store: Store, scope: Scope) -> list[int]:
+    (listed,) = store.column(
+        f"SELECT json_group_array(number) FROM events WHERE text != '' AND {_IN_SCOPE}",  # noqa: S608
+        scope._asdict(),
+    )
+    return orjson.loads(listed)  # type: ignore[no-any-return]
+
+
+def turns(store: Store, numbers: Collection[int]) -> list[Turn]:
+    rows = store.execute(
+        "SELECT number, session, kind, at, text FROM json_each(?) JOIN events ON number = value",
+        (json_list(numbers),),
+    )
+    return [Turn(*row) for row in rows]
+
+
+def neighbours(store: Store, numbers: Collection[int], reach: int) -> dict[int, Neighbours]:
+    rows = store.execute(
+        f"SELECT number, {_BESIDE.format('<', 'DESC')}, {_BESIDE.format('>', 'ASC')}"  # noqa: S608
+        " FROM json_each(:numbers) JOIN events AS turn ON number = value",
+        {"numbers": json_list(numbers), "reach": reach},
+    )
+    return {number: Neighbours(*map(orjson.loads, sides)) for number, *sides in rows}
+
+
+def _holds(typed: str) -> str:
+    fold = "lower" if typed.isascii() else "casefold"  # SQLite's own is quick, but knows only ASCII
+    return f"instr({fold}(events.text), :typed)" if typed else "1"

@@ -6,18 +6,34 @@ from amnesia.lazy import pattern
 _UNSPACED = pattern(f"[{UNSPACED}]+")
 # The tokenizer keeps combining marks for Indic scripts, and would glue these to the next word.
 _EMOJI_SELECTORS = pattern("[\ufe0e\ufe0f\u20e3]")
+# The U of fetchUser and the S of HTTPServer. It opens on the capital, which is quick to scan for.
+_HUMP = pattern(r"[A-Z](?:(?<=[a-z0-9].)|(?<=[A-Z].)(?=[a-z]{2}))")
 
 
 def searchable(text: str) -> str:
-    """Text with each unspaced character set apart, so that any run of them is found as a phrase.
+    """A turn as it is indexed: its words in order, then the parts of its identifiers.
 
     The index can only forget a text given the same words: a change here needs a migration.
     """
+    text = spaced(text)
+    if not _HUMP.search(text):
+        return text
+    names = [word for word in text.split() if not word.islower() and _HUMP.search(word)]
+    return f"{text} {unjoined(' '.join(names))}"
+
+
+def spaced(text: str) -> str:
+    """With each unspaced character set apart, so that any run of them is found as a phrase."""
     if text.isascii():
         return text
     return _UNSPACED.sub(lambda run: f" {' '.join(run[0])} ", _EMOJI_SELECTORS.sub(" ", text))
 
 
+def unjoined(text: str) -> str:
+    """`fetchUser` as `fetch User`. The tokenizer itself splits `fetch_user`."""
+    return _HUMP.sub(lambda capital: f" {capital[0]}", text)
+
+
 def phrase(text: str) -> str:
     """Quoted, so that nothing in it is ever taken for FTS5 syntax."""
-    return '"{}"'.format(searchable(text).replace('"', " "))
+    return '"{}"'.format(spaced(text).replace('"', " "))

@@ -1,0 +1,65 @@
+"""`amnesia embed`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from amnesia import phrases
+from amnesia.cli import asking, output
+from amnesia.cli.opening import opened
+from amnesia.cli.options import Json, NoIngest, Yes
+from amnesia.embeddings import source, upkeep
+from amnesia.model.destination import destination_of
+from amnesia.settings import ModelSettings
+from amnesia.store import Store
+
+_WHAT_IS_SENT = (
+    "Amnesia would send the start of every prompt and reply as it is stored (without code, secrets "
+    "or absolute paths), its beliefs, and from now on each query to search or recall, as it is "
+    "typed. Your answer also holds for scheduled runs, until `amnesia embed --off`."
+)
+
+
+def embed(
+    yes: Yes = False,
+    off: Annotated[
+        bool, Option("--off", help="Delete the vectors, and go back to words alone.")
+    ] = False,
+    as_json: Json = False,
+    no_ingest: NoIngest = False,
+) -> None:
+    """Let search and recall go by meaning too. The first run fetches a small local model."""
+    with opened(catch_up=not (no_ingest or off)) as store:
+        if off:
+            upkeep.turn_off(store)
+            output.reply(upkeep.Embedded(), "Search and recall now go by words alone.", as_json)
+            return
+        if not source.is_chosen(store):
+            _introduce(store, yes=yes)
+        upkeep.turn_on(store)
+        done = _catch_up_aloud(store)
+    summary = f"Embedded {phrases.counted(done.embedded, 'text')}. `amnesia run` adds new ones."
+    output.reply(done, summary, as_json)
+
+
+def _introduce(store: Store, *, yes: bool) -> None:
+    settings = store.settings.embeddings
+    if not settings.endpoint:
+        output.warn(f"Setting up {source.model_name(settings)}. Your text stays on this machine.")
+        return
+    place = destination_of(ModelSettings("openai", endpoint=settings.endpoint))
+    output.warn(output.wrapped(f"{_WHAT_IS_SENT}\n\n{place.notice}"))
+    asking.require_yes(f"Send this to {place.name}?", yes=yes, otherwise="Nothing was sent.")
+
+
+def _catch_up_aloud(store: Store) -> upkeep.Embedded:
+    from rich.progress import Progress
+
+    console = output.console(stderr=True)
+    if not console.is_terminal:
+        return upkeep.catch_up(store)
+    with Progress(console=console, transient=True) as bar:
+        task = bar.add_task("Embedding", total=None)
+        return upkeep.catch_up(
+            store, on_progress=lambda done, total: bar.update(task, completed=done, total=total)
+        )

@@ -1,0 +1,93 @@
+"""The vectors of turns and beliefs. Triggers drop one when its text changes or goes."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from amnesia.store.database import Store, json_list
+
+_SOURCE = "embeddings"
+_TURNS_WAITING = "events WHERE text != '' AND number NOT IN (SELECT turn FROM turn_vectors)"
+_BELIEFS_WAITING = (
+    "beliefs WHERE status = 'active' AND key NOT IN (SELECT belief FROM belief_vectors)"
+)
+
+Embedded = tuple[int, str, bytes]
+"""A turn's number or a belief's key, the text that was read, and its vector."""
+
+
+def source(store: Store) -> str:
+    """What the person chose to have vectors made by. It is empty while embeddings are off."""
+    return store.recorded(_SOURCE)
+
+
+def change_source(store: Store, identity: str) -> None:
+    """The vectors of two models cannot be compared, so the old ones go."""
+    store.execute("DELETE FROM turn_vectors")
+    store.execute("DELETE FROM belief_vectors")
+    store.record(_SOURCE, identity)
+
+
+def vector_size(store: Store) -> int | None:
+    sizes = store.column(
+        "SELECT length(vector) FROM turn_vectors"
+        " UNION ALL SELECT length(vector) FROM belief_vectors LIMIT 1"
+    )
+    return next(iter(sizes), None)
+
+
+def turns_waiting(store: Store) -> list[int]:
+    """The last first, as they are the likeliest to be looked for."""
+    return sorted(store.column(f"SELECT number FROM {_TURNS_WAITING}"), reverse=True)  # noqa: S608
+
+
+def beliefs_waiting(store: Store) -> dict[int, str]:
+    return dict(store.execute(f"SELECT key, text FROM {_BELIEFS_WAITING}"))  # noqa: S608
+
+
+def save_turns(store: Store, rows: Iterable[Embedded]) -> int:
+    """Not for a text that was forgotten or changed while the model read it."""
+    return store.execute_many(
+        "INSERT OR IGNORE INTO turn_vectors (turn, vector)"
+        " SELECT number, :vector FROM events WHERE number = :id AND text = :text",
+        _named(rows),
+    )
+
+
+def save_beliefs(store: Store, rows: Iterable[Embedded]) -> int:
+    return store.execute_many(
+        "INSERT OR IGNORE INTO belief_vectors"
+        " SELECT key, :vector FROM beliefs WHERE key = :id AND text = :text",
+        _named(rows),
+    )
+
+
+def revision(store: Store) -> tuple[int, int]:
+    """How many turns have a vector, and the serial of the last: any change shows in these."""
+    return store.execute(  # type: ignore[no-any-return]
+        "SELECT (SELECT count(*) FROM turn_vectors),"
+        " (SELECT coalesce(max(serial), 0) FROM turn_vectors)"
+    ).fetchone()
+
+
+def of_all_turns(store: Store, batch: int) -> Iterator[list[tuple[int, bytes]]]:
+    rows = store.execute("SELECT turn, vector FROM turn_vectors")
+    return iter(lambda: rows.fetchmany(batch), [])
+
+
+def of_turns(store: Store, numbers: Collection[int]) -> dict[int, bytes]:
+    query = "SELECT turn, vector FROM json_each(?) JOIN turn_vectors ON turn = value"
+    return dict(store.execute(query, (json_list(numbers),)))
+
+
+def of_beliefs(store: Store, project: int | None) -> list[tuple[int, str, bytes | None]]:
+    """The beliefs served in a project, newest first, each with its vector if it has one."""
+    return store.execute(
+        "SELECT key, text, vector FROM beliefs LEFT JOIN belief_vectors ON belief = key"
+        " WHERE status = 'active'"
+        " AND (alias IS NULL OR alias IN (SELECT key FROM aliases WHERE project = ?))"
+        " ORDER BY created_at DESC",
+        (project,),
+    ).fetchall()
+
+
+def _named(rows: Iterable[Embedded]) -> list[dict[str, object]]:
+    return [{"id": key, "text": text, "vector": vector} for key, text, vector in rows]
