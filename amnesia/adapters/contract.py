@@ -23,6 +23,8 @@ class Source(NamedTuple):
     path: str
     companions: tuple[str, ...] = ()
     """Other files that are read with it. A change to any of them is a change to the source."""
+    in_place: bool = False
+    """It changes without growing, as a database does, and its bookmark holds good."""
 
 
 @dataclass(slots=True)
@@ -36,6 +38,8 @@ class Reading:
     """This read went on from a bookmark, so its problems add to those already known."""
     finished: bool = True
     """False when the read stopped early to bound memory."""
+    shared: bool = False
+    """The source holds many sessions, and its bookmark tells nothing about any of them."""
     waiting: bool = False
     """The source ends in a line that is still being written."""
     promptless: bool = False
@@ -67,8 +71,8 @@ class Client(NamedTuple):
     roots: Callable[[], list[Path]]
     find: Callable[[str, OnError], Iterable[Source]]
     read: Callable[[Source, Bookmark | None], Reading]
-    resume: str
-    """The command that resumes a session, up to the session's id."""
+    resume: str = ""
+    """The command that resumes a session, up to the session's id. Empty if there is none."""
     # For hooks, which cannot afford `find` or `read` on a large history:
     recent: Callable[[str, Collection[str]], Iterable[Source]] | None = None
     """The sources under a root that may be recent sessions in one of some folders."""

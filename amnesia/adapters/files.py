@@ -1,11 +1,12 @@
 """Finding and opening clients' files."""
 
 import os
+import sys
 from collections.abc import Collection, Iterator
 from io import BufferedIOBase, BufferedReader, FileIO
 from pathlib import Path
 
-from amnesia.adapters.contract import OnError
+from amnesia.adapters.contract import OnError, Source
 
 COMPRESSED = ".zst"
 
@@ -49,3 +50,39 @@ def open_transcript(path: str) -> BufferedIOBase:
 
         return CompressedFile(path)
     return BufferedReader(FileIO(path), buffer_size=1 << 20)
+
+
+def ignore(_error: OSError) -> None:
+    """For hooks: an ingest reports what cannot be read."""
+
+
+def is_file(path: Path, on_error: OnError) -> bool:
+    try:
+        return path.is_file()
+    except OSError as error:
+        on_error(error)
+        return False
+
+
+def app_data() -> Path:
+    """Where desktop apps keep their files."""
+    if sys.platform == "darwin":
+        return Path.home() / "Library" / "Application Support"
+    if sys.platform == "win32":
+        return root_from("APPDATA", "AppData/Roaming")
+    return Path.home() / ".config"
+
+
+def database_at(client: str, root: str, path: Path) -> Source:
+    """An SQLite file, whose newest rows may be only in its write-ahead log."""
+    log = f"{path}-wal"
+    try:
+        companions = (log,) if Path(log).stat().st_size else ()
+    except OSError:
+        companions = ()
+    return Source(client, root, str(path.relative_to(root)), str(path), companions, in_place=True)
+
+
+def modified_at(path: str) -> int:
+    """Dates a transcript that has no times of its own."""
+    return Path(path).stat().st_mtime_ns // 1_000_000

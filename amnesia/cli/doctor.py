@@ -1,5 +1,7 @@
 """`amnesia doctor`."""
 
+from typing import Annotated
+
 import typer
 
 from amnesia import phrases
@@ -10,19 +12,30 @@ from amnesia.doctor import Checkup, ClientCheck, PassCheck, Root, examine
 from amnesia.model import Spent
 from amnesia.opening import load_home
 from amnesia.period import Zone
+from amnesia.restoring import Restored
+from amnesia.restoring import restore as restore_store
 
 _MOST_PROBLEMS = 30
 _MOST_LEDGER_ROWS = 7
 
 
-def doctor(as_json: Json = False) -> None:
+def doctor(
+    restore: Annotated[
+        bool, typer.Option("--restore", help="Rebuild a damaged store from its backups.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
     """Show what was found where, what could not be read, and the store's health."""
     home, settings = load_home()
+    if restore:
+        done = restore_store(home, settings, Zone.named(settings.timezone))
+        output.reply(done, output.wrapped(_restored(done)), as_json)
+        return
     checkup = examine(home, settings, Zone.named(settings.timezone))
     if as_json:
         output.as_json(checkup)
     else:
-        sections = [(CLIENTS[c.client].label, _client(c, checkup)) for c in checkup.clients]
+        sections = _clients(checkup)
         sections += (
             ("Problems", _problems(checkup)),
             ("Wiring", _wiring(checkup)),
@@ -37,6 +50,35 @@ def doctor(as_json: Json = False) -> None:
                 output.say(output.wrapped(line, "  ", "  "))
     if checkup.faults:
         raise typer.Exit(1)
+
+
+def _restored(done: Restored) -> str:
+    kept = [f"The damaged file is kept as {file}" for file in done.kept]
+    if not done.restored:
+        return "\n".join(("The store is sound, so it was left as it is.", *kept))
+    changes = done.recovered_changes
+    return "\n".join((
+        f"Restored the backup of {done.backup_at[:16].replace('T', ' ')}."
+        if done.backup_at
+        else "There was no sound backup, so this is a new store.",
+        "No record of later changes to beliefs was found."
+        if changes is None
+        else f"Recovered {phrases.counted(changes, 'later change')} to your beliefs.",
+        *kept,
+        "Run `amnesia run` to read newer sessions again.",
+    ))  # fmt: skip
+
+
+def _clients(checkup: Checkup) -> list[tuple[str, list[str]]]:
+    """A section for each client that left a trace, and a line for each of the others."""
+    sections, absent = [], []
+    for check in checkup.clients:
+        label = CLIENTS[check.client].label
+        if check.sessions or any(root.exists for root in check.roots):
+            sections.append((label, _client(check, checkup)))
+        else:
+            absent.append(f"{label}, {', '.join(root.path for root in check.roots)}: not there")
+    return sections + [("Not found", absent)] * bool(absent)
 
 
 def _client(check: ClientCheck, checkup: Checkup) -> list[str]:
@@ -134,4 +176,8 @@ def _store(checkup: Checkup) -> list[str]:
     return [
         f"{store.path}: {phrases.size(store.bytes)}, {phrases.counted(store.events, 'event')}",
         f"Sound. Store format {store.format}, SQLite {store.sqlite}.",
+        f"{phrases.counted(store.backups, 'backup')}, the newest of {store.backed_up_at[:10]}."
+        if store.backed_up_at
+        else "No backup yet. `amnesia run` makes one.",
+        *(f"Kept from a restore, and yours to delete: {file}" for file in store.damaged_files),
     ]

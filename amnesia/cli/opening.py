@@ -65,7 +65,10 @@ def no_history(settings: Settings) -> str:
             "Transcripts were found, but nothing from them is stored. Run `amnesia ingest`; if "
             "that does not help, check the `exclude` setting and `amnesia doctor`."
         )
-    places = (f"  {c.label:<12} {root}" for c in CLIENTS.values() for root in roots(c, settings))
+    places = (
+        f"  {client.label:<12} {', '.join(map(str, roots(client, settings)))}"
+        for client in CLIENTS.values()
+    )
     return "\n".join((
         "No transcripts were found. Amnesia looks in:",
         *places,

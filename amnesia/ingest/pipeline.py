@@ -14,7 +14,8 @@ from amnesia.ingest.discovery import Found, discover
 from amnesia.ingest.places import Places
 from amnesia.ingest.problems import PROMPTLESS, FileProblem, unreadable
 from amnesia.ingest.worker import Result, Task, read_all, recipe
-from amnesia.store import Store, erasure, folders, sources, tombstones, writer
+from amnesia.period import now
+from amnesia.store import Store, erasure, folders, sources, standins, tombstones, writer
 from amnesia.store.folders import Folder
 from amnesia.store.sources import Findings, Position, Stamp
 from amnesia.timeline import Bookmark
@@ -41,14 +42,14 @@ class Ingested:
 
 def ingest(store: Store, on_progress: OnProgress = lambda _done, _total: None) -> Ingested:
     """Read what is new. When nothing is, no transcript is opened and nothing is written."""
-    _keep_stripping_current(store)
+    keep_stripping_current(store)
     erasure.finish(store)
     if not folders.load(store.home):  # lost, or left out of a backup
         sources.read_again_for_folders(store)
     return _Run(store).complete(on_progress)
 
 
-def _keep_stripping_current(store: Store) -> None:
+def keep_stripping_current(store: Store) -> None:
     keep = store.settings.keep_relative_paths
     rules = f"{strip.VERSION}, relative paths {'kept' if keep else 'removed'}"
     if (before := store.recorded("stripping")) != rules:
@@ -93,7 +94,7 @@ class _Run:
         if stamp.signature == found.signature:
             return None
         # A file that changed and did not grow was rewritten.
-        go_on = found.size > stamp.size or not stamp.signature
+        go_on = found.size > stamp.size or not stamp.signature or found.source.in_place
         return Task(found, stamp.revision, self._places.bookmark(found.key) if go_on else None)
 
     def _work_through(self, tasks: list[Task], on_progress: OnProgress) -> None:
@@ -122,6 +123,9 @@ class _Run:
         self._places.look_into(place for result in results for _, place in result.sessions)
         with self._store.writing():
             unfinished = [result.task.found for result in results if not self._save(result)]
+            saved = [session.id for result in results for session, _ in result.sessions]
+            repeats = standins.drop_repeats(self._store, saved, now())
+            self._outcome.new_events = max(0, self._outcome.new_events - len(repeats))
             self._places.save()
         planned = (self._plan(found, sources.stamp(self._store, found.key)) for found in unfinished)
         return [task for task in planned if task]
@@ -138,33 +142,34 @@ class _Run:
             return bool(stamp.signature)
         for session, place in result.sessions:
             if tombstones.covers(store, session, self._places.alias_keys(place)):
-                reading = Reading()  # no bookmark, which would keep its folder
+                if not reading.shared:
+                    reading = Reading()  # no bookmark, which would keep its folder
                 continue
             self._outcome.new_events += writer.save_session(
                 store, session, *self._places.assign(place), resumed=result.reading.resumed
             )
         earlier = sources.findings(store, found.key) if reading.resumed else None
-        now = Findings(
+        latest = Findings(
             reading.waiting,
             reading.promptless and reading.finished,
             len(reading.problems),
             reading.problems,
             reading.unknown,
         )
-        self._announce(found, now, earlier or Findings())
+        self._announce(found, latest, earlier or Findings())
         signature = found.signature if reading.finished else 0
         stamp = Stamp(stamp.revision + 1, self._recipes[found.source.client], signature, found.size)
         position = self._position(reading.bookmark) if reading.bookmark else None
-        sources.save(store, found.key, stamp, position, now.after(earlier or Findings()))
+        sources.save(store, found.key, stamp, position, latest.after(earlier or Findings()))
         return reading.finished
 
-    def _announce(self, found: Found, now: Findings, earlier: Findings) -> None:
+    def _announce(self, found: Found, latest: Findings, earlier: Findings) -> None:
         path, outcome = found.source.path, self._outcome
-        outcome.problems += [FileProblem.at(path, *problem) for problem in now.problems]
-        if now.promptless and not earlier.promptless:
+        outcome.problems += [FileProblem.at(path, *problem) for problem in latest.problems]
+        if latest.promptless and not earlier.promptless:
             outcome.problems.append(FileProblem.at(path, 0, PROMPTLESS))
-        if now.unknown:
-            outcome.unknown_records[found.source.client] += now.unknown
+        if latest.unknown:
+            outcome.unknown_records[found.source.client] += latest.unknown
 
     def _position(self, bookmark: Bookmark) -> Position:
         folder = self._places.note(Folder(bookmark.folder, in_repository=False))

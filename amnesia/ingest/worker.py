@@ -69,7 +69,7 @@ def _read(task: Task, settings: Settings) -> Result:
     except Exception as error:  # noqa: BLE001 - one file must not stop the others
         cause = type(error).__name__
         return Result(task, error=f"hit a fault in Amnesia ({cause}); please report it")
-    if len(kept) < len(placed):
+    if len(kept) < len(placed) and not reading.shared:
         # No bookmark, so that not even an excluded folder's path is kept.
         return Result(task, Reading(), kept)
     unknown: Counter[str] = Counter()

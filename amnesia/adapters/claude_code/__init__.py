@@ -1,7 +1,14 @@
 """Claude Code, from 1.0 on: one JSON Lines file a session, and one for each subagent."""
 
 from amnesia.adapters.claude_code import layout
-from amnesia.adapters.contract import Client, deferred
+from amnesia.adapters.contract import Client, Reading, Source, deferred
+from amnesia.timeline import Bookmark
+
+
+def _read(source: Source, bookmark: Bookmark | None) -> Reading:
+    module = "history" if layout.is_history(source) else "reader"
+    return deferred(f"{__name__}.{module}", "Reader.read")(source, bookmark)
+
 
 CLIENT = Client(
     name=layout.NAME,
@@ -9,7 +16,7 @@ CLIENT = Client(
     version=1,
     roots=layout.roots,
     find=layout.find,
-    read=deferred(f"{__name__}.reader", "Reader.read"),
+    read=_read,
     glance=deferred(f"{__name__}.reader", "Reader.glance"),
     recent=layout.recent,
     source_at=layout.source_at,

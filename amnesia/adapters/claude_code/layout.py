@@ -2,16 +2,16 @@
 
 import os
 import re
-import sys
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from amnesia.adapters.contract import OnError, Source
 from amnesia.adapters.fields import count
-from amnesia.adapters.files import walk
+from amnesia.adapters.files import app_data, is_file, walk
 from amnesia.adapters.jsonl import decode
 
 NAME = "claude-code"
+HISTORY = "history.jsonl"
 
 _NOT_TRANSCRIPT_FOLDERS = frozenset({"memory", "model-calls", "tool-results"})
 _LONGEST_SLUG = 200
@@ -25,16 +25,12 @@ def roots() -> list[Path]:
         folders = [configured] if Path(configured).is_dir() else configured.split(",")
         return [Path(folder.strip()).expanduser() for folder in folders if folder.strip()]
     home = Path.home()
-    return [home / ".claude", home / ".config" / "claude", *_desktop_roots(home)]
+    return [home / ".claude", home / ".config" / "claude", *_desktop_roots()]
 
 
-def _desktop_roots(home: Path) -> list[Path]:
+def _desktop_roots() -> list[Path]:
     """The desktop app gives each of its agent sessions a root of its own."""
-    app_data = {
-        "darwin": home / "Library" / "Application Support",
-        "win32": Path(os.environ.get("APPDATA") or home / "AppData" / "Roaming"),
-    }.get(sys.platform, home / ".config")
-    sessions = app_data / "Claude" / "local-agent-mode-sessions"
+    sessions = app_data() / "Claude" / "local-agent-mode-sessions"
     return sorted(root for depth in range(1, 5) for root in sessions.glob("*/" * depth + ".claude"))
 
 
@@ -43,6 +39,12 @@ def find(root: str, on_error: OnError) -> Iterator[Source]:
     for entry in walk(projects, on_error, depth=6, skip=_NOT_TRANSCRIPT_FOLDERS):
         if entry.name.endswith(".jsonl") and entry.name != "journal.jsonl":
             yield source_at(root, entry.path)
+    if is_file(history := Path(root, HISTORY), on_error):
+        yield Source(NAME, root, f"../{HISTORY}", str(history))
+
+
+def is_history(source: Source) -> bool:
+    return source.name == f"../{HISTORY}"
 
 
 def recent(root: str, folders: Collection[str]) -> Iterator[Source]:

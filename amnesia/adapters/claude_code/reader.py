@@ -13,6 +13,7 @@ from amnesia.adapters.claude_code.queue import PromptQueue
 from amnesia.adapters.contract import Source
 from amnesia.adapters.fields import Record, blocks, count, mapping, moment, plain_text, string
 from amnesia.adapters.growing import GrowingReader, ReaderState, UnreadableRecordError
+from amnesia.adapters.turns import SLASH_COMMAND
 from amnesia.lazy import pattern
 from amnesia.timeline import Bookmark, Event, Kind, Outcome, Tokens, digest
 
@@ -26,7 +27,6 @@ _BOOKKEEPING = frozenset({
 })  # fmt: skip
 _EDIT_TOOLS = frozenset({"Edit", "MultiEdit", "NotebookEdit", "Write"})
 _LIMIT = pattern(r"usage limit reached|You.ve hit your \w* ?limit", re.IGNORECASE)
-_SLASH_COMMAND = pattern(r"/[\w:-]+(?:\s|$)")
 _USAGE_PROBE = "usage-probe"
 _RECENT_TEXTS = 8
 
@@ -166,7 +166,7 @@ class Reader(GrowingReader[State]):
         said = prompts.classify(content)
         text = said[0].text if said and said[0].kind is Kind.PROMPT else ""
         if operation == "enqueue" and text and not self.session.secondhand:
-            if not _SLASH_COMMAND.match(text):
+            if not SLASH_COMMAND.match(text):
                 key = digest(layout.NAME, operation, self.now(), plain_text(content))
                 self._queue.enqueue(key, text)
                 self._add_said(key, said[:1])

@@ -1,0 +1,148 @@
+"""Copilot CLI's events. Hook output is in `hook.end` and `transformedContent`: neither is read."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from amnesia.adapters.calls import call_event, finish, remember
+from amnesia.adapters.contract import Source
+from amnesia.adapters.copilot_cli import EVENTS, NAME
+from amnesia.adapters.fields import Record, count, integer, mapping, moment, records, string
+from amnesia.adapters.growing import GrowingReader, ReaderState
+from amnesia.adapters.turns import Tools, Turn, counted, outcome
+from amnesia.lazy import pattern
+from amnesia.timeline import Bookmark, Kind, Outcome, Tokens, digest
+
+_TOOLS = Tools(shells=("bash", "powershell"), edits=("create", "edit", "apply_patch"))
+_HEADLESS = "You are running in non-interactive mode"
+_SHELL_FOOTER = pattern(r"<(?:shellId: \S+ completed|exited) with exit code (-?\d{1,9})>\s*\Z")
+_CHOSEN_NAME = pattern(r"(?m)^name: ['\"]?([^|>\r\n].*?)['\"]?\s*$")
+_BOOKKEEPING = (
+    "assistant.", "hook.", "permission.", "session.", "skill.", "subagent.", "system.", "tool.",
+)  # fmt: skip
+
+
+@dataclass(slots=True)
+class State(ReaderState):
+    native_id: str = ""
+    opened_at: int = 0
+    headless: bool | None = None
+    model: str = ""
+    answered_at: int = 0
+    itemised: bool = False
+    """Each request's tokens have a record, so the other counts are repeats."""
+    output: int = 0
+    """Output tokens counted from messages since the last shutdown, whose totals include them."""
+    open_calls: dict[str, int] = field(default_factory=dict)
+
+
+class Reader(GrowingReader[State]):
+    record_start = '{"type"'
+    state_type = State
+
+    def __init__(self, source: Source, bookmark: Bookmark | None) -> None:
+        super().__init__(source, bookmark)
+        self._handlers = {
+            "session.start": self._start,
+            "session.model_change": self._model_change,
+            "session.usage_record": self._usage_record,
+            "session.shutdown": self._shutdown,
+            "session.error": lambda turn, data: turn.error(str(data)),
+            "session.compaction_complete": lambda turn, _: turn.note(Kind.COMPACTION),
+            "abort": lambda turn, _: turn.note(Kind.INTERRUPT),
+            "system.message": self._system,
+            "user.message": self._user,
+            "assistant.message": self._assistant,
+            "tool.execution_complete": self._result,
+        }
+
+    def feed(self, record: Record) -> None:
+        kind, data = string(record.get("type")), mapping(record.get("data"))
+        if handler := self._handlers.get(kind):
+            self.state.clock = moment(record.get("timestamp")) or self.state.clock
+            key = digest(NAME, self.now(), string(record.get("id")) or record)
+            subagent = bool(record.get("agentId") or data.get("parentToolCallId"))
+            handler(Turn(self.session, key, self.now(), subagent), data)
+        elif not kind.startswith(_BOOKKEEPING):
+            self.reading.unknown[kind or "(no type)"] += 1
+
+    def describe_session(self) -> None:
+        state, session, path = self.state, self.session, Path(self.source.path)
+        named = path.parent.name if path.name == EVENTS else path.stem
+        session.native_id, session.opened_at = state.native_id or named, state.opened_at
+        session.launcher = "copilot-prompt" if state.headless else ""
+        with suppress(OSError):
+            workspace = path.with_name("workspace.yaml").read_text("utf-8", "replace")
+            # Any other name is the first prompt, cut where a secret may no longer be recognised.
+            if "user_named: true" in workspace and (name := _CHOSEN_NAME.search(workspace)):
+                session.title = name[1]
+
+    def _start(self, turn: Turn, data: Record) -> None:
+        state, context = self.state, mapping(data.get("context"))
+        state.native_id, state.opened_at = string(data.get("sessionId")), turn.at
+        state.model = string(data.get("selectedModel"))
+        self.session.folder = string(context.get("cwd"))
+        self.session.branch = string(context.get("branch"))
+
+    def _model_change(self, _turn: Turn, data: Record) -> None:
+        self.state.model = string(data.get("newModel"))
+
+    def _system(self, turn: Turn, data: Record) -> None:
+        if self.state.headless is None and not turn.subagent:
+            self.state.headless = _HEADLESS in string(data.get("content"))[:500]
+
+    def _user(self, turn: Turn, data: Record) -> None:
+        self.state.prompted = True
+        text = string(data.get("content"))
+        by_machine = string(data.get("source")) not in {"", "user"}
+        if not (by_machine or text.startswith(("<skill-context", "<system_notification"))):
+            turn.prompt(text)
+
+    def _assistant(self, turn: Turn, data: Record) -> None:
+        state = self.state
+        state.answered, state.answered_at = True, turn.at
+        turn.reply(string(data.get("content")))
+        if not state.itemised:
+            output = count(data.get("outputTokens"))
+            state.output += output
+            turn.usage(data.get("model") or state.model, Tokens(0, output, 0, 0))
+        for request in records(data.get("toolRequests")):
+            call_id = string(request.get("toolCallId"))
+            call = turn.call(call_id, request.get("name"), request.get("arguments"), _TOOLS)
+            remember(state.open_calls, call_id, call.key)
+
+    def _result(self, turn: Turn, data: Record) -> None:
+        key = self.state.open_calls.pop(string(data.get("toolCallId")), turn.key)
+        call = call_event(self.session, key, turn.at, subagent=turn.subagent)
+        error = mapping(data.get("error"))
+        output = string(error.get("message") or mapping(data.get("result")).get("content"))
+        code = integer(mapping(data.get("shellExecution")).get("exitCode"))
+        if footer := _SHELL_FOOTER.search(output):
+            code, output = int(footer[1]), output[: footer.start()]
+        if error.get("code") == "rejected":
+            finish(call, turn.at, Outcome.REFUSED)
+        else:
+            finish(call, turn.at, outcome(failed=code or data.get("success") is False), output)
+
+    def _usage_record(self, turn: Turn, data: Record) -> None:
+        self.state.itemised = True
+        usage = mapping(data.get("usage"))
+        turn.usage(usage.get("model"), _tokens(usage))
+
+    def _shutdown(self, turn: Turn, data: Record) -> None:
+        """Dated to the last answer: a window left open is not work."""
+        state = self.state
+        if state.itemised or not state.answered_at:
+            return
+        for model, metrics in mapping(data.get("modelMetrics")).items():
+            total = _tokens(mapping(mapping(metrics).get("usage")))
+            repeated = min(total.output, state.output)
+            state.output -= repeated
+            rest = total._replace(output=total.output - repeated)
+            Turn(self.session, digest(turn.key, model), state.answered_at).usage(model, rest)
+        state.output = 0
+
+
+def _tokens(usage: Record) -> Tokens:
+    used = counted(usage, "inputTokens", "outputTokens", "cacheReadTokens", "cacheWriteTokens")
+    return used._replace(input=max(0, used.input - used.cache_read - used.cache_write))

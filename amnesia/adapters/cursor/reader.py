@@ -1,0 +1,117 @@
+"""The editor's store: a composer is a session, and lists its messages, which are bubbles."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from amnesia.adapters.calls import finish
+from amnesia.adapters.contract import Reading, Source
+from amnesia.adapters.cursor import NAME, transcripts
+from amnesia.adapters.database import DatabaseReader, opened
+from amnesia.adapters.documents import document
+from amnesia.adapters.fields import Record, count, integer, mapping, moment, records, string
+from amnesia.adapters.turns import Turn, embedded, outcome
+from amnesia.timeline import Bookmark, Outcome, Session, Tokens, digest
+
+_COMPOSERS = "FROM cursorDiskKV WHERE key > 'composerData:' AND key < 'composerData;'"
+_PERSON = 1
+
+
+def read(source: Source, bookmark: Bookmark | None) -> Reading:
+    return Reader.read(source, bookmark) if source.in_place else transcripts.read(source)
+
+
+class Reader(DatabaseReader):
+    tables = ("cursorDiskKV",)
+
+    def versions(self) -> Iterator[Record]:
+        """Cursor replaces a row to change it, so the newest has the highest rowid."""
+        query = f"SELECT substr(key, 14) AS id, rowid AS place {_COMPOSERS} ORDER BY +rowid DESC"
+        for row in self.database.rows(query):
+            size = "SELECT length(CAST(value AS BLOB)) FROM cursorDiskKV WHERE rowid = ?"
+            yield row | self.database.row(size, row["place"])
+
+    def session(self, native_id: str) -> Session | None:
+        composer = self._value(f"composerData:{native_id}")
+        bubbles = [
+            header | self._value(f"bubbleId:{native_id}:{header.get('bubbleId')}")
+            for header in records(composer.get("fullConversationHeadersOnly"))
+        ] or records(composer.get("conversation"))
+        if not bubbles:
+            return None
+        session = Session(NAME, native_id, title=string(composer.get("name")))
+        place = mapping(mapping(composer.get("workspaceIdentifier")).get("uri"))
+        session.folder = string(place.get("fsPath")) or self._older_folders.get(native_id, "")
+        session.opened_at = at = moment(composer.get("createdAt"))
+        if parent := self._parents.get(native_id):
+            session.native_id, session.secondhand = parent, True
+        else:
+            session.untimed = not any(moment(bubble.get("createdAt")) for bubble in bubbles)
+        model = mapping(composer.get("modelConfig")).get("modelName")
+        for position, bubble in enumerate(bubbles):
+            if at := moment(bubble.get("createdAt")) or at:
+                # Without the session, so that a duplicated chat meets its original.
+                key = digest(NAME, string(bubble.get("bubbleId")) or (native_id, position), at)
+                _add(Turn(session, key, at, session.secondhand), bubble, model)
+        return session
+
+    def _value(self, key: str) -> Record:
+        raw = self.database.row("SELECT value FROM cursorDiskKV WHERE key = ?", key).get("value")
+        if not (value := embedded(raw)) and raw:
+            self.report("has a chat or message that is not valid JSON")
+        return value
+
+    @cached_property
+    def _parents(self) -> dict[str, str]:
+        """By the id of a subagent. SQLite picks out the list, which is much quicker."""
+        rows = self.database.rows(
+            "SELECT substr(key, 14) AS id, json_object('ids', json_extract(CAST(value AS TEXT),"
+            f" '$.subagentComposerIds')) AS children {_COMPOSERS}"
+            " AND json_valid(CAST(value AS TEXT))"
+        )
+        return {
+            str(child): row["id"]
+            for row in rows
+            if isinstance(children := embedded(row["children"]).get("ids"), list)
+            for child in children
+        }
+
+    @cached_property
+    def _older_folders(self) -> dict[str, str]:
+        """By composer. Each workspace has a small database of its own that lists them."""
+        folders = {}
+        workspaces = Path(self.source.root, "User", "workspaceStorage")
+        for file in () if self.hurried else workspaces.glob("*/state.vscdb"):
+            with suppress(OSError, ValueError), opened(str(file), ["ItemTable"]) as database:
+                address = document(file.with_name("workspace.json"), Reading()).get("folder")
+                path = unquote(urlsplit(string(address)).path)
+                folder = path[1:] if path[2:3] == ":" else path
+                query = "SELECT value FROM ItemTable WHERE key = 'composer.composerData'"
+                for entry in records(
+                    embedded(database.row(query).get("value")).get("allComposers")
+                ):
+                    folders[string(entry.get("composerId"))] = folder
+        return folders
+
+
+def _add(turn: Turn, bubble: Record, model: object) -> None:
+    if bubble.get("type") == _PERSON:
+        turn.prompt(string(bubble.get("text")))
+        return
+    turn.reply(string(bubble.get("text")))
+    used = mapping(bubble.get("tokenCount"))
+    tokens = Tokens(count(used.get("inputTokens")), count(used.get("outputTokens")), 0, 0)
+    if any(tokens):  # zero means unknown
+        turn.usage(model, tokens)
+    tool = mapping(bubble.get("toolFormerData"))
+    if tool.get("name"):
+        arguments = embedded(tool.get("params")) | embedded(tool.get("rawArgs"))
+        call = turn.call("call", tool["name"], arguments, transcripts.TOOLS)
+        if tool.get("userDecision") == "rejected":
+            finish(call, turn.at, Outcome.REFUSED)
+        elif tool.get("status") in ("completed", "error"):
+            code = integer(embedded(tool.get("result")).get("exitCode"))
+            failed = code or tool["status"] == "error"
+            finish(call, turn.at, outcome(failed=failed), string(tool.get("result")))

@@ -1,0 +1,93 @@
+"""An export archive, read without unpacking it and one conversation at a time."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack
+from io import TextIOWrapper
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from amnesia import phrases
+from amnesia.adapters.fields import Record
+from amnesia.adapters.jsonl import decode
+from amnesia.errors import AmnesiaError
+from amnesia.lazy import pattern
+
+MAX_ARCHIVE_BYTES = 2 << 30
+"""Of conversations, unpacked. Images and other members are not opened, and do not count."""
+MAX_CONVERSATION_LENGTH = 64 << 20
+
+MEMBER = pattern(r"conversations(?:-\d+)?\.json")
+_CHUNK = 1 << 20
+_BETWEEN = pattern(r"[\s,]*")
+_DECODER = json.JSONDecoder(strict=False)
+_DOWNLOAD_AGAIN = "Download the export again."
+
+
+def conversations(path: Path) -> Iterator[Record]:
+    """From a zip, the folder it was unpacked to, or one of its conversation files."""
+    try:
+        with ExitStack() as stack:
+            for member in _members(path, stack):
+                with TextIOWrapper(member, "utf-8-sig", "replace") as text:
+                    yield from _elements(text)
+    except OSError as error:
+        raise AmnesiaError(f"{path.name} cannot be read: {error.strerror or error}.") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RecursionError) as error:
+        raise AmnesiaError(f"{path.name} is damaged: {error}. {_DOWNLOAD_AGAIN}") from error
+    except RuntimeError as error:  # how zipfile refuses a password or a rare compression
+        raise AmnesiaError(f"{path.name} cannot be opened. Unpack it and import that.") from error
+
+
+def loose_files(folder: Path) -> list[Path]:
+    return sorted(file for file in folder.glob("*.json") if MEMBER.fullmatch(file.name))
+
+
+def _members(path: Path, stack: ExitStack) -> Iterator[IO[bytes]]:
+    if path.is_file() and (path.suffix.lower() == ".zip" or zipfile.is_zipfile(path)):
+        archive = stack.enter_context(zipfile.ZipFile(path))
+        listed = [m for m in archive.infolist() if MEMBER.fullmatch(PurePosixPath(m.filename).name)]
+        _check(path, [member.file_size for member in listed])  # zipfile reads no more than this
+        return map(archive.open, listed)
+    files = loose_files(path) if path.is_dir() else [path]
+    _check(path, [file.stat().st_size for file in files])
+    return (file.open("rb") for file in files)
+
+
+def _check(path: Path, sizes: list[int]) -> None:
+    if not sizes:
+        raise AmnesiaError(
+            f"{path.name} has no conversations.json. Give the zip that ChatGPT or Claude.ai sent."
+        )
+    if sum(sizes) > MAX_ARCHIVE_BYTES:
+        raise AmnesiaError(
+            f"{path.name} holds {phrases.size(sum(sizes))} of conversations, and the limit is "
+            f"{MAX_ARCHIVE_BYTES >> 30} GiB. Import its conversation files one by one."
+        )
+
+
+def _elements(file: IO[str]) -> Iterator[Record]:
+    """The objects in a JSON array that may not fit in memory."""
+    text, position = file.read(_CHUNK).lstrip(), 1
+    if not text.startswith("["):
+        raise ValueError("it does not hold a JSON list in UTF-8")
+    while True:
+        gap = _BETWEEN.match(text, position)
+        position = gap.end() if gap else position
+        if text.startswith("]", position):
+            return
+        try:
+            _, end = _DECODER.raw_decode(text, position)
+        except ValueError:
+            rest = text[position:]
+            if len(rest) > MAX_CONVERSATION_LENGTH:
+                limit = MAX_CONVERSATION_LENGTH >> 20
+                raise ValueError(f"a conversation is broken or over {limit} MiB") from None
+            if not (more := file.read(max(_CHUNK, len(rest)))):
+                raise ValueError("its JSON is broken or cut short") from None
+            text, position = rest + more, 0
+        else:
+            yield from decode(text[position:end].encode())[0]  # which mends lone surrogates
+            position = end

@@ -1,0 +1,153 @@
+"""Gemini CLI's records. A message is written again as it changes, and merges by its id."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from amnesia.adapters.calls import finish
+from amnesia.adapters.contract import Reading, Source
+from amnesia.adapters.documents import document
+from amnesia.adapters.fields import (
+    Record,
+    blocks,
+    count,
+    mapping,
+    moment,
+    plain_text,
+    records,
+    string,
+)
+from amnesia.adapters.gemini_cli import NAME
+from amnesia.adapters.growing import GrowingReader, ReaderState, UnreadableRecordError
+from amnesia.adapters.turns import SLASH_COMMAND, Tools, Turn, outcome
+from amnesia.lazy import pattern
+from amnesia.timeline import Bookmark, Kind, Outcome, Problem, Tokens, digest
+
+_TOOLS = Tools(shells=("run_shell_command",), edits=("write_file", "replace"))
+_HOOK_CONTEXT = pattern(r"(?s)<hook_context>.*?(?:</hook_context>|\Z)")
+_EXIT_CODE = pattern(r"(?m)^Exit Code: [1-9]")
+_PROCESS_LINE = pattern(r"(?m)^(?:Process Group PGID|Background PIDs): .*$")
+_REFERENCED_FILES = "--- Content from referenced files ---"
+_MACHINE = (
+    "<session_context>",
+    "<state_snapshot>",
+    "This is the Gemini CLI. We are setting up",
+    "I ran the following shell command:",
+    "System: ",
+)
+
+
+@dataclass(slots=True)
+class State(ReaderState):
+    native_id: str = ""
+    subagent: bool = False
+
+
+class Reader(GrowingReader[State]):
+    record_start = '{"id"'
+    state_type = State
+
+    @classmethod
+    def read(cls, source: Source, bookmark: Bookmark | None) -> Reading:
+        if source.path.endswith(".jsonl"):
+            return super().read(source, bookmark)
+        reader = cls(source, None)
+        try:
+            if whole := document(source.path, reader.reading):
+                reader.feed(whole)
+        except UnreadableRecordError as error:
+            reader.reading.problems.append(Problem(0, str(error)))
+        return reader.result()
+
+    def feed(self, record: Record) -> None:
+        state = self.state
+        if "type" in record:
+            self._message(record)
+        elif "sessionId" in record or "$set" in record:
+            header = mapping(record.get("$set")) or record
+            state.native_id = state.native_id or string(header.get("sessionId"))
+            state.subagent |= header.get("kind") == "subagent"
+            state.clock = state.clock or moment(header.get("startTime"))
+            self.session.title = string(header.get("summary")) or self.session.title
+            for message in records(header.get("messages")):
+                self._message(message)
+        elif "$rewindTo" not in record:  # a rewound turn still cost time and tokens
+            self.reading.unknown["(no type)"] += 1
+
+    def describe_session(self) -> None:
+        session, parts = self.session, Path(self.source.name).parts
+        session.native_id = self.state.native_id or Path(self.source.name).stem
+        match parts:
+            case ["tmp", project, "chats", *below]:
+                session.folder = session.folder or _folder(Path(self.source.root), project)
+                if self.state.subagent and len(below) > 1:
+                    session.native_id, session.secondhand = below[0], True
+                elif self.state.subagent:
+                    session.launcher = "subagent"
+
+    def _message(self, message: Record) -> None:
+        state, kind = self.state, string(message.get("type"))
+        state.clock = moment(message.get("timestamp")) or state.clock
+        text = plain_text([b for b in blocks(message.get("content")) if not b.get("thought")])
+        key = digest(NAME, state.native_id, string(message.get("id")) or (state.clock, text))
+        turn = Turn(self.session, key, self.now(), state.subagent)
+        if kind == "user":
+            self._user(turn, message, plain_text(message.get("displayContent")) or text)
+        elif kind == "gemini":
+            state.answered = True
+            turn.reply(text)
+            turn.usage(message.get("model"), _tokens(mapping(message.get("tokens"))))
+            for position, call in enumerate(records(message.get("toolCalls"))):
+                _call(turn, position, call)
+        elif kind == "error":
+            turn.error(text)
+        elif kind == "info" and text.startswith("Request cancelled"):
+            turn.note(Kind.INTERRUPT)
+        elif kind not in {"info", "warning"}:
+            self.reading.unknown[kind or "(no type)"] += 1
+
+    def _user(self, turn: Turn, message: Record, text: str) -> None:
+        text = _HOOK_CONTEXT.sub("", text).partition(_REFERENCED_FILES)[0].strip()
+        is_result = any("functionResponse" in block for block in blocks(message.get("content")))
+        if text.startswith("<state_snapshot>"):
+            turn.note(Kind.COMPACTION)
+        if is_result or not text or text.startswith(_MACHINE):
+            return
+        self.state.prompted = True
+        if SLASH_COMMAND.match(text):
+            turn.note(Kind.COMMAND, text)
+        else:
+            turn.prompt(text)
+
+
+def _tokens(used: Record) -> Tokens:
+    fresh = max(0, count(used.get("input")) - count(used.get("cached"))) + count(used.get("tool"))
+    output = count(used.get("output")) + count(used.get("thoughts"))
+    return Tokens(fresh, output, count(used.get("cached")), 0)
+
+
+def _call(turn: Turn, position: int, record: Record) -> None:
+    call = turn.call(record.get("id") or position, record.get("name"), record.get("args"), _TOOLS)
+    result = next(iter(records(record.get("result"))), {})
+    response = mapping(mapping(result.get("functionResponse")).get("response"))
+    output = string(response.get("error") or response.get("output"))
+    status, ended_at = string(record.get("status")), moment(record.get("timestamp")) or turn.at
+    if status == "cancelled":
+        finish(call, ended_at, Outcome.REFUSED)
+    elif status in {"success", "error"}:
+        failed = status == "error" or (call.shell and _EXIT_CODE.search(output))
+        finish(call, ended_at, outcome(failed=failed), _PROCESS_LINE.sub("", output))
+
+
+def _folder(root: Path, project: str) -> str:
+    """A project is filed under a short name or, in older versions, the hash of its path."""
+    with suppress(OSError):
+        return (root / "tmp" / project / ".project_root").read_text("utf-8-sig", "replace").strip()
+    from hashlib import sha256
+
+    with suppress(OSError):
+        known = mapping(document(root / "projects.json", Reading()).get("projects"))
+        for path, name in known.items():
+            if project in (name, sha256(path.encode()).hexdigest()):
+                return path
+    return ""

@@ -1,0 +1,50 @@
+"""Hermes: one SQLite file a profile, and a file for each session in older versions."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from amnesia.adapters.contract import Client, OnError, Source, deferred
+from amnesia.adapters.files import database_at, ignore, is_file, root_from, walk
+
+NAME = "hermes"
+
+
+def _roots() -> list[Path]:
+    default = ".hermes"
+    if sys.platform == "win32":
+        default = str(root_from("LOCALAPPDATA", "AppData/Local") / "hermes")
+    return [root_from("HERMES_HOME", default)]
+
+
+def _profiles(root: str) -> list[Path]:
+    return [Path(root), *sorted(Path(root, "profiles").glob("*"))]
+
+
+def _databases(root: str, on_error: OnError) -> Iterator[Source]:
+    files = (profile / "state.db" for profile in _profiles(root))
+    return (database_at(NAME, root, file) for file in files if is_file(file, on_error))
+
+
+def _find(root: str, on_error: OnError) -> Iterator[Source]:
+    yield from _databases(root, on_error)
+    for profile in _profiles(root):
+        for file in walk(str(profile / "sessions"), on_error, depth=0):
+            is_log = file.name.startswith("session_") and file.name.endswith(".json")
+            if is_log or file.name.endswith(".jsonl"):
+                yield Source(NAME, root, file.path[len(root) + 1 :], file.path)
+
+
+CLIENT = Client(
+    name=NAME,
+    label="Hermes",
+    version=1,
+    roots=_roots,
+    find=_find,
+    read=deferred(f"{__name__}.reader", "read"),
+    glance=deferred(f"{__name__}.reader", "Reader.glance"),
+    recent=lambda root, _folders: _databases(root, ignore),
+    resume="hermes --resume",
+    records_limits=False,
+    records_refusals=False,
+)

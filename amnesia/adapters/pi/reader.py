@@ -1,0 +1,97 @@
+"""pi's entries. Keys leave out the session, so that a fork's copies meet their originals."""
+
+from dataclasses import dataclass, field
+from pathlib import PureWindowsPath
+
+from amnesia.adapters.calls import call_event, finish, remember
+from amnesia.adapters.fields import Record, blocks, mapping, moment, plain_text, string
+from amnesia.adapters.growing import GrowingReader, ReaderState
+from amnesia.adapters.pi import NAME
+from amnesia.adapters.turns import Tools, Turn, counted, outcome
+from amnesia.lazy import pattern
+from amnesia.timeline import Kind, digest
+
+_TOOLS = Tools(shells=("bash",), edits=("edit", "write"))
+_SKILL = pattern(r'(?s)<skill name="([^"]+)".*?</skill>(.*)')
+_ATTACHED_FILE = pattern(r'(?s)<file name="[^"]*">.*?</file>')
+# What extensions add, Amnesia's among them, is `custom` or `custom_message`.
+_BOOKKEEPING = frozenset({
+    "branch_summary", "custom", "custom_message", "label", "model_change", "thinking_level_change",
+})  # fmt: skip
+
+
+@dataclass(slots=True)
+class State(ReaderState):
+    native_id: str = ""
+    forked_from: str = ""
+    opened_at: int = 0
+    open_calls: dict[str, int] = field(default_factory=dict)
+
+
+class Reader(GrowingReader[State]):
+    record_start = '{"type":"message"'
+    state_type = State
+
+    def feed(self, record: Record) -> None:
+        state, kind = self.state, string(record.get("type"))
+        state.clock = moment(record.get("timestamp")) or state.clock
+        if kind == "session":
+            state.native_id, state.opened_at = string(record.get("id")), state.clock
+            state.forked_from = _id_in(record.get("parentSession") or record.get("branchedFrom"))
+            self.session.folder = string(record.get("cwd"))
+        elif kind == "message":
+            self._message(self._turn(record), mapping(record.get("message")))
+        elif kind == "compaction":
+            self._turn(record).note(Kind.COMPACTION)
+        elif kind == "session_info":
+            self.session.title = string(record.get("name"))
+        elif kind not in _BOOKKEEPING:
+            self.reading.unknown[kind or "(no type)"] += 1
+
+    def describe_session(self) -> None:
+        state, session = self.state, self.session
+        session.native_id = state.native_id or _id_in(self.source.name)
+        session.forked_from, session.opened_at = state.forked_from, state.opened_at
+
+    def _turn(self, record: Record) -> Turn:
+        """Not keyed by id: the oldest files have none, and gain new ones when pi loads them."""
+        message = mapping(record.get("message"))
+        said = message.get("role"), plain_text(message.get("content")), message.get("toolCallId")
+        return Turn(self.session, digest(NAME, self.now(), *said), self.now())
+
+    def _message(self, turn: Turn, message: Record) -> None:
+        role, text = message.get("role"), plain_text(message.get("content"))
+        if role == "user":
+            self.state.prompted = True
+            if skill := _SKILL.match(text):
+                turn.note(Kind.COMMAND, f"/skill:{skill[1]} {skill[2].strip()}".strip())
+            else:
+                turn.prompt(_ATTACHED_FILE.sub("[file]", text))
+        elif role == "assistant":
+            self._assistant(turn, message, text)
+        elif role == "toolResult":
+            key = self.state.open_calls.pop(string(message.get("toolCallId")), turn.key)
+            call = call_event(self.session, key, turn.at, subagent=False)
+            finish(call, turn.at, outcome(failed=message.get("isError")), text)
+        elif role == "bashExecution":
+            turn.note(Kind.COMMAND, shell=string(message.get("command")))
+
+    def _assistant(self, turn: Turn, message: Record, text: str) -> None:
+        self.state.answered = True
+        turn.reply(text)
+        used = counted(mapping(message.get("usage")), "input", "output", "cacheRead", "cacheWrite")
+        turn.usage(message.get("model"), used)
+        for block in blocks(message.get("content")):
+            if block.get("type") == "toolCall":
+                call_id = string(block.get("id"))
+                call = turn.call(call_id, block.get("name"), block.get("arguments"), _TOOLS)
+                remember(self.state.open_calls, call_id, call.key)
+        if message.get("stopReason") == "aborted":
+            turn.note(Kind.INTERRUPT)
+        elif message.get("stopReason") == "error":
+            turn.error(string(message.get("errorMessage")))
+
+
+def _id_in(path: object) -> str:
+    """A file is named `<time>_<id>.jsonl`. A Windows path takes either slash."""
+    return PureWindowsPath(string(path)).stem.rpartition("_")[2]
