@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from amnesia import journal, phrases
+from amnesia import cloud, embeddings, journal, phrases
 from amnesia.errors import AlreadyRunningError, AmnesiaError
 from amnesia.ingest.pipeline import Ingested, ingest
 from amnesia.locks import alone
@@ -15,13 +15,14 @@ from amnesia.memory.vouching import vouch_for_quoted
 from amnesia.model import Models
 from amnesia.period import PeriodOptions, Zone, now
 from amnesia.selection import select
-from amnesia.store import Store, surfaced
+from amnesia.store import Store, safekeeping, surfaced
 from amnesia.store.database import explained
 
 Outcome = dict[str, Any]
 """What a stage did. It has `error` if it failed, or `skipped` if it did not apply."""
 
 _JOURNAL = "passes"
+_EMBEDDING_SECONDS = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,13 @@ def run_pass(store: Store, read: Callable[[Store], Ingested] = ingest) -> dict[s
         "stuck": _find_stuck,
         "learn": _learn,
         "distill": _distill,
+        "scan": _scan,
+        "backup": lambda store: {"made": int(bool(safekeeping.back_up_daily(store)))},
     }
+    if cloud.is_set_up(store):
+        stages["sync"] = _sync
+    if embeddings.is_on(store):
+        stages["embed"] = _embed
     with alone(store.home, "pass"):
         started = now()
         journal.add(store.home, _JOURNAL, Pass(started, None, {}, 0))
@@ -66,7 +73,7 @@ def _attempt(stage: Callable[[Store], Outcome], store: Store) -> Outcome:
     try:
         with explained(store.path):
             return stage(store)
-    except AlreadyRunningError as error:
+    except (AlreadyRunningError, cloud.OfflineError) as error:
         return {"skipped": str(error)}
     except (AmnesiaError, OSError) as error:
         return {"error": phrases.path(error)}
@@ -112,11 +119,32 @@ def _distill(store: Store) -> Outcome:
         return {"skipped": "Optional: `amnesia distill` asks for your consent."}
     if not models.has_credentials:
         return {"skipped": models.how_to_add_key}
-    from amnesia.distill import distill
+    from amnesia.sync.distilling import distill_in_turn
 
-    done = distill(store, models)
+    done = distill_in_turn(store, models)
     outcome = {name: value for name, value in asdict(done).items() if type(value) is int}
     return outcome | ({"error" if done.failed else "stopped": done.stopped} if done.stopped else {})
+
+
+def _sync(store: Store) -> Outcome:
+    from amnesia.sync import Syncer
+
+    with alone(store.home, "sync"):
+        done = Syncer(store, cloud.connect(store)).sync()
+    return {"pulled": done.pulled, "pushed": done.pushed}
+
+
+def _embed(store: Store) -> Outcome:
+    from amnesia.embeddings import upkeep
+
+    return asdict(upkeep.catch_up(store, _EMBEDDING_SECONDS))
+
+
+def _scan(store: Store) -> Outcome:
+    from amnesia.anchors import scan
+
+    done = scan.scan(store, scan.on_disk(store))
+    return {"linked": done.linked, "stale": len(done.stale)}
 
 
 def _tally(verdicts: Counter[Verdict]) -> Outcome:

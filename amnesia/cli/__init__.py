@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from keyword import iskeyword
 from typing import Annotated
 
 import typer
@@ -32,7 +33,12 @@ _COMMANDS = {
         "correct": "changes",
         "confirm": "changes",
         "review": "changes",
+        "browse": "tui",
         "undo": "changes",
+        "link": "scan",
+        "scan": "scan",
+        "import": "transfer",
+        "export": "transfer",
         "forget": "forget",
     },
     "Serve it to your agents": {
@@ -81,7 +87,7 @@ def build_app(only: str = "") -> typer.Typer:
     )
     listed = [(panel, *entry) for panel, entries in _COMMANDS.items() for entry in entries.items()]
     for panel, name, module in [entry for entry in listed if entry[1] == only] or listed:
-        command = getattr(import_module(f"{__name__}.{module}"), name)
+        command = getattr(import_module(f"{__name__}.{module}"), name + "_" * iskeyword(name))
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, rich_help_panel=panel)
         else:

@@ -10,6 +10,7 @@ from amnesia.cli.opening import opened
 from amnesia.cli.options import Json, Yes
 from amnesia.errors import AmnesiaError
 from amnesia.memory import forget as forgetting
+from amnesia.store.safekeeping import damaged_files
 
 _MOST_NAMED = 10
 
@@ -23,6 +24,8 @@ def forget(
     with opened() as store:
         spool.take_in(store)  # this time it must be, however long it takes
         output.warn(_preview(forgetting.plan(store, what)))
+        for file in damaged_files(store.home):
+            output.warn(f"It also deletes {file}, the damaged file that a restore kept.")
         asking.require_yes(
             "Forget it? This cannot be undone.", yes=yes, otherwise="Nothing was removed."
         )

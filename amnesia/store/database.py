@@ -21,20 +21,25 @@ _SHORT_WAIT_SECONDS = 1.5
 
 Parameters = Sequence[object] | Mapping[str, object]
 
-MOVE_ASIDE = (
-    "Restore it from a backup, or move it aside and Amnesia will read again whatever transcripts "
-    "are still on disk. Keep the file: it may be the last copy of older history."
-)
 _CHECK_ACCESS = "Check that you may write to it and its folder, or set AMNESIA_HOME."
 _CURES = {
-    sqlite3.SQLITE_CORRUPT: MOVE_ASIDE,
-    sqlite3.SQLITE_NOTADB: MOVE_ASIDE,
     sqlite3.SQLITE_FULL: "Free some disk space and run this again. Nothing stored was lost.",
     sqlite3.SQLITE_IOERR: "Check the disk and its free space. The store needs a local disk.",
     sqlite3.SQLITE_CANTOPEN: _CHECK_ACCESS,
     sqlite3.SQLITE_READONLY: _CHECK_ACCESS,
     sqlite3.SQLITE_PERM: _CHECK_ACCESS,
 }
+
+
+class DamagedError(AmnesiaError):
+    """A database's file is not as SQLite left it."""
+
+    @classmethod
+    def of(cls, path: Path) -> "DamagedError":
+        return cls(
+            f"{path} is damaged. Keep the file, and run `amnesia doctor --restore`: it sets the "
+            "file aside and rebuilds it from the newest backup."
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,17 +97,32 @@ class Store:
 
 @contextmanager
 def open_store(home: Path, settings: Settings) -> Iterator[Store]:
-    """The store in `home`, created or brought up to date if need be."""
-    path = home / FILE_NAME
-    with connect(path) as connection:
+    """The store in `home`, created or brought up to date if need be, and kept backed up."""
+    from amnesia.store import safekeeping  # it builds on this module, and no hook needs it
+
+    with open_as_it_is(home, settings) as store:
+        if schema.version(store.connection, store.path) < len(schema.MIGRATIONS):
+            safekeeping.before_migrating(store)
+            migrate(store)
+        yield store
+        if store.connection.total_changes:
+            safekeeping.after_writing(store)
+
+
+@contextmanager
+def open_as_it_is(home: Path, settings: Settings) -> Iterator[Store]:
+    with connect(home / FILE_NAME) as connection:
         connection.create_function("searchable", 1, searchable, deterministic=True)
         connection.create_function("casefold", 1, str.casefold, deterministic=True)
-        store = Store(home, settings, connection)
-        while schema.version(connection, path) < len(schema.MIGRATIONS):
-            use_write_ahead_log(connection)
-            with store.writing():
-                schema.apply_next(connection, path)
-        yield store
+        yield Store(home, settings, connection)
+
+
+def migrate(store: Store) -> None:
+    """All in one transaction, so that a store is only ever in a format that was released."""
+    use_write_ahead_log(store.connection)
+    with store.writing():
+        while schema.version(store.connection, store.path) < len(schema.MIGRATIONS):
+            schema.apply_next(store.connection, store.path)
 
 
 @contextmanager
@@ -114,6 +134,7 @@ def open_for_reading(home: Path, settings: Settings) -> Iterator[Store]:
         explained(path),
         closing(sqlite3.connect(address, 0.1, isolation_level=None, uri=True)) as db,
     ):
+        db.create_function("searchable", 1, searchable)  # a migration calls it
         while address == ":memory:" and schema.version(db, path) < len(schema.MIGRATIONS):
             schema.apply_next(db, path)
         if schema.version(db, path) < len(schema.MIGRATIONS):
@@ -186,6 +207,8 @@ def explained(path: Path) -> Iterator[None]:
                 "This Python's SQLite lacks full-text search (FTS5). Use a Python from python.org, "
                 "uv or your system's packages."
             ) from error
+        if _code(error) in {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}:
+            raise DamagedError.of(path) from error
         if cure := _CURES.get(_code(error)):
             raise AmnesiaError(f"Cannot use {path}: {error}. {cure}") from error
         raise

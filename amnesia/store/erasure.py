@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from amnesia.belief import Evidence
-from amnesia.store import folders, projects, tombstones
+from amnesia.store import folders, projects, safekeeping, tombstones
 from amnesia.store.database import Store, json_list, scrub
 from amnesia.store.history import StoredSession, numbers
 
@@ -60,6 +60,8 @@ def erase_beliefs(store: Store, keys: Collection[int]) -> None:
     )
     store.execute(f"DELETE FROM changes WHERE belief IN {_LISTED}", chosen)
     store.execute(f"DELETE FROM served WHERE belief IN {_LISTED}", chosen)
+    store.execute(f"DELETE FROM anchors WHERE belief IN {_LISTED}", chosen)
+    store.execute(f"DELETE FROM imported WHERE belief IN {_LISTED}", chosen)
     store.execute(f"DELETE FROM beliefs WHERE key IN {_LISTED}", chosen)
     store.execute(f"DELETE FROM belief_words WHERE rowid IN {_LISTED}", chosen)
 
@@ -99,6 +101,7 @@ def finish(store: Store) -> bool:
         store.execute("INSERT INTO belief_words (belief_words) VALUES ('rebuild')")
         in_use = store.column("SELECT folder FROM sessions WHERE folder IS NOT NULL")
         folders_clean = folders.keep_only(store.home, in_use)
+    safekeeping.after_erasing(store)
     if not (scrub(store.connection) and folders_clean):
         return False
     store.record(_UNSCRUBBED, "")

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from amnesia import phrases
-from amnesia.errors import AmnesiaError
-from amnesia.store import folders, schema
-from amnesia.store.database import MOVE_ASIDE, Store
+from amnesia.period import Zone
+from amnesia.store import backups, folders, safekeeping, schema
+from amnesia.store.database import DamagedError, Store, explained
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,17 +17,44 @@ class Health:
     format: int
     sqlite: str
     events: int
+    backups: int
+    backed_up_at: str | None
+    damaged_files: list[str]
+    """Those that a restore set aside."""
 
 
 def check(store: Store) -> Health:
     """Reads the whole file, and raises if it is damaged."""
-    size = 0
-    for path in (store.path, store.path.with_name(f"{store.path.name}-wal")):
-        with suppress(FileNotFoundError):
-            size += path.stat().st_size
-    if store.column("PRAGMA quick_check(1)") != ["ok"]:
-        raise AmnesiaError(f"{store.path} is damaged. {MOVE_ASIDE}")
+    require_sound(store)
     folders.load(store.home)
     (events,) = store.column("SELECT count(*) FROM events")
-    version = schema.version(store.connection, store.path)
-    return Health(phrases.path(store.path), size, version, sqlite3.sqlite_version, events)
+    copies = backups.listed(store.home)
+    return Health(
+        path=phrases.path(store.path),
+        bytes=size(store),
+        format=schema.version(store.connection, store.path),
+        sqlite=sqlite3.sqlite_version,
+        events=events,
+        backups=len(copies),
+        backed_up_at=Zone.named(store.settings.timezone).iso(copies[0].at) if copies else None,
+        damaged_files=[phrases.path(file) for file in safekeeping.damaged_files(store.home)],
+    )
+
+
+def size(store: Store) -> int:
+    total = 0
+    for path in (store.path, store.path.with_name(f"{store.path.name}-wal")):
+        with suppress(FileNotFoundError):
+            total += path.stat().st_size
+    return total
+
+
+def require_sound(store: Store) -> None:
+    with explained(store.path):
+        if store.column("PRAGMA integrity_check(1)") != ["ok"]:
+            raise DamagedError.of(store.path)
+        # Before SQLite 3.44 that check does not look inside a search index, so read each through.
+        for index in store.column("SELECT name FROM sqlite_master WHERE sql LIKE '%USING fts5%'"):
+            store.execute(f"CREATE VIRTUAL TABLE temp.terms USING fts5vocab (main, {index}, row)")
+            store.column("SELECT count(*) FROM temp.terms")
+            store.execute("DROP TABLE temp.terms")

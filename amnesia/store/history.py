@@ -194,7 +194,8 @@ def last_typed(store: Store, among: Collection[StoredSession]) -> dict[int, int]
     rows = store.execute(
         "SELECT session, max(at) FROM events WHERE session IN (SELECT value FROM json_each(?))"
         " AND (kind IN ('prompt', 'feedback') AND text != ''"
-        " OR kind = 'command' AND instr(text, ' ')) GROUP BY session",
+        " OR kind = 'command' AND instr(text, ' ')"
+        " OR kind IN ('prompt', 'feedback', 'command') AND pruned_length) GROUP BY session",
         (numbers(among),),
     )
     return dict(rows.fetchall())
@@ -207,7 +208,7 @@ def event_pages(
 
     `columns` are columns of the events table, or `length` for the length of a prompt.
     """
-    length = "iif(kind = 'prompt', length(text), 0)"
+    length = "iif(kind = 'prompt', length(text) + pruned_length, 0)"
     chosen = ", ".join(length if column == "length" else column for column in columns)
     cursor = store.execute(
         f"SELECT {chosen} FROM events"  # noqa: S608

@@ -1,4 +1,4 @@
-"""Numbered migrations. Each commits together with the version that records it."""
+"""Numbered migrations. They commit together with the version that records them."""
 
 import sqlite3
 from collections.abc import Iterator

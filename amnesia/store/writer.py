@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 
-from amnesia.store import tombstones
+from amnesia.store import standins, tombstones
 from amnesia.store.database import Store, json_list
+from amnesia.store.rows import refresh_times
 from amnesia.store.words import searchable
 from amnesia.timeline import TYPED_KINDS, StrippedEvent, StrippedSession
 
@@ -25,7 +26,10 @@ _MERGE_EVENT = f"""
         at = min(at, excluded.at),
         subagent = min(subagent, excluded.subagent),
         -- A copy taken while a reply was still streaming must not shorten it.
-        text = iif(kind = excluded.kind AND instr(text, excluded.text) = 1, text, excluded.text),
+        text = iif(
+            pruned_length OR kind = excluded.kind AND instr(text, excluded.text) = 1,
+            text, excluded.text
+        ),
         tool = iif(excluded.tool = '', tool, excluded.tool),
         programs = iif(excluded.programs = '', programs, excluded.programs),
         files = iif(excluded.files = '', files, excluded.files),
@@ -47,6 +51,7 @@ def save_session(
     A resumed read only adds to what is known of a tool call. A read from the top has seen all
     that the earlier ones saw, perhaps with a better parser, so it overrules them.
     """
+    session = standins.give_way(store, session)
     number = _describe(store, session, alias, folder)
     rows = [(number, *event) for event in tombstones.survivors(store, session.events)]
     added = _add_new(store, rows)
@@ -55,13 +60,7 @@ def save_session(
         store.execute_many(_MERGE_EVENT.format(keep_outcome=keep_outcome), rows)
         _note_copies(store, number, [key for key, *_ in session.events])
     _retract(store, number, session.retracted)
-    for changed in {number, *_settle_copies(store, number, session.retracted)}:
-        store.execute(
-            "UPDATE sessions SET (started_at, ended_at) ="
-            " (SELECT min(at), max(max(at, e.ended_at)) FROM events e WHERE session = :number)"
-            " WHERE number = :number",
-            {"number": changed},
-        )
+    refresh_times(store, {number, *_settle_copies(store, number, session.retracted)})
     return added
 
 
@@ -139,6 +138,10 @@ def _retract(store: Store, number: int, keys: list[int]) -> None:
     if keys:
         claims = {"keys": json_list(keys), "number": number}
         listed = "key IN (SELECT value FROM json_each(:keys)) AND +session = :number"
+        store.execute(
+            f"INSERT OR IGNORE INTO retractions SELECT session, key FROM events WHERE {listed}",  # noqa: S608
+            claims,
+        )
         store.execute(f"DELETE FROM copies WHERE {listed}", claims)  # noqa: S608
         store.execute(
             f"DELETE FROM events WHERE {listed}"  # noqa: S608

@@ -1,0 +1,100 @@
+"""`amnesia prune`, `pin` and `unpin`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from amnesia import phrases, pruning
+from amnesia.cli import output
+from amnesia.cli.opening import opened
+from amnesia.cli.options import Json, ProjectName
+from amnesia.errors import AmnesiaError
+from amnesia.period import now
+from amnesia.store import health, projects
+from amnesia.store import pruning as marks
+from amnesia.timeline import DAY
+
+_SESSION_HELP = "A session's id, or any unambiguous part."
+_REASONS = {
+    "newest": f"among the newest {pruning.NEWEST_KEPT}",
+    "pinned": "pinned",
+    "stuck": "needed by `amnesia stuck`",
+    "undistilled": "waiting for `amnesia distill`",
+}
+
+
+def prune(
+    older_than: Annotated[
+        int, Option(min=0, metavar="DAYS", help="Only sessions that ended this long ago.")
+    ] = 90,
+    project: ProjectName = None,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do it. Otherwise it is a preview.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Drop the text of old sessions, and keep their figures."""
+    before = now() - older_than * DAY
+    with opened(catch_up=False) as store:
+        key = None if project is None else projects.find(store, project).key
+        size = health.size(store)
+        plan, is_compact = (
+            pruning.prune(store, before, key) if yes else (pruning.plan(store, before, key), True)
+        )
+        freed = max(0, size - health.size(store)) if yes else None
+    result = {
+        "pruned": yes,
+        "sessions": len(plan.sessions),
+        "turns": plan.turns,
+        "text_bytes": plan.bytes,
+        "freed_bytes": freed,
+        "spared": plan.spared,
+    }
+    output.reply(result, output.wrapped(_in_words(plan, older_than, freed)), as_json)
+    if not is_compact:
+        raise AmnesiaError(
+            "Another process is reading the store, so the space is not free yet. "
+            "The next `amnesia ingest` frees it."
+        )
+
+
+def pin(
+    session: Annotated[
+        str | None, Argument(help=f"{_SESSION_HELP} Without one, pinned sessions are listed.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Keep a session's text from being pruned."""
+    with opened(catch_up=session is not None) as store:
+        if session is None:
+            said = "\n".join(marks.pinned(store)) or "Nothing is pinned. Give a session's id."
+        else:
+            found = pruning.pin(store, session, to=True)
+            late = " What was pruned from it before does not come back."
+            said = f"Pinned {found.id}.{late * marks.is_pruned(store, found)}"
+        output.reply({"pinned": marks.pinned(store)}, said, as_json)
+
+
+def unpin(session: Annotated[str, Argument(help=_SESSION_HELP)], as_json: Json = False) -> None:
+    """Let a pinned session be pruned again."""
+    with opened(catch_up=False) as store:
+        found = pruning.pin(store, session, to=False)
+        output.reply({"pinned": marks.pinned(store)}, f"{found.id} is not pinned now.", as_json)
+
+
+def _in_words(plan: pruning.Plan, days: int, freed: int | None) -> str:
+    age = f"older than {phrases.counted(days, 'day')}"
+    spared = [f"{count:,} {_REASONS[reason]}" for reason, count in plan.spared.items() if count]
+    whole = [f"Old sessions that stay whole: {phrases.listed(spared)}."] * bool(spared)
+    if not plan.sessions:
+        return "\n".join((f"Nothing {age} is left to prune. --older-than sets the age.", *whole))
+    what = (
+        f"the text of {phrases.counted(plan.turns, 'turn')} ({phrases.size(plan.bytes)}) in "
+        f"{phrases.counted(len(plan.sessions), 'session')} {age}"
+    )
+    if freed is not None:
+        return "\n".join((f"Dropped {what}. The store is {phrases.size(freed)} smaller.", *whole))
+    return "\n".join((
+        f"This would drop {what}. Their figures and every cited turn stay.",
+        *whole,
+        "That text can then no longer be searched, shown or distilled, and does not come back.",
+        "Nothing was changed. Add --yes to prune, or keep a session with `amnesia pin ID`.",
+    ))  # fmt: skip

@@ -1,0 +1,79 @@
+"""Dropping the text of events while their rows, and so the figures, stay."""
+
+from collections.abc import Collection
+
+from amnesia.store import distilled
+from amnesia.store.database import Store, json_list
+from amnesia.store.distilled import Progress
+from amnesia.store.history import StoredSession, numbers
+
+_LISTED = "(SELECT value FROM json_each(?))"
+# A bare command such as `/clear` is nobody's words.
+_DROPPABLE = f"""
+    session IN {_LISTED} AND key NOT IN {_LISTED}
+    AND text != '' AND (kind != 'command' OR instr(text, ' '))
+"""
+
+
+def pinned(store: Store) -> list[str]:
+    return store.column("SELECT id FROM sessions WHERE pinned ORDER BY started_at")
+
+
+def set_pinned(store: Store, session: StoredSession, *, to: bool) -> None:
+    store.execute("UPDATE sessions SET pinned = ? WHERE number = ?", (to, session.number))
+
+
+def is_pruned(store: Store, session: StoredSession) -> bool:
+    return any(
+        store.column("SELECT pruned_until FROM sessions WHERE number = ?", (session.number,))
+    )
+
+
+def cited(store: Store) -> list[int]:
+    return store.column("SELECT DISTINCT event FROM evidence")
+
+
+def shared_with(store: Store, sessions: Collection[StoredSession]) -> list[int]:
+    """The turns that these hold as copies, such as a fork's beginning."""
+    return store.column(f"SELECT key FROM copies WHERE session IN {_LISTED}", (numbers(sessions),))
+
+
+def typed_at(store: Store, moments: Collection[tuple[str, int]]) -> list[int]:
+    """The turns at these times of these sessions."""
+    query = (
+        "SELECT key FROM sessions JOIN events ON session = sessions.number"
+        " WHERE id = ? AND at = ? AND kind IN ('prompt', 'feedback')"
+    )
+    return [key for moment in moments for key in store.column(query, moment)]
+
+
+def holders(store: Store, keys: Collection[int]) -> set[int]:
+    """The numbers of the sessions that these turns are in."""
+    return set(
+        store.column(f"SELECT session FROM events WHERE key IN {_LISTED}", (json_list(keys),))
+    )
+
+
+def droppable(
+    store: Store, sessions: Collection[StoredSession], kept: Collection[int]
+) -> dict[int, tuple[int, int]]:
+    """By session number: how many turns would lose their text, and its bytes."""
+    rows = store.execute(
+        "SELECT session, count(*), sum(length(CAST(text AS BLOB))) FROM events"
+        f" WHERE {_DROPPABLE} GROUP BY session",
+        (numbers(sessions), json_list(kept)),
+    )
+    return {session: (turns, size) for session, turns, size in rows}
+
+
+def drop_text(store: Store, sessions: Collection[StoredSession], kept: Collection[int]) -> None:
+    store.execute(
+        f"UPDATE events SET pruned_length = length(text), text = '' WHERE {_DROPPABLE}",
+        (numbers(sessions), json_list(kept)),
+    )
+    store.execute(
+        f"UPDATE sessions SET pruned_until = ended_at WHERE number IN {_LISTED}",
+        (numbers(sessions),),
+    )
+    # What is left is no conversation, and a model must not be paid to read it.
+    distilled.save(store, [(session.id, Progress(session.ended_at)) for session in sessions])
