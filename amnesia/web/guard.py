@@ -27,7 +27,7 @@ _HEADERS = {
     "referrer-policy": "no-referrer",
     "x-content-type-options": "nosniff",
 }
-_NO_TOKEN = (
+_SIGN_IN = (
     "This needs the token. Open the address that `amnesia serve` printed, or send its token as a "
     "bearer token."
 )
@@ -59,7 +59,7 @@ class Guard:
                 headers["set-cookie"] = self._cookie(host)
             elif not (_is_public(scope["path"]) or self._is_signed_in(request, host)):
                 challenge = {"www-authenticate": "Bearer"}
-                raise HTTPException(HTTPStatus.UNAUTHORIZED, _NO_TOKEN, challenge)  # noqa: TRY301
+                raise HTTPException(HTTPStatus.UNAUTHORIZED, _SIGN_IN, challenge)  # noqa: TRY301
             receive = _replaying(await _body(request), receive)
         except HTTPException as error:
             await refusal(request, error)(scope, receive, send_with_headers)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -11,6 +11,8 @@ from amnesia.opening import own_store
 from amnesia.period import PeriodOptions, Zone, parse_day
 from amnesia.selection import Selection, select
 from amnesia.store import Store, folders, paging, projects
+
+Limit = Annotated[int, Field(ge=1, le=1000)]
 
 
 @contextmanager
@@ -46,7 +48,7 @@ class Parameters(BaseModel):
 
 
 class Paging(Parameters):
-    limit: int = Field(default=100, ge=1, le=1000)
+    limit: Limit = 100
     offset: int = Field(default=0, ge=0, le=10**9)
 
     @property

@@ -1,8 +1,10 @@
 """Templates. All text is escaped, and no filter here lets any through unescaped."""
 
+import json
 import re
 from collections.abc import Iterable
 from datetime import date, datetime
+from functools import partial
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -56,6 +58,11 @@ def _client(name: str) -> str:
     return CLIENTS[name].label if name in CLIENTS else name
 
 
+def _is_session(source: str) -> bool:
+    """Evidence can also come from a question to the agent, or from a file."""
+    return source.partition(":")[0] in CLIENTS
+
+
 _TEMPLATES = Environment(
     loader=PackageLoader("amnesia.web"),
     autoescape=True,
@@ -71,5 +78,7 @@ _TEMPLATES.filters |= {
     "code": _with_code,
     "counted": phrases.counted,
     "day": _day,
+    "is_session": _is_session,
+    "json": partial(json.dumps, indent=2, ensure_ascii=False),
     "marked": _with_marks,
 }

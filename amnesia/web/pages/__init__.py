@@ -1,5 +1,9 @@
-"""The pages. They show what the API's functions return, and change nothing themselves."""
+"""The pages. They show what the API's functions return, and change things only through it."""
 
 from fastapi import APIRouter
 
+from amnesia.web.pages import asking, beliefs, overview, sessions, status
+
 router = APIRouter()
+for part in (overview, beliefs, sessions, asking, status):
+    router.include_router(part.router)

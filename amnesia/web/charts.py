@@ -1,0 +1,115 @@
+"""The numbers behind the overview's pictures. The templates draw them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
+
+import polars as pl
+
+from amnesia import phrases
+from amnesia.measure import intervals
+from amnesia.measure.facts import in_hours
+from amnesia.measure.hours import Day
+from amnesia.measure.window import Window
+from amnesia.period import Period
+from amnesia.timeline import HOUR
+
+_SHADES = 4
+_MOST_WEEKS = 53
+_MOST_LANES = 14
+_MOST_TICKS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    hours: float
+    shade: int
+    """From 0 for nothing to 4 for the most."""
+
+
+@dataclass(frozen=True, slots=True)
+class Week:
+    month: str
+    """Empty unless the week is the first that is shown of its month."""
+    days: list[tuple[date, Cell] | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Lane:
+    hours: float
+    bars: list[tuple[float, float]]
+    """The left edge and the width of each, in percent."""
+
+
+@dataclass(frozen=True, slots=True)
+class Timeline:
+    sessions: dict[str, Lane]
+    """By id, in the order that they began. Of very many, only the longest."""
+    left_out: int
+    summed_hours: float
+    union: Lane
+    parallel: Lane
+    ticks: list[tuple[float, str]]
+
+
+def calendar(days: Sequence[Day]) -> list[Week]:
+    """The last year at most."""
+    most = max((day.active_hours for day in days), default=0)
+    weeks = [list(week) for _, week in groupby(days, lambda day: day.date.isocalendar()[:2])]
+    drawn, month = [], ""
+    for week in weeks[-_MOST_WEEKS:]:
+        cells = {day.date.weekday(): (day.date, _cell(day.active_hours, most)) for day in week}
+        before, month = month, phrases.month(week[-1].date)
+        drawn.append(Week(month * (month != before), [cells.get(n) for n in range(7)]))
+    return drawn
+
+
+def hours_by_weekday(window: Window) -> dict[str, list[Cell]]:
+    keys = window.local_active.group_by(pl.col("date").dt.weekday(), "hour")
+    time = {(day, hour): in_hours(n) for day, hour, n in keys.agg(pl.sum("length")).iter_rows()}
+    most = max(time.values(), default=0)
+    return {
+        name: [_cell(time.get((day, hour), 0), most) for hour in range(24)]
+        for day, name in enumerate(phrases.WEEKDAYS, 1)
+    }
+
+
+def timeline(window: Window, day: date) -> Timeline | None:
+    """From the day's first active hour to its last."""
+    period = Period(day, day, window.period.zone)
+    spans = Window(window.frames, period).spans.sort("start")
+    if spans.is_empty():
+        return None
+    first, last = spans.select(pl.min("start"), pl.max("end")).row(0)
+    start = first - (first - period.start) % HOUR
+    hours = math.ceil((last - start) / HOUR)
+
+    def lane(pairs: Sequence[tuple[int, ...]]) -> Lane:
+        unit = hours * HOUR / 100
+        bars = [(round((a - start) / unit, 2), round((b - a) / unit, 2)) for a, b in pairs]
+        return Lane(in_hours(sum(b - a for a, b in pairs)), bars)
+
+    by_session = defaultdict(list)
+    for session, *pair in spans.select("id", "start", "end").iter_rows():
+        by_session[session].append(tuple(pair))
+    lanes = {session: lane(pairs) for session, pairs in by_session.items()}
+    longest = sorted(lanes, key=lambda session: -lanes[session].hours)[:_MOST_LANES]
+    overlaps = intervals.union(intervals.depths(spans).filter(pl.col("depth") > 1))
+    return Timeline(
+        {session: lanes[session] for session in lanes if session in longest},
+        len(lanes) - len(longest),
+        in_hours(intervals.total(spans)),
+        lane(intervals.union(spans).select("start", "end").rows()),
+        lane(overlaps.select("start", "end").rows()),
+        [
+            (round(100 * n / hours, 2), f"{period.zone.local(start + n * HOUR):%H}")
+            for n in range(0, hours + 1, math.ceil(hours / _MOST_TICKS))
+        ],
+    )
+
+
+def _cell(hours: float, most: float) -> Cell:
+    return Cell(hours, math.ceil(_SHADES * hours / most) if hours else 0)

@@ -1,0 +1,34 @@
+"""Asking the agent."""
+
+import re
+
+from fastapi import APIRouter, Response
+
+from amnesia.model import Models
+from amnesia.web.api import asking as api
+from amnesia.web.pages.frame import Frame
+from amnesia.web.reading import reading
+from amnesia.web.rendering import render
+from amnesia.web.site import ThisSite
+
+router = APIRouter()
+
+
+@router.get("/ask")
+def ask(frame: Frame) -> Response:
+    """No question is ever taken from the address, where another site could put one."""
+    with reading() as (store, _):
+        return frame("ask.html", models=Models(store, "ask"), what_is_sent=api.WHAT_IS_SENT)
+
+
+@router.post("/ask")
+def answer(asked: api.Question, site: ThisSite) -> Response:
+    """As a piece of the page."""
+    answered = api.ask(asked, site)
+    return render(
+        "answer.html",
+        question=asked.question,
+        answered=answered,
+        parts=re.split(r"(\[[0-9a-f]{8}\])", answered.answer),
+        cited={f"[{belief.id[:8]}]": belief for belief in answered.cited},
+    )

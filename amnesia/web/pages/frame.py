@@ -1,0 +1,44 @@
+"""What every page has around it."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+from starlette.responses import HTMLResponse
+
+from amnesia.belief import Status
+from amnesia.store import beliefs, history, projects
+from amnesia.web.reading import reading
+from amnesia.web.rendering import render
+from amnesia.web.site import ThisSite
+
+PAGE_SIZE = 50
+_SCOPE = ("days", "since", "until", "all", "tz", "project", "client")
+
+
+@dataclass(slots=True)
+class _Frame:
+    request: Request
+    site: ThisSite
+
+    def __call__(self, template: str, **shown: object) -> HTMLResponse:
+        query = {name: value for name, value in self.request.query_params.items() if value}
+        query.pop("token", None)
+        with reading() as (store, _):
+            names = sorted((p.name for p in projects.by_key(store).values()), key=str.casefold)
+            clients = sorted(history.starts(store, None))
+            waiting = len(beliefs.with_status(store, [Status.SUGGESTED]))
+        return render(
+            template,
+            path=self.request.url.path,
+            query=query,
+            scope={name: query[name] for name in _SCOPE if name in query},
+            demo=self.site.demo,
+            projects=names,
+            clients=clients,
+            waiting=waiting,
+            **shown,
+        )
+
+
+Frame = Annotated[_Frame, Depends()]

@@ -1,0 +1,111 @@
+"""The report as pictures, what stands behind each figure, and the card."""
+
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Query, Response
+
+from amnesia import frames
+from amnesia import report as reports
+from amnesia.measure.window import Window
+from amnesia.period import parse_day
+from amnesia.report import Report, tables, wording
+from amnesia.store import Store
+from amnesia.web import charts
+from amnesia.web.api.figures import CardOptions
+from amnesia.web.api.sessions import summaries
+from amnesia.web.pages.frame import PAGE_SIZE, Frame
+from amnesia.web.reading import Limit, Page, Paging, Scope
+
+router = APIRouter()
+
+_TOTALS = ("active_hours", "hands_on_hours", "automated_hours", "sessions", "prompts")
+# The fact behind each row of the report's tables.
+_ROWS = {
+    "Typical stretch": "stretches",
+    "Longest stretch": "stretches",
+    "Typical break": "breaks",
+    "Longest streak": "streaks",
+    "Sessions at once": "parallel_hours",
+    "Project switches": "project_switches",
+    "Client switches": "client_switches",
+    "Typical session": "prompts_per_session",
+    "Typical prompt": "prompt_characters",
+    "Interruptions": "interruptions",
+    "Refused tool calls": "refusals",
+    "Failed tool calls": "tool_failures",
+    "Usage-limit stops": "limit_stops",
+}
+
+
+class _Overview(Scope):
+    day: str | None = None
+
+
+class _Figure(Scope, Paging):
+    limit: Limit = PAGE_SIZE
+
+
+@router.get("/")
+def overview(wanted: Annotated[_Overview, Query()], frame: Frame) -> Response:
+    with wanted.selected() as (store, selection):
+        report = reports.build(store, selection)
+        shown = {} if report.is_empty else _pictures(store, report, wanted.day)
+    return frame("overview.html", report=report, title=wording.title(report), **shown)
+
+
+@router.get("/figures/{name}")
+def figure(name: str, wanted: Annotated[_Figure, Query()], frame: Frame) -> Response:
+    with wanted.selected() as (store, selection):
+        report = reports.build(store, selection)
+        if (fact := report.facts.by_name().get(name)) is None:
+            raise HTTPException(HTTPStatus.NOT_FOUND, f"The report has no figure named {name!r}.")
+        counted = set(fact.basis.sessions)
+        behind = [session for session in reversed(selection.sessions) if session.id in counted]
+        listed = summaries(store, behind[wanted.cut], selection.period.zone)
+    rows = (*tables.rhythm(report.facts).rows, *tables.conversation(report.facts).rows)
+    values = [(value, label.lower()) for label, value in rows if _ROWS.get(label) == name]
+    return frame(
+        "figure.html",
+        name=name.replace("_", " ").replace("hands on", "hands-on").capitalize(),
+        values=[_totals(report)[name]] if name in _TOTALS else values,
+        title=wording.title(report),
+        basis=fact.basis,
+        sessions=listed,
+        page=Page(len(behind), wanted.limit, wanted.offset),
+    )
+
+
+@router.get("/card")
+def card(options: Annotated[CardOptions, Query()], frame: Frame) -> Response:
+    return frame("card.html", card=options.card(), options=options)
+
+
+def _totals(report: Report) -> dict[str, tuple[str, str]]:
+    return dict(zip(_TOTALS, tables.totals(report.facts), strict=False))
+
+
+def _pictures(store: Store, report: Report, chosen_day: str | None) -> dict[str, object]:
+    facts, selection, period = report.facts, report.selection, report.selection.period
+    window = Window(frames.load(store, selection.sessions, period.start, period.end), period)
+    days = facts.days.value or []
+    day = chosen_day and parse_day(chosen_day, period.zone)
+    if not (day and period.first <= day <= period.last):
+        day = max(days, key=lambda day: day.active_hours).date
+    timeline = charts.timeline(window, day)
+    drawn = [s for s in selection.sessions if timeline and s.id in timeline.sessions]
+    worked = [d.date for d in days if d.active_hours]
+    return {
+        "headline": wording.headline(report),
+        "notes": wording.notes(report),
+        "totals": _totals(report),
+        "tables": tables,
+        "row_facts": _ROWS,
+        "calendar": charts.calendar(days),
+        "weekdays": charts.hours_by_weekday(window),
+        "day": day,
+        "day_before": max((d for d in worked if d < day), default=None),
+        "day_after": min((d for d in worked if d > day), default=None),
+        "timeline": timeline,
+        "summaries": {summary.id: summary for summary in summaries(store, drawn, period.zone)},
+    }

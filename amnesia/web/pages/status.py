@@ -1,0 +1,17 @@
+"""How things stand."""
+
+from fastapi import APIRouter, Response
+
+from amnesia.model import Models
+from amnesia.web.api import status as api
+from amnesia.web.pages.frame import Frame
+from amnesia.web.reading import reading
+
+router = APIRouter()
+
+
+@router.get("/status")
+def status(frame: Frame) -> Response:
+    with reading() as (store, _):
+        may_ask = Models(store, "ask").has_consent
+    return frame("status.html", checkup=api.status(), may_ask=may_ask)
