@@ -2,6 +2,9 @@
 
 import pytest
 
+from amnesia.opening import load_home
+from amnesia.store import open_store
+
 
 @pytest.fixture
 def kinds(amnesia):
@@ -15,5 +18,18 @@ def calls(amnesia):
 
     def look(session, *fields):
         return [tuple(call[field] for field in fields) for call in amnesia.events(session, "tool")]
+
+    return look
+
+
+@pytest.fixture
+def spent():
+    """All the input and output tokens in the store."""
+
+    def look():
+        with open_store(*load_home()) as store:
+            return store.execute(
+                "SELECT sum(input_tokens), sum(output_tokens) FROM events"
+            ).fetchone()
 
     return look

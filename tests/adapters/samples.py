@@ -1,6 +1,7 @@
 """Sessions that use nearly every kind of record, for tests of what must hold for all of them."""
 
 from tests.builders import ClaudeSession, CodexSession, JcodeSession
+from tests.builders.others import CopilotSession, GeminiSession, PiSession
 
 
 def _work(session):
@@ -53,4 +54,25 @@ def jcode(home, name="s1"):
     return session.result("--- [1] bash ---\nExit code: 2")
 
 
-SAMPLES = (claude_code, codex_bare, codex_legacy_fork, codex_paginated, jcode)
+def plain_work(session):
+    """What every client's builder can write: two prompts, three minutes apart, and one reply."""
+    session.injected("UNSEEN").prompt("add a retry to the café's cart").wait(minutes=1)
+    session.failing_shell("make").wait(minutes=1).edit("/home/pat/shop/cart.py")
+    return session.wait(seconds=30).reply("Done.").wait(seconds=30).prompt("and log it")
+
+
+def gemini_cli(home, name="s1"):
+    return plain_work(GeminiSession(home, name)).add({"$set": {"summary": "Retries"}})
+
+
+def copilot_cli(home, name="s1"):
+    return plain_work(CopilotSession(home, name)).row("abort")
+
+
+def pi(home, name="s1"):
+    return plain_work(PiSession(home, name)).row("compaction").row("session_info", name="Retries")
+
+
+SAMPLES = (
+    claude_code, codex_bare, codex_legacy_fork, codex_paginated, jcode, gemini_cli, copilot_cli, pi,
+)  # fmt: skip

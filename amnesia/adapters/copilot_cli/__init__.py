@@ -1,6 +1,6 @@
 """GitHub Copilot CLI: one JSON Lines file of events a session."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from amnesia.adapters.contract import Client, OnError, Source, deferred
@@ -18,6 +18,12 @@ def _find(root: str, on_error: OnError) -> Iterator[Source]:
             yield _source_at(root, file.path)
 
 
+def _recent(root: str, _folders: Collection[str]) -> Iterator[Source]:
+    """Without listing each session's folder."""
+    sessions = Path(root, "session-state").glob("*")
+    return (_source_at(root, str(session / EVENTS)) for session in sessions)
+
+
 def _source_at(root: str, path: str) -> Source:
     return Source(NAME, root, path[len(root) + 1 :], path)
 
@@ -30,6 +36,7 @@ CLIENT = Client(
     find=_find,
     read=deferred(f"{__name__}.reader", "Reader.read"),
     glance=deferred(f"{__name__}.reader", "Reader.glance"),
+    recent=_recent,
     source_at=_source_at,
     resume="copilot --resume",
     shell_variables=("COPILOT_CLI",),

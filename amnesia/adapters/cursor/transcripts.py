@@ -8,7 +8,7 @@ from pathlib import Path
 from amnesia.adapters.contract import Reading, Source
 from amnesia.adapters.cursor import NAME
 from amnesia.adapters.documents import all_lines, content
-from amnesia.adapters.fields import Record, blocks, mapping, plain_text
+from amnesia.adapters.fields import Record, blocks, mapping, plain_text, string
 from amnesia.adapters.files import modified_at
 from amnesia.adapters.turns import Tools, Turn, stand_in
 from amnesia.lazy import pattern
@@ -51,13 +51,15 @@ def read(source: Source) -> Reading:
             for part in parts:
                 if part.get("type") == "tool_use":
                     turn(part.get("name")).call("", part.get("name"), part.get("input"), TOOLS)
+        elif message.get("type") != "turn_ended":
+            reading.unknown[string(message.get("role") or message.get("type")) or "(no type)"] += 1
     reading.sessions.append(session)
     return reading
 
 
 def _from_text(text: str) -> list[Record]:
     """Nothing marks where reasoning or a result ends, so a reply is what comes before either."""
-    pieces = _SPEAKER.split(text.replace("\r\n", "\n"))
+    pieces = _SPEAKER.split("\n".join(text.splitlines()))
     messages = []
     for role, body in zip(pieces[1::2], pieces[2::2], strict=True):
         said = body if role == "user" else _SECTION.split(body)[0]

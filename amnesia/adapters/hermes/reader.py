@@ -44,16 +44,16 @@ class Reader(DatabaseReader):
         session.launcher = row["source"] if row.get("source") in _LAUNCHERS else ""
         self._find_owner(session, row)
         calls: dict[str, Event] = {}
+        first = 0
         query = "SELECT * FROM messages WHERE session_id = ? ORDER BY id"
         for message in self.database.rows(query, native_id):
             # Compaction inserts copies under new ids, here or in a new session.
             key = digest(NAME, *map(message.get, ("role", "timestamp", "content", "tool_calls")))
             if at := moment(message.get("timestamp")) or at:
                 _add(Turn(session, key, at, session.secondhand), message, calls)
-        if session.events:
-            first = next(iter(session.events.values())).at
-            whole = Turn(session, digest(NAME, native_id), max(first, session.opened_at))
-            whole = whole._replace(subagent=session.secondhand)
+                first = first or max(at, session.opened_at)
+        if first:  # tokens are known only for the session as a whole
+            whole = Turn(session, digest(NAME, native_id), first, session.secondhand)
             whole.usage(row.get("model"), counted(row, *_TOKENS))
         return session
 

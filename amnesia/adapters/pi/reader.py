@@ -18,6 +18,7 @@ _ATTACHED_FILE = pattern(r'(?s)<file name="[^"]*">.*?</file>')
 _BOOKKEEPING = frozenset({
     "branch_summary", "custom", "custom_message", "label", "model_change", "thinking_level_change",
 })  # fmt: skip
+_OTHER_ROLES = ("custom", "hookMessage", "branchSummary", "compactionSummary")
 
 
 @dataclass(slots=True)
@@ -75,6 +76,8 @@ class Reader(GrowingReader[State]):
             finish(call, turn.at, outcome(failed=message.get("isError")), text)
         elif role == "bashExecution":
             turn.note(Kind.COMMAND, shell=string(message.get("command")))
+        elif role not in _OTHER_ROLES:
+            self.reading.unknown[f"message/{string(role)}"] += 1
 
     def _assistant(self, turn: Turn, message: Record, text: str) -> None:
         self.state.answered = True
