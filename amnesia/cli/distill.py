@@ -41,6 +41,7 @@ def distill(
 ) -> None:
     """Have a model read your sessions for lasting beliefs. Each must cite its evidence."""
     from amnesia import distill as distiller
+    from amnesia.sync.distilling import distill_in_turn
 
     with opened(catch_up=not (no_ingest or withdraw)) as store:
         models = Models(store, "distill")
@@ -56,7 +57,7 @@ def distill(
         asking.require_consent(models, _WHAT_IS_SENT, yes=yes)
         if retry:
             distilled.clear_failures(store)
-        done = distiller.distill(store, models, _announce)
+        done = distill_in_turn(store, models, _announce)
         for warning in filter(None, (*done.bad_answers, done.stopped)):
             output.warn(f"warning: {warning}")
         output.reply(done, _summary(done), as_json)

@@ -50,9 +50,9 @@ def warn(text: str) -> None:
     sys.stderr.write(f"{harmless(text)}\n")
 
 
-def as_json(reply: object) -> None:
+def as_json(reply: object, *, one_line: bool = False) -> None:
     """Always UTF-8, whatever the terminal's encoding."""
-    options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
+    options = orjson.OPT_APPEND_NEWLINE | (0 if one_line else orjson.OPT_INDENT_2)
     sys.stdout.flush()
     sys.stdout.buffer.write(orjson.dumps(reply, date.isoformat, options))
     sys.stdout.flush()

@@ -55,7 +55,7 @@ def _in_words(stage: str, outcome: hourly.Outcome) -> str:
     episodes = outcome.get("new", [])
     new = [f"New: {e['summary']}, in {e['session']}" for e in episodes[:_MOST_EPISODES]]
     new += ["See them with `amnesia stuck --all`."] * bool(new)
-    first, *rest = filter(None, (", ".join(counts), *notes, *new))
+    first, *rest = [*filter(None, (", ".join(counts), *notes, *new))] or ["done"]
     margin = " " * 9
     return "\n".join([
         output.wrapped(f"{stage:<9}{first}", "", margin),

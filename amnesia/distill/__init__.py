@@ -1,5 +1,7 @@
 """Having a model read sessions, and keeping what it can prove."""
 
+import math
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -22,6 +24,7 @@ from amnesia.store import Store, beliefs, distilled
 from amnesia.store.distilled import Progress
 
 _MOST_BAD_IN_A_ROW = 3
+_SECONDS_FOR_A_BATCH = 120
 
 
 @dataclass(slots=True)
@@ -56,17 +59,23 @@ def planned(store: Store, models: Models) -> Iterator[Planned]:
 
 
 def distill(
-    store: Store, models: Models, on_batch: Callable[[int], None] = lambda _sessions: None
+    store: Store,
+    models: Models,
+    on_batch: Callable[[int], None] = lambda _sessions: None,
+    deadline: float = math.inf,
 ) -> Distilled:
     """Each batch commits on its own, so a run that is interrupted has lost one at most."""
     done = Distilled()
     with alone(store.home, "distillation"):
         bad_in_a_row = 0
         for batch in batches(store, models.batch_tokens):
+            if deadline - time.monotonic() < _SECONDS_FOR_A_BATCH:
+                done.stopped = "There is too little time left for another request."
+                break
             on_batch(len(batch))
             asked, shown = request.build(store, batch, models.batch_tokens)
             try:
-                _take(store, batch, shown, models.ask(asked), done)
+                _take(store, batch, shown, models.ask(asked, deadline=deadline), done)
                 bad_in_a_row = 0
             except ModelUnavailableError as error:
                 done.stopped, done.failed = str(error), not isinstance(error, CeilingError)

@@ -36,13 +36,19 @@ Batch = list[Unread]
 
 
 def due(store: Store) -> list[tuple[StoredSession, Progress]]:
-    """New or grown sessions that have gone quiet: newest first, after them those that failed."""
-    read, latest = distilled.by_session(store), now() - _QUIET
+    """The unread sessions that have gone quiet."""
+    latest = now() - _QUIET
+    return [entry for entry in unread(store) if entry[0].ended_at < latest]
+
+
+def unread(store: Store) -> list[tuple[StoredSession, Progress]]:
+    """New or grown sessions: newest first, after them those that failed."""
+    read = distilled.by_session(store)
     found = [
         (session, progress)
         for session in history.sessions(store)
         if not session.automated
-        and (progress := read.get(session.id, Progress())).until < session.ended_at < latest
+        and (progress := read.get(session.id, Progress())).until < session.ended_at
         and progress.failures < MOST_FAILURES
     ]
     spoken = history.last_typed(store, [session for session, _ in found])
@@ -62,11 +68,11 @@ def batches(store: Store, batch_tokens: int) -> Iterator[Batch]:
             turns = excerpt(history.events(store, session), progress.until, room >> failures)
             if not turns:
                 continue
-            unread = Unread(session, progress, turns)
-            if batch and (spent + unread.tokens > room >> failures or len(batch) == most):
+            entry = Unread(session, progress, turns)
+            if batch and (spent + entry.tokens > room >> failures or len(batch) == most):
                 yield batch
                 batch, spent = [], 0
-            batch.append(unread)
-            spent += unread.tokens
+            batch.append(entry)
+            spent += entry.tokens
         if batch:
             yield batch

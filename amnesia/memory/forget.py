@@ -10,7 +10,7 @@ from amnesia.errors import UsageError
 from amnesia.memory.acts import refresh
 from amnesia.memory.intake import derived_key
 from amnesia.period import now
-from amnesia.store import Store, beliefs, erasure, history, log, projects, tombstones
+from amnesia.store import Store, beliefs, erasure, history, log, projects, rows, tombstones
 from amnesia.store.history import StoredSession
 from amnesia.store.projects import Project
 
@@ -43,14 +43,14 @@ def plan(store: Store, wanted: str) -> Plan:
                 "and `projects` list them."
             )
         case [Belief() as belief]:
-            return _for_belief(store, belief)
+            return for_belief(store, belief)
         case [StoredSession() as session]:
-            return _for_sessions(store, [session])
+            return for_sessions(store, [session])
         case many:
             raise UsageError(f"{wanted!r} matches {len(many)} ids. Give more of it.")
 
 
-def _for_belief(store: Store, belief: Belief) -> Plan:
+def for_belief(store: Store, belief: Belief) -> Plan:
     quotes = [item for item in log.evidence_for(store, [belief.key])[belief.key] if item.event]
     others = [b for b in beliefs.with_keys(store, erasure.quoting(store, quotes)) if b != belief]
     cut = defaultdict(list)
@@ -62,7 +62,16 @@ def _for_belief(store: Store, belief: Belief) -> Plan:
     return Plan([belief, *going], quotes, weakened=weakened)
 
 
-def _for_sessions(
+def for_turn(store: Store, event: int) -> Plan:
+    """All that was drawn from one turn."""
+    quoting = beliefs.with_keys(store, erasure.quoting(store, [Evidence("", event, 0, "")]))
+    going, weakened = _divide(store, quoting, lambda item: item.event == event)
+    return Plan(
+        going, [Evidence("", event, 0, rows.text_of(store, event) or "")], weakened=weakened
+    )
+
+
+def for_sessions(
     store: Store, sessions: list[StoredSession], project: Project | None = None
 ) -> Plan:
     ids = {session.id for session in sessions}
@@ -73,7 +82,7 @@ def _for_sessions(
 
 
 def _for_project(store: Store, project: Project) -> Plan:
-    return _for_sessions(store, history.sessions(store, project=project.key), project)
+    return for_sessions(store, history.sessions(store, project=project.key), project)
 
 
 def forget(store: Store, wanted: str) -> tuple[Plan, bool]:
@@ -81,27 +90,32 @@ def forget(store: Store, wanted: str) -> tuple[Plan, bool]:
 
     The plan is made under the write lock, so that nothing learned since the preview escapes it.
     """
-    at = now()
     with store.writing():
         going = plan(store, wanted)
-        for belief in going.beliefs:
-            # A count that only went with its sessions may be true of later ones.
-            if belief.origin is not Origin.MEASURED or not (going.sessions or going.project):
-                names = filter(None, (belief.topic, belief.text))
-                keys = [belief.key, *(derived_key(belief.project, name) for name in names)]
-                tombstones.add(store, "belief", keys, at)
-        gone = {belief.key for belief in going.beliefs}
-        erasure.erase_beliefs(store, gone)
-        for item in going.quotes:
-            erasure.erase_words(store, item, at)
-        erasure.erase_sessions(store, going.sessions, at)
-        if going.project:
-            erasure.erase_project(store, going.project.key, at)
-        successors = [belief for belief in beliefs.with_status(store) if belief.replaces in gone]
-        for belief in (*going.weakened, *successors):
-            refresh(store, belief.key)
-        erasure.mark(store)
+        carry_out(store, going, now())
     return going, erasure.finish(store)
+
+
+def carry_out(store: Store, going: Plan, at: int) -> None:
+    """In the caller's transaction, after which `erasure.finish` is due."""
+    gone = {belief.key for belief in going.beliefs}
+    for belief in going.beliefs:
+        # A count that only went with its sessions may be true of later ones.
+        if belief.origin is not Origin.MEASURED or not (going.sessions or going.project):
+            names = filter(None, (belief.topic, belief.text))
+            keys = [belief.key, *(derived_key(belief.project, name) for name in names)]
+            tombstones.add(store, "belief", keys, at)
+            gone.update(keys)  # a twin, learned apart in the same words
+    erasure.erase_beliefs(store, gone)
+    for item in going.quotes:
+        erasure.erase_words(store, item, at)
+    erasure.erase_sessions(store, going.sessions, at)
+    if going.project:
+        erasure.erase_project(store, going.project.key, at)
+    successors = [belief for belief in beliefs.with_status(store) if belief.replaces in gone]
+    for belief in (*going.weakened, *successors):
+        refresh(store, belief.key)
+    erasure.mark(store)
 
 
 def _divide(

@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from amnesia import cloud
+from amnesia.cloud import turns
 from amnesia.model import prices
 from amnesia.model.errors import CeilingError
 from amnesia.period import Zone, now
@@ -42,6 +44,10 @@ def reserve(store: Store, purpose: str, model: str, most: ledger.Usage) -> int:
     """Book a request before it is sent, so that neither a rival process nor a crash can hide it."""
     ceiling = store.settings.model
     zone = Zone.named(store.settings.timezone)
+    if cloud.is_hosted():  # the disk, and this ledger with it, lasts for one run
+        limits, day = (ceiling.daily_requests, ceiling.daily_tokens), zone.day(now()).isoformat()
+        if not turns.spend(cloud.connect(store), day, most.total, *limits):
+            raise CeilingError("The hosted daily ceiling is reached. Raise it in AMNESIA_CONFIG.")
     with store.writing():
         at = now()
         requests, tokens = ledger.totals(store, zone.midnight(zone.day(at)))

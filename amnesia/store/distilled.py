@@ -24,3 +24,12 @@ def save(store: Store, progress: Iterable[tuple[str, Progress]]) -> None:
 
 def clear_failures(store: Store) -> None:
     store.execute("UPDATE distilled SET failures = 0, reason = '' WHERE failures")
+
+
+def advance(store: Store, session: str, until: int) -> None:
+    """Another machine has read so far."""
+    store.execute(
+        "INSERT INTO distilled VALUES (?, ?, 0, '') ON CONFLICT (session) DO UPDATE"
+        " SET until = excluded.until, failures = 0, reason = '' WHERE excluded.until > until",
+        (session, until),
+    )

@@ -64,11 +64,11 @@ def merge(store: Store, projects: Collection[int | None]) -> None:
 
 
 def rename(store: Store, project: int, name: str, at: int) -> None:
+    """The latest choice holds, so it is made later than any known, whatever the clock says."""
     store.execute(
-        "UPDATE aliases SET chosen_name = NULL WHERE project = ?", (project_of(store, project),)
-    )
-    store.execute(
-        "UPDATE aliases SET chosen_name = ?, chosen_at = ? WHERE key = ?", (name, at, project)
+        "UPDATE aliases SET chosen_name = ?,"
+        " chosen_at = max(?, (SELECT coalesce(max(chosen_at), 0) + 1 FROM aliases)) WHERE key = ?",
+        (name, at, project),
     )
 
 
@@ -88,7 +88,7 @@ def by_key(store: Store) -> dict[int, Project]:
             SELECT key, coalesce((
                 SELECT chosen_name FROM aliases member
                 WHERE member.project = head.key AND chosen_name IS NOT NULL
-                ORDER BY chosen_at DESC LIMIT 1
+                ORDER BY chosen_at DESC, chosen_name DESC LIMIT 1
             ), name)
             FROM aliases head WHERE key IN (
                 SELECT project FROM aliases used

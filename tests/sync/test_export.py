@@ -1,0 +1,50 @@
+"""The JSON Lines export, which shares its records with sync."""
+
+import pytest
+
+from tests.builders import ClaudeSession, CodexSession
+from tests.habits import say, work
+
+
+@pytest.fixture
+def exported(machines, tmp_path):
+    laptop = machines[0]
+    work(laptop.home, "a", client=CodexSession)
+    parent = say(laptop.home, "b", "We always use pnpm here.", "Never push to main in this repo.")
+    parent.fork("c").wait(hours=1).prompt("数据库 <b>").write()
+    for name in "xyz":
+        ClaudeSession(laptop.home, name).prompt("go").shell("pytest", ok=False).edit("a.py").write()
+    laptop.do("run")
+    laptop.do("correct", laptop.beliefs()["We always use pnpm here"]["id"], "Use bun")
+    laptop.do("forget", laptop.beliefs()["Never push to main in this repo"]["id"], "--yes")
+    laptop.do("projects", "rename", "shop", "store")
+    laptop.do("handoff", "note", "Start at step 3")
+    laptop.do("export", tmp_path / "all.jsonl")
+    return tmp_path / "all.jsonl"
+
+
+def test_it_is_read_back_whole_and_twice_changes_nothing(machines, exported):
+    laptop, desktop, _ = machines
+    for _ in range(2):
+        desktop.do("import", exported)
+        assert desktop.state() == laptop.state()
+        assert desktop.report() == laptop.report()
+        assert desktop.beliefs() == laptop.beliefs()
+    assert "Start at step 3" in desktop.json("context")["text"]
+    assert b"/home/pat" not in exported.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: data[: data.rindex(b'{"record":"end"')], "cut short"),
+        (lambda data: data[:-200], "not valid JSON"),
+        (lambda data: data.replace(b'"version":1', b'"version":2'), "newer Amnesia"),
+        (lambda data: data.replace(b'"kind":"reply"', b'"kind":7'), "malformed"),
+        (lambda data: data.replace(b'"client":"codex"', b'"client":"vim"'), "does not know"),
+    ],
+)
+def test_a_damaged_one_adds_nothing(machines, exported, damage, message):
+    exported.write_bytes(damage(exported.read_bytes()))
+    assert message in machines[1].do("import", exported, status=1).err
+    assert machines[1].sessions() == {}
