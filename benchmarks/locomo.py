@@ -22,6 +22,7 @@ from amnesia.opening import own_store
 from amnesia.period import Zone
 
 _UNANSWERABLE = 5
+_INHERITED = re.compile("^(PATH|SYSTEMROOT)$|^(HF|SSL)_|_PROXY$", re.IGNORECASE)
 _ZONE = Zone(UTC)
 
 
@@ -66,8 +67,8 @@ def main() -> None:
     parser.add_argument("--embed", action="store_true", help="fetch and use the default model")
     options = parser.parse_args()
     os.environ.setdefault("HF_HOME", str(Path.home() / ".cache" / "huggingface"))
-    for name in [name for name in os.environ if re.match("CLAUDE|J?CODE|GEMINI|XDG", name)]:
-        del os.environ[name]  # they would lead to the person's own history
+    for name in [name for name in os.environ if not _INHERITED.search(name)]:
+        del os.environ[name]  # a client's variable would lead to the person's own history
     recalled, first = [], []
     for sample in json.loads(options.file.read_bytes()):
         for question, found in answers(sample, embed=options.embed):

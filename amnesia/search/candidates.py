@@ -12,7 +12,9 @@ _MOST_CHECKED = 6
 """How many common words are looked for in the older candidates. The rest say too little."""
 
 
-def as_typed(store: Store, query: str, scope: Scope, most: int) -> list[int]:
+def as_typed(store: Store, query: str, terms: list[Term], scope: Scope, most: int) -> list[int]:
+    if _never_meet(terms):
+        return []
     return search.matching(store, phrase(query), scope, most, typed=query)
 
 
@@ -31,12 +33,18 @@ def by_terms(store: Store, terms: list[Term], scope: Scope, most: int) -> list[i
 
 def _with_all(store: Store, terms: list[Term], scope: Scope, most: int) -> list[int]:
     """Asked of the index only where the lists of holders are too short to tell."""
-    if not any(term.listed_from for term in terms):
+    if _never_meet(terms) or not any(term.listed_from for term in terms):
         return []
     found = search.matching(store, " AND ".join(term.expression for term in terms), scope, most)
     for term in terms:
         term.holders.update(found)
     return found
+
+
+def _never_meet(terms: list[Term]) -> bool:
+    """Whether the rare terms alone show that no turn has them all."""
+    complete = [term.holders for term in terms if not term.listed_from]
+    return bool(complete) and not set.intersection(*complete)
 
 
 def _by_rarity(terms: list[Term]) -> list[int]:

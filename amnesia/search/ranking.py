@@ -49,7 +49,7 @@ def find(store: Store, query: str, limit: int, zone: Zone, scope: Scope) -> list
     most = max(limit, _CANDIDATES)
     meaning = embeddings.meaning_of(store, query) if terms else None
     lists = [candidates.by_terms(store, terms, each, most) for each in scopes]
-    typed = candidates.as_typed(store, query, scope, most)
+    typed = candidates.as_typed(store, query, terms, scope, most)
     if not (typed or lists[0]):
         typed = search.containing(store, query, scope, most)
     if meaning:

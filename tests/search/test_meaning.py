@@ -112,6 +112,14 @@ def test_bad_settings_are_explained(amnesia, line, complaint):
     assert complaint in amnesia("embed", status=1).err
 
 
+def test_a_model_that_cannot_be_fetched_is_explained(amnesia, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    process = amnesia.spawn("embed")
+    _, complaint = process.communicate()
+    assert process.returncode == 1
+    assert "Cannot fetch Xenova/all-MiniLM-L6-v2" in complaint
+
+
 def test_nothing_is_sent_without_consent_to_that_model(home, amnesia, server, monkeypatch):
     monkeypatch.setenv("AMNESIA_EMBEDDINGS_KEY", "sesame")
     say(home, *SAID)
