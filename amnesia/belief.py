@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from amnesia.timeline import DAY, hexadecimal
+from amnesia.timeline import DAY, digest, hexadecimal
 
 INFERRED_CAP = 0.75
 HALF_LIFE = 90 * DAY
@@ -47,6 +47,11 @@ RECURRENCE = "recurrence"
 MEASUREMENT = "measurement"
 AGENT = "agent:"
 MODEL = "model:"
+# An imported belief is by its source, and its evidence adds the place: `file:CLAUDE.md:12`.
+FILE = "file:"
+MEMORY_FILE = "memory:"
+COMMIT = "commit:"
+IMPORTED = (FILE, MEMORY_FILE, COMMIT)
 
 USUAL_HOURS = "usual working hours of the day"
 """The topic of the count of when the person works."""
@@ -65,11 +70,30 @@ class Utterance(NamedTuple):
 
 class Evidence(NamedTuple):
     session: str
-    """Empty while an agent only says that the person said it."""
+    """Or an imported line or commit. Empty while an agent only says that the person said it."""
     event: int
-    """The key of the turn that is quoted. 0 for a count, which quotes nothing."""
+    """The key of the turn that is quoted. 0 for a count, and for what was imported."""
     at: int
     quote: str
+
+    @property
+    def is_imported(self) -> bool:
+        return self.session.startswith(IMPORTED)
+
+
+class Link(NamedTuple):
+    """A file or folder, relative to the top of its project, or a symbol in a file."""
+
+    path: str
+    symbol: str = ""
+
+    @classmethod
+    def parse(cls, text: str) -> "Link":
+        path, _, symbol = text.partition("::")
+        return cls(path, symbol.replace("::", "."))
+
+    def __str__(self) -> str:
+        return f"{self.path}::{self.symbol}" if self.symbol else self.path
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +121,7 @@ class Action(StrEnum):
     CONFIRM = "confirm"
     OVERRULE = "overrule"
     SUPERSEDE = "supersede"
+    LINK = "link"
     UNDO = "undo"
 
 
@@ -114,6 +139,8 @@ class Change(NamedTuple):
     claim: Claim | None = None
     other: int | None = None
     """The belief that takes this one's place, or the act that is undone."""
+    links: tuple[str, ...] = ()
+    """All that the belief is linked to from now on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,7 +164,16 @@ class Belief:
     fresh_at: int
     """The time of its newest evidence or, without any, of its newest claim."""
     stale: str = ""
-    """Why it may be out of date."""
+    """Why it may be out of date, going by this machine's checkout."""
+    links: tuple[str, ...] = ()
+    """Those that were given. Its text may name more."""
+    affirmed: int = 0
+    """The key of the change by which the person last said that it holds."""
+
+    @property
+    def basis(self) -> int:
+        """When this changes, the code as it then is becomes what the belief is held against."""
+        return digest(self.text, self.affirmed)
 
     @property
     def id(self) -> str:

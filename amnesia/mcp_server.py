@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,6 +16,8 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from amnesia import __version__, browse, episodes, spool
+from amnesia.anchors import links, scan
+from amnesia.anchors.checkout import Checkout
 from amnesia.belief import AGENT, Belief, Type
 from amnesia.browse import FoundTurn
 from amnesia.errors import AmnesiaError, StoreBusyError
@@ -51,6 +53,7 @@ _SECONDS_BETWEEN_INGESTS = 60
 Folder = Annotated[str, Field(description="The project's absolute path. Default: the server's.")]
 Limit = Annotated[int, Field(description="At most 20 are returned.")]
 Quote = Annotated[str, Field(description="The developer's exact words that say so.")]
+Files = Annotated[Sequence[str], Field(description="Paths in the project, or `path::symbol`.")]
 _MOST_RESULTS = 20
 
 
@@ -88,14 +91,17 @@ def remember(
     quote: Quote = "",
     type: Type | None = None,
     everywhere: bool = False,
+    files: Files = (),
     folder: Folder = "",
 ) -> BeliefView:
     """Save one lasting preference, convention, decision or pitfall. Not the task of the day."""
     with _opened(folder) as here:
         scope = None if everywhere else here.place.folder
+        about = links.resolve(Checkout(here.place), files)
         saved = commands.remember(
-            here.store, text, author=_author(ctx), scope=scope, kind=type, quote=quote
+            here.store, text, author=_author(ctx), scope=scope, kind=type, quote=quote, links=about
         )
+        scan.keep_current(here.store, here.place.folder)
         return _shown(here, [saved])[0]
 
 
@@ -142,10 +148,10 @@ def search(
         )
 
 
-def context(ctx: Context, folder: Folder = "") -> Brief:
-    """Get the brief for a new session: the developer's rules, and any unfinished work."""
+def context(ctx: Context, files: Files = (), folder: Folder = "") -> Brief:
+    """Get the developer's rules and any unfinished work; or what is known about `files`."""
     with _opened(folder) as here:
-        served = preview(here, _client(ctx), besides=_session(ctx), deliver=True)
+        served = preview(here, _client(ctx), besides=_session(ctx), deliver=True, files=files)
         spool.note_served(here.store.home, _session(ctx), served.beliefs)
         return Brief(served.text)
 

@@ -50,16 +50,16 @@ def ask(store: Store, query: str, zone: Zone) -> Answer:
 
 
 def columns(store: Store) -> dict[str, list[str]]:
-    return {name: load(store, []).columns for name, load in _TABLES.items()}
+    return {name: load(store, []).columns for name, load in TABLES.items()}
 
 
 def _copy_tables(store: Store, database: duckdb.DuckDBPyConnection, query: str) -> None:
     """Only those that the query names, if it names any: a large history has millions of events."""
     words = set(re.findall(r"\w+", query.lower()))
     sessions = history.sessions(store)
-    for name in words & _TABLES.keys() or _TABLES:
+    for name in words & TABLES.keys() or TABLES:
         # An Arrow stream, so that neither side needs pyarrow.
-        database.register("incoming", _TABLES[name](store, sessions).__arrow_c_stream__())
+        database.register("incoming", TABLES[name](store, sessions).__arrow_c_stream__())
         database.execute(f"CREATE TABLE {name} AS FROM incoming")
         database.unregister("incoming")
 
@@ -113,7 +113,7 @@ def _in_sql_form(frame: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-_TABLES: dict[str, Callable[[Store, list[StoredSession]], pl.DataFrame]] = {
+TABLES: dict[str, Callable[[Store, list[StoredSession]], pl.DataFrame]] = {
     "sessions": _sessions,
     "events": _events,
     "spans": _spans,

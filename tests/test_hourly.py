@@ -22,7 +22,15 @@ def said(amnesia, **options):
 
 
 def test_it_distils_only_with_consent_and_within_the_ceiling(home, amnesia, gemini):
-    assert list(amnesia.json("run")) == ["ingest", "measure", "stuck", "learn", "distill", "scan", "backup"]
+    assert list(amnesia.json("run")) == [
+        "ingest",
+        "measure",
+        "stuck",
+        "learn",
+        "distill",
+        "scan",
+        "backup",
+    ]
     amnesia("distill", "--yes")
     amnesia.configure("[model]\ndaily_requests = 1")
     session = say(home, "a", "tabs, please")

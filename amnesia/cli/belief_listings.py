@@ -37,6 +37,8 @@ def print_beliefs(beliefs: Sequence[BeliefView], *, with_scope: bool = True) -> 
         margin = Text(f"{belief.id[:_ID]}  ", "dim")
         output.hang(console, margin, Text(belief.text))
         output.hang(console, Text(" " * len(margin)), _about(belief, with_scope=with_scope))
+        if belief.stale:
+            output.hang(console, Text(" " * len(margin)), Text(belief.stale_reason, "red"))
 
 
 def print_quotes(evidence: Sequence[Quote], most: int = _MOST_QUOTES) -> None:
@@ -85,6 +87,7 @@ def _about(belief: BeliefView, *, with_scope: bool) -> Text:
         origin is Origin.INFERRED
         and belief.sessions
         and phrases.counted(belief.sessions, "session"),
+        ", ".join(belief.links),
         " ".join(f"#{tag}" for tag in belief.tags),
     )
     return Text.assemble(

@@ -1,11 +1,14 @@
 """`amnesia beliefs`, `recall` and `why`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Annotated
 
 from typer import Argument, Option
 
 from amnesia import phrases
+from amnesia.anchors.scan import keep_current
 from amnesia.belief import CURRENT, Origin, Status, Type
 from amnesia.cli import output
 from amnesia.cli.opening import opened
@@ -14,6 +17,7 @@ from amnesia.errors import UsageError
 from amnesia.memory import recall as ranking
 from amnesia.memory import views
 from amnesia.memory.scope import project_at, working_folder
+from amnesia.period import Zone
 from amnesia.serving.effect import effect_of
 from amnesia.store import Store, projects
 from amnesia.store.beliefs import find, with_status
@@ -31,6 +35,7 @@ def beliefs(
         Option(case_sensitive=False, help="Repeatable. Default: active and suggested."),
     ] = None,
     tag: Annotated[str | None, Option("--tag", metavar="TAG", help="Only with this tag.")] = None,
+    stale: Annotated[bool, Option("--stale", help="Only those whose code has changed.")] = False,
     project: ProjectName = None,
     everywhere: Everywhere = False,
     as_json: Json = False,
@@ -40,9 +45,9 @@ def beliefs(
     if project and everywhere:
         raise UsageError("Give either --project or --global.")
     zone = chosen_zone(None, demo=demo)
-    with opened(zone, demo=demo, catch_up=False, learned=True) as store, store.snapshot():
+    with _checked(zone, demo) as store:
         key = None if project is None else projects.find(store, project).key
-        wanted = views.Filter(status or CURRENT, kind, origin, key, everywhere, tag)
+        wanted = views.Filter(status or CURRENT, kind, origin, key, everywhere, tag, stale)
         found = views.show(store, views.listed(store, wanted), zone)
         if as_json:
             output.as_json({"beliefs": found})
@@ -66,7 +71,7 @@ def recall(
 ) -> None:
     """Ask what is known about something, in this folder's project and everywhere."""
     zone = chosen_zone(None, demo=demo)
-    with opened(zone, demo=demo, catch_up=False, learned=True) as store, store.snapshot():
+    with _checked(zone, demo) as store:
         key = projects.find(store, project).key if project else project_at(store, working_folder())
         found = views.show(store, ranking.recall(store, " ".join(query), key, limit), zone)
         if as_json:
@@ -83,7 +88,7 @@ def recall(
 def why(belief: BeliefId, as_json: Json = False, demo: Demo = False) -> None:
     """Show a belief's evidence, how its confidence came about, and its history."""
     zone = chosen_zone(None, demo=demo)
-    with opened(zone, demo=demo, catch_up=False, learned=True) as store, store.snapshot():
+    with _checked(zone, demo) as store:
         explanation = views.explain(store, belief, zone)
         effect = effect_of(store, find(store, belief))
     if as_json:
@@ -92,6 +97,16 @@ def why(belief: BeliefId, as_json: Json = False, demo: Demo = False) -> None:
         from amnesia.cli import belief_listings
 
         belief_listings.print_explanation(explanation, effect)
+
+
+@contextmanager
+def _checked(zone: Zone, demo: bool) -> Iterator[Store]:
+    """One state of the store, after this folder's beliefs were held against its code."""
+    with opened(zone, demo=demo, catch_up=False, learned=True) as store:
+        if not demo:
+            keep_current(store, working_folder())
+        with store.snapshot():
+            yield store
 
 
 def offer_review(store: Store) -> None:

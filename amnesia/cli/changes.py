@@ -1,17 +1,27 @@
 """`amnesia remember`, `correct`, `confirm`, `undo` and `review`."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from amnesia import phrases
+from amnesia.anchors import links, scan
+from amnesia.anchors.checkout import Checkout
 from amnesia.belief import PERSON, Belief, Status, Type
 from amnesia.cli import asking, output
 from amnesia.cli.opening import opened
 from amnesia.cli.options import BeliefId, Everywhere, Json, ProjectName, chosen_zone
 from amnesia.errors import AmnesiaError, UsageError
+from amnesia.ingest.places import Place
 from amnesia.memory import commands, views
 from amnesia.memory.scope import current_author, working_folder
-from amnesia.store import Store, projects
+from amnesia.store import Store, beliefs, projects
+
+if TYPE_CHECKING:
+    from amnesia.knowledge.conflicts import Conflict
 
 
 def remember(
@@ -27,6 +37,14 @@ def remember(
     topic: Annotated[
         str, Option(metavar="NAME", help="Saving the same topic again updates the belief.")
     ] = "",
+    file: Annotated[
+        list[str] | None,
+        Option("--file", metavar="PATH", help="A file or folder that it is about. Repeatable."),
+    ] = None,
+    symbol: Annotated[
+        list[str] | None,
+        Option("--symbol", metavar="NAME", help="A function, class or the like. Repeatable."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Save a belief for this folder's project."""
@@ -50,6 +68,7 @@ def remember(
             kind=kind,
             tags=tag or (),
             topic=topic,
+            links=_links(store, scope, file or [], symbol or []),
         )
         _announce(store, "Remembered", saved, as_json)
 
@@ -62,16 +81,20 @@ def correct(
     as_json: Json = False,
 ) -> None:
     """Overrule a belief. No later pass brings it back, in any words."""
+    from amnesia.knowledge.conflicts import conflicts
+
     with opened(catch_up=False) as store:
         now = commands.correct(
             store, belief, " ".join(text) if text else None, author=current_author()
         )
-        _announce(store, "Corrected" if text else "Retracted", now, as_json)
+        lines = conflicts(store, working_folder(), now)
+        _announce(store, "Corrected" if text else "Retracted", now, as_json, lines)
 
 
 def confirm(belief: BeliefId, as_json: Json = False) -> None:
-    """Stand behind a suggested or inferred belief."""
+    """Stand behind a suggested or inferred belief, or say that a stale one still holds."""
     with opened(catch_up=False) as store:
+        scan.keep_current(store, working_folder(), beliefs.find(store, belief).project)
         _announce(
             store, "Confirmed", commands.confirm(store, belief, author=current_author()), as_json
         )
@@ -132,10 +155,40 @@ def _settle(store: Store, belief_id: str) -> str:
             return choice
 
 
-def _announce(store: Store, done: str, belief: Belief, as_json: bool) -> None:
+def _links(
+    store: Store, scope: str | int | None, files: list[str], symbols: list[str]
+) -> list[str]:
+    if not (files or symbols):
+        return []
+    if isinstance(scope, str):
+        return links.resolve(Checkout(Place.at(scope)), files, symbols)
+    for checkout in scan.at_hand(store, working_folder(), scope).values() if scope else ():
+        return links.resolve(checkout, files, symbols)
+    raise UsageError("Only a project's belief has links. Run this in its folder, without --global.")
+
+
+def _announce(
+    store: Store, done: str, belief: Belief, as_json: bool, against: Sequence["Conflict"] = ()
+) -> None:
+    if belief.project:
+        scan.keep_current(store, working_folder(), belief.project)
+    belief = beliefs.get(store, belief.key) or belief
     (view,) = views.show(store, [belief], chosen_zone(None))
     scope = f"in {view.project}" if view.project else "everywhere"
     lines = [f"{done} {belief.short_id} ({view.type}, {scope}): {view.text}"]
     if belief.author != PERSON and belief.author == current_author() and not belief.overruled:
         lines.append(f"It is an agent's word until you run `amnesia confirm {belief.short_id}`.")
-    output.reply(view, "\n".join(lines), as_json)
+    if view.links:
+        lines.append(f"Linked to {phrases.listed(view.links)}.")
+    places = {f"{_nearby(found.file)}:{found.line}": found.text for found in against}
+    lines += (f"{place} still says otherwise, so edit it: {text}" for place, text in places.items())
+    output.reply(replace(view, contradicts=list(places)), "\n".join(lines), as_json)
+
+
+def _nearby(file: str) -> str:
+    path, here = Path(file), working_folder()
+    return (
+        path.relative_to(here).as_posix()
+        if here and path.is_relative_to(here)
+        else phrases.path(file)
+    )

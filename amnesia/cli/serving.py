@@ -23,11 +23,15 @@ def context(
     client: Annotated[
         str, Option(metavar="NAME", help="Leave out what this client's instruction files say.")
     ] = "",
+    file: Annotated[
+        list[str] | None,
+        Option("--file", metavar="PATH", help="Put first what is known about it. Repeatable."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Print the brief that a new session in this folder gets."""
     with opened(catch_up=False) as store:
-        text = preview(Here(store, working_folder()), client).text
+        text = preview(Here(store, working_folder()), client, files=file or ()).text
     if as_json or text:
         output.reply({"text": text}, text, as_json)
     else:

@@ -1,12 +1,14 @@
 """Writing to the log: the one way in which a belief changes."""
 
 import os
+from collections.abc import Iterable
+from dataclasses import replace
 
 from amnesia.belief import Action, Belief, Change, Claim
 from amnesia.memory.concepts import related_words
 from amnesia.memory.state import fold
 from amnesia.period import now
-from amnesia.store import Store, beliefs, log
+from amnesia.store import Store, anchors, beliefs, log
 
 _QUOTES_INDEXED = 3
 
@@ -33,19 +35,26 @@ class Act:
     def supersede(self, belief: Belief, replacement: int | None) -> Belief:
         return self._record(belief.key, Action.SUPERSEDE, other=replacement)
 
+    def link(self, belief: Belief, links: Iterable[str]) -> Belief:
+        """These take the place of the links that it had."""
+        wanted = tuple(dict.fromkeys(links))
+        is_same = wanted == belief.links
+        return belief if is_same else self._record(belief.key, Action.LINK, links=wanted)
+
     def undo(self, belief: int, act: int) -> Belief:
         return self._record(belief, Action.UNDO, other=act)
 
     def _record(
-        self, belief: int, action: Action, *, claim: Claim | None = None, other: int | None = None
+        self,
+        belief: int,
+        action: Action,
+        *,
+        claim: Claim | None = None,
+        other: int | None = None,
+        links: tuple[str, ...] = (),
     ) -> Belief:
-        clock = log.next_clock(self._store)
-        log.append(
-            self._store,
-            Change(
-                unique_key(), clock, now(), self._key, belief, action, self._author, claim, other
-            ),
-        )
+        stamp = unique_key(), log.next_clock(self._store), now(), self._key
+        log.append(self._store, Change(*stamp, belief, action, self._author, claim, other, links))
         changed = refresh(self._store, belief)
         assert changed  # noqa: S101 - an act either claims a belief or names one that exists
         return changed
@@ -55,6 +64,7 @@ def refresh(store: Store, key: int) -> Belief | None:
     """Bring a belief's state, and the words that find it, in line with the log."""
     belief = fold(log.history(store, key))
     if belief:
+        belief = replace(belief, stale=anchors.why_stale(store, belief))
         # A correction answers the questions that the belief it overruled would have answered.
         replaced = beliefs.get(store, belief.replaces)
         quotes = [item.quote for item in log.evidence_for(store, [key])[key][-_QUOTES_INDEXED:]]

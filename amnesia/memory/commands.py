@@ -30,6 +30,7 @@ _TYPE_CUES = (
 )
 _BACKED = 0.4
 _NEGATION = r"(?:\b(?:not|never|avoid|stop)|\w*n['’]t)\b"
+_MOST_LINKS = 20
 _MOST_TAGS = 10
 _LONGEST_TAG = 40
 
@@ -45,11 +46,13 @@ def remember(  # noqa: PLR0913
     topic: str = "",
     proof: Evidence | None = None,
     quote: str = "",
+    links: Sequence[str] = (),
 ) -> Belief:
     """`scope` is a folder, a project's key, or None for everywhere.
 
     The same topic, or the very same words, in the same scope updates a belief. What an agent saves
     is a guess, unless `proof` shows the person saying it, or until `quote` turns up in a prompt.
+    `links` are as `anchors.resolve` gives them.
     """
     stripper = _stripper(store, scope if isinstance(scope, str) else "")
     text, topic = _stripped(stripper, text), language.normal(stripper.label(topic))
@@ -63,7 +66,7 @@ def remember(  # noqa: PLR0913
         known = max(current, key=lambda belief: belief.topic == topic, default=None)
         claim = Claim(
             text,
-            kind or (known.type if known else _type_from_wording(text)),
+            kind or (known.type if known else type_from_wording(text)),
             project,
             author,
             evidence=_evidence(store, proof, quote),
@@ -72,8 +75,20 @@ def remember(  # noqa: PLR0913
             tags=clean_tags(tags),
         )
         if known and not is_theirs and known.origin in VOUCHED and not _same_words(known, text):
-            return _replace(store, known, claim)
-        return Act(store, author).claim(known.key if known else unique_key(), claim)
+            return _replace(store, known, claim, links)
+        act = Act(store, author)
+        saved = act.claim(known.key if known else unique_key(), claim)
+        return _linked(act, saved, (*saved.links, *links))
+
+
+def link(store: Store, belief_id: str, links: Sequence[str], *, author: str) -> Belief:
+    """Set all the links of a belief, besides what its text names."""
+    with store.writing():
+        belief = beliefs.find(store, belief_id)
+        if belief.status not in CURRENT or belief.origin is Origin.MEASURED:
+            what = "a count" if belief.status in CURRENT else belief.status
+            raise UsageError(f"{belief.short_id} is {what}, so no code is held against it.")
+        return _linked(Act(store, author), belief, links)
 
 
 def correct(  # noqa: PLR0913
@@ -125,7 +140,8 @@ def confirm(store: Store, belief_id: str, *, author: str) -> Belief:
             raise AmnesiaError("That is a count, and needs no confirming. `remember` saves a rule.")
         if belief.origin in VOUCHED and belief.status not in CURRENT:
             raise AmnesiaError("Saving it was undone. Save it again with `amnesia remember`.")
-        return belief if belief.origin in VOUCHED else Act(store, author).confirm(belief)
+        is_settled = belief.origin in VOUCHED and not belief.stale
+        return belief if is_settled else Act(store, author).confirm(belief)
 
 
 def undo(store: Store, belief_id: str | None, *, author: str) -> list[Belief]:
@@ -172,13 +188,21 @@ def _evidence(store: Store, proof: Evidence | None, quote: str) -> tuple[Evidenc
     return (Evidence("", 0, 0, _stripper(store, "").text(quote)),) if quote.strip() else ()
 
 
-def _replace(store: Store, wrong: Belief, claim: Claim) -> Belief:
+def _linked(act: Act, belief: Belief, links: Sequence[str]) -> Belief:
+    if links and belief.project is None:
+        raise UsageError("A belief for everywhere has no files. Save it for one project instead.")
+    if len(set(links)) > _MOST_LINKS:
+        raise UsageError(f"A belief has at most {_MOST_LINKS} links. Link their folder instead.")
+    return act.link(belief, links)
+
+
+def _replace(store: Store, wrong: Belief, claim: Claim, links: Sequence[str] = ()) -> Belief:
     act, key = Act(store, claim.author), unique_key()
     act.overrule(wrong, key)
-    return act.claim(key, replace(claim, replaces=wrong.key))
+    return _linked(act, act.claim(key, replace(claim, replaces=wrong.key)), links or wrong.links)
 
 
-def _type_from_wording(text: str) -> Type:
+def type_from_wording(text: str) -> Type:
     return next((kind for kind, cue in _TYPE_CUES if re.search(cue, text.lower())), Type.FACT)
 
 

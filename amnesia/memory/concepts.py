@@ -29,6 +29,11 @@ _CONCEPTS = {
 _MEMBERS = {concept: frozenset(members.split()) for concept, members in _CONCEPTS.items()}
 
 
+def rivals(one: str, other: str) -> bool:
+    """Whether two tools are for the same thing."""
+    return any({one, other} <= members for members in _MEMBERS.values())
+
+
 def related_words(text: str) -> str:
     found = set(words(text))
     return " ".join(concept for concept, members in _MEMBERS.items() if members & found)

@@ -18,7 +18,7 @@ _FRAMING = language.stems(
 class Corrections:
     def __init__(self, store: Store) -> None:
         overruled = beliefs.overruled(store)
-        self._texts = [(belief, _subject(belief.text)) for belief in overruled]
+        self._texts = [(belief, subject(belief.text)) for belief in overruled]
         self._quotes: dict[int, list[frozenset[str]]] = {}
         for evidence in log.evidence_for(store, [belief.key for belief in overruled]).values():
             for item in evidence:
@@ -40,7 +40,7 @@ class Corrections:
         )
 
     def _restates(self, claim: Claim) -> bool:
-        claimed = _subject(claim.text)
+        claimed = subject(claim.text)
         return any(
             _is_close(claimed, wrong)
             for belief, wrong in self._texts
@@ -48,7 +48,7 @@ class Corrections:
         )
 
 
-def _subject(text: str) -> frozenset[str]:
+def subject(text: str) -> frozenset[str]:
     return language.stems(text) - _FRAMING
 
 

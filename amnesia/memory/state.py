@@ -6,6 +6,7 @@ from dataclasses import replace
 from amnesia.belief import (
     AGENT,
     INFERRED_CAP,
+    PERSON,
     VOUCHED,
     Action,
     Belief,
@@ -30,6 +31,8 @@ def fold(history: Sequence[Change]) -> Belief | None:
     claims = [(change, change.claim) for change in live if change.claim]
     if not claims:
         undone = next((_first(c, c.claim) for c in reversed(history) if c.claim), None)
+        for change in live:  # a correction outlasts the line that it overruled
+            undone = undone and _apply(undone, change)
         return undone and replace(undone, status=Status.RETRACTED)
     belief = _first(*claims[0])
     for change in live:
@@ -41,12 +44,17 @@ def fold(history: Sequence[Change]) -> Belief | None:
     else:
         confidence = 1.0 if belief.origin in VOUCHED else claims[-1][1].strength
     fresh_at = max((item.at for item in evidence), default=claims[-1][0].at)
-    return replace(belief, confidence=confidence, fresh_at=fresh_at)
+    affirmed = next((change.key for change in reversed(live) if _affirms(change)), 0)
+    return replace(belief, confidence=confidence, fresh_at=fresh_at, affirmed=affirmed)
 
 
 def inferred_confidence(strength: float, sessions: int) -> float:
     support = _FIRST_SESSION + _EACH_FURTHER_SESSION * max(sessions - 1, 0)
     return min(INFERRED_CAP, strength * support)
+
+
+def _affirms(change: Change) -> bool:
+    return change.author == PERSON and change.action in {Action.CLAIM, Action.CONFIRM}
 
 
 def _first(change: Change, claim: Claim) -> Belief:
@@ -72,6 +80,8 @@ def _first(change: Change, claim: Claim) -> Belief:
 def _apply(belief: Belief, change: Change) -> Belief:
     if change.claim:
         return _claimed_again(belief, change.claim)
+    if change.action is Action.LINK:
+        return replace(belief, links=change.links)
     if change.action is Action.OVERRULE:
         return replace(belief, status=Status.RETRACTED, overruled=True, replaced_by=change.other)
     if belief.origin in VOUCHED:

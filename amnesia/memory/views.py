@@ -1,15 +1,19 @@
 """Beliefs in the shape that every surface shows them."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from amnesia import phrases
 from amnesia.belief import (
     AGENT,
+    COMMIT,
     CURRENT,
+    FILE,
     HALF_LIFE,
+    IMPORTED,
     INFERRED_CAP,
     MEASUREMENT,
+    MEMORY_FILE,
     MODEL,
     PERSON,
     RECURRENCE,
@@ -25,7 +29,7 @@ from amnesia.memory import state
 from amnesia.memory.commands import clean_tags
 from amnesia.memory.recall import standing
 from amnesia.period import Zone, now
-from amnesia.store import Store, beliefs, log, projects
+from amnesia.store import Store, anchors, beliefs, log, projects
 from amnesia.timeline import DAY
 
 _AUTHORS = {
@@ -33,11 +37,13 @@ _AUTHORS = {
     WORDING: "a rule that you said outright",
     RECURRENCE: "an instruction that you keep giving",
     MEASUREMENT: "a count",
+    COMMIT: "git history",
 }
 _DEEDS = {
     Action.CONFIRM: "confirmed",
     Action.OVERRULE: "overruled",
     Action.SUPERSEDE: "superseded",
+    Action.LINK: "links changed",
     Action.UNDO: "last change undone",
 }
 
@@ -64,6 +70,11 @@ class BeliefView:
     stale: bool
     sessions: int
     evidence: list[Quote]
+    stale_reason: str = ""
+    links: list[str] = field(default_factory=list)
+    """The files and symbols that it is about, under the names that they have now."""
+    contradicts: list[str] = field(default_factory=list)
+    """The lines of instruction files that still say what was overruled, as `CLAUDE.md:12`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +105,7 @@ class Filter:
     project: int | None = None
     only_global: bool = False
     tag: str | None = None
+    only_stale: bool = False
 
     def passes(self, belief: Belief) -> bool:
         return (
@@ -101,6 +113,7 @@ class Filter:
             and self.origin in {None, belief.origin}
             and self.project in {None, belief.project}
             and not (self.only_global and belief.project is not None)
+            and (bool(belief.stale) or not self.only_stale)
             and (self.tag is None or set(clean_tags([self.tag])) <= set(belief.tags))
         )
 
@@ -113,7 +126,8 @@ def listed(store: Store, wanted: Filter) -> list[Belief]:
 
 def show(store: Store, chosen: Sequence[Belief], zone: Zone) -> list[BeliefView]:
     at, names = now(), projects.by_key(store)
-    evidence = log.evidence_for(store, [belief.key for belief in chosen])
+    evidence = log.evidence_for(store, {key for b in chosen for key in (b.key, b.replaces) if key})
+    held = anchors.current(store, chosen)
     return [
         BeliefView(
             id=b.id,
@@ -126,8 +140,15 @@ def show(store: Store, chosen: Sequence[Belief], zone: Zone) -> list[BeliefView]
             tags=list(b.tags),
             author=b.author,
             stale=bool(b.stale),
-            sessions=len({item.session for item in evidence[b.key]}),
+            sessions=len({item.session for item in evidence[b.key] if not item.is_imported}),
             evidence=[Quote(e.session, zone.iso(e.at), e.quote) for e in evidence[b.key]],
+            stale_reason=b.stale,
+            links=_links(b, held.get(b.key, [])),
+            contradicts=[
+                item.session.removeprefix(FILE)
+                for item in evidence[b.key if b.overruled else b.replaces or 0]
+                if item.session.startswith(FILE)
+            ],
         )
         for b in chosen
     ]
@@ -161,18 +182,29 @@ def explain(store: Store, belief_id: str, zone: Zone) -> Explanation:
 def author_in_words(author: str) -> str:
     if author.startswith(AGENT):
         return f"an agent in {author.removeprefix(AGENT)}"
-    return _AUTHORS.get(author, author.removeprefix(MODEL))
+    if author.startswith(MEMORY_FILE):
+        return f"Claude Code's memory file {author.removeprefix(MEMORY_FILE)}"
+    return _AUTHORS.get(author, author.removeprefix(MODEL).removeprefix(FILE))
+
+
+def _links(belief: Belief, held: list[anchors.Anchor]) -> list[str]:
+    places = {a.link: str(a.place) for a in held if not a.given or a.link in belief.links}
+    return list(dict.fromkeys(({link: link for link in belief.links} | places).values()))
 
 
 def _reasoning(belief: Belief, view: BeliefView, history: list[Change]) -> str:
     if belief.origin is Origin.CORRECTED:
         return "You overruled a belief with this, so it is certain and never decays."
+    if belief.origin is Origin.STATED and belief.author.startswith(FILE):
+        return f"It is from your own {author_in_words(belief.author)}, so it is certain."
     if belief.origin is Origin.STATED:
         return "You saved or confirmed this, so it is certain."
     if belief.origin is Origin.MEASURED:
         return "The least share that this count supports, at 95% (Wilson). Each pass recounts it."
     strength = max((c.claim.strength for c in state.standing(history) if c.claim), default=0)
-    sessions = phrases.counted(view.sessions, "session") if view.sessions else "no quote"
+    sources = len({item.session for item in view.evidence})
+    noun = "session" if sources == view.sessions else "source"
+    sessions = phrases.counted(sources, noun) if sources else "no quote"
     age = phrases.counted(max(0, now() - belief.fresh_at) // DAY, "day")
     return (
         f"Inferred from {author_in_words(belief.author)} with strength {strength:.2f}, and with "
@@ -183,12 +215,17 @@ def _reasoning(belief: Belief, view: BeliefView, history: list[Change]) -> str:
 
 def _steps(history: list[Change], zone: Zone) -> list[Step]:
     steps, text = [], None
-    for change in history:
+    for change, following in zip(history, [*history[1:], None], strict=True):
         by, at = author_in_words(change.author), zone.iso(change.at)
-        if change.claim is None:
+        is_import = change.author.startswith(IMPORTED)
+        if is_import and change.claim is None:
+            # A line that is edited or moved is taken back, and at once claimed again.
+            if not (following and following.claim and following.author == change.author):
+                steps.append(Step(at, "its line was removed", by, None))
+        elif change.claim is None:
             steps.append(Step(at, _DEEDS[change.action], by, None))
         elif change.claim.text == text:
-            steps.append(Step(at, "reinforced", by, None))
+            steps.append(Step(at, "cited" if is_import else "reinforced", by, None))
         else:
             steps.append(Step(at, "reworded" if text else "written", by, change.claim.text))
             text = change.claim.text

@@ -24,7 +24,6 @@ def framed(body: str) -> str:
 
 
 def line(belief: Belief) -> str:
-    remark = " (inferred)" * (belief.origin == "inferred") + " (may be out of date)" * bool(
-        belief.stale
-    )
+    remark = " (inferred)" * (belief.origin == "inferred")
+    remark += f" (stale, may be out of date: {belief.stale})" if belief.stale else ""
     return f"- [{belief.short_id}] {belief.text}{remark}"

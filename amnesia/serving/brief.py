@@ -1,10 +1,10 @@
 """The brief: what a new session needs, and no more."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from amnesia import handoff, phrases, spool
-from amnesia.belief import PERSON, USUAL_HOURS, Belief, Origin, Type
+from amnesia.belief import IMPORTED, PERSON, USUAL_HOURS, Belief, Origin, Type
 from amnesia.live import Here, Live
 from amnesia.memory.recall import standing
 from amnesia.period import now
@@ -15,9 +15,11 @@ from amnesia.timeline import DAY
 
 _MOST_BELIEFS = 30
 _MOST_CONSIDERED = 200
+_IMPORTED_GIVES_WAY = 0.03
 _SHARE_FOR_HANDOFF = 0.65
 _NOTE_KEEPS_FOR = 30 * DAY
-_CORRECTIONS, _RULES, _PROJECT, _PITFALLS, _HABITS = _HEADINGS = (
+_FILES, _CORRECTIONS, _RULES, _PROJECT, _PITFALLS, _HABITS = _HEADINGS = (
+    "About these files:",
     "Corrections:",
     "Their rules:",
     "Conventions, decisions and facts:",
@@ -27,26 +29,51 @@ _CORRECTIONS, _RULES, _PROJECT, _PITFALLS, _HABITS = _HEADINGS = (
 
 
 def brief(
-    here: Here, client: str = "", *, carried: str = "", shown: Collection[int] = ()
+    here: Here,
+    client: str = "",
+    *,
+    carried: str = "",
+    shown: Collection[int] = (),
+    about_files: Sequence[Belief] = (),
 ) -> Served:
-    """`carried` is a handoff or note. Beliefs fill what room is left, the firmest first."""
+    """`carried` is a handoff or note. Beliefs fill the rest: `about_files`, then the firmest."""
     most_bytes = here.store.settings.brief_bytes - len(framed(" ").encode())
     carried = _within(carried, int(most_bytes * _SHARE_FOR_HANDOFF))
     room = most_bytes - len(carried.encode()) - sum(len(heading) + 1 for heading in _HEADINGS)
     sections: dict[str, list[Belief]] = defaultdict(list)
     chosen: list[int] = []
-    for belief in _candidates(here, client):
+    entries = [(_FILES, belief) for belief in _ranked(about_files)]
+    entries += [(_heading(belief), belief) for belief in _candidates(here, client)]
+    for heading, belief in entries:
         size = len(line(belief).encode()) + 1
-        if belief.key not in shown and size <= room and len(chosen) < _MOST_BELIEFS:
-            sections[_heading(belief)].append(belief)
+        is_new = belief.key not in shown and belief.key not in chosen
+        if is_new and size <= room and len(chosen) < _MOST_BELIEFS:
+            sections[heading].append(belief)
             chosen.append(belief.key)
             room -= size
     parts = ["\n".join((h, *map(line, sections[h]))) for h in _HEADINGS if sections[h]]
     return Served(framed("\n".join(filter(None, (*parts, carried)))), chosen)
 
 
-def preview(here: Here, client: str = "", *, besides: str = "", deliver: bool = False) -> Served:
-    """The whole brief, with no deadline."""
+def preview(
+    here: Here,
+    client: str = "",
+    *,
+    besides: str = "",
+    deliver: bool = False,
+    files: Sequence[str] = (),
+) -> Served:
+    """The whole brief, with no deadline, and so after a look at the code.
+
+    With `files`, what is known about them takes the place of the handoff and of what is known
+    about other files.
+    """
+    from amnesia.anchors import scan
+
+    scan.keep_current(here.store, here.place.folder)
+    if files:
+        found, about_others = scan.about(here.store, here.place.folder, files)
+        return brief(here, client, shown=about_others, about_files=found)
     recent = here.latest(besides=besides)
     note_rules(here, recent)
     return brief(here, client, carried=carried_over(here, recent, deliver=deliver))
@@ -76,12 +103,20 @@ def carried_over(here: Here, recent: list[Live], git_seconds: float = 10, *, del
 
 
 def _candidates(here: Here, client: str) -> list[Belief]:
-    at = now()
     known = [*noted_beliefs(here), *beliefs.firmest(here.store, here.project, _MOST_CONSIDERED)]
     useful = [belief for belief in known if _is_of_use(belief)]
     said = instructions.already_said(client, here.place) if useful else ""
-    unsaid = (belief for belief in useful if not instructions.says(said, belief.text))
-    return sorted(unsaid, key=lambda belief: -standing(belief, at))
+    return _ranked([belief for belief in useful if not instructions.says(said, belief.text)])
+
+
+def _ranked(found: Sequence[Belief]) -> list[Belief]:
+    """Within an origin, what was imported comes last: one file can hold a hundred lines."""
+    at = now()
+
+    def rank(belief: Belief) -> float:
+        return standing(belief, at) - _IMPORTED_GIVES_WAY * belief.author.startswith(IMPORTED)
+
+    return sorted(found, key=rank, reverse=True)
 
 
 def _is_of_use(belief: Belief) -> bool:

@@ -1,16 +1,24 @@
 """What a client already reads by itself, and so need not be told."""
 
+import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from amnesia import language
+from amnesia.adapters import CLIENTS
 from amnesia.adapters.files import root_from
+from amnesia.ingest.discovery import roots
 from amnesia.ingest.places import Place
+from amnesia.lazy import pattern
+from amnesia.settings import Settings
 
 _MOST_BYTES = 128 << 10
 _CLAUDE_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
 _AGENTS = "AGENTS.md"
+_MARKUP = pattern(r"(?m)\]\([^()\n]*\)|[*`]|^ *(?:\d+[.)]|- \[[ xX]\]) ")
+_WRAP = pattern(r"(?<=\S) *\r?\n *(?=[^\s#|>+-])")
 
 
 def already_said(client: str, place: Place) -> str:
@@ -21,18 +29,35 @@ def already_said(client: str, place: Place) -> str:
             if file.is_file():
                 with file.open("rb") as opened:
                     parts.append(opened.read(_MOST_BYTES).decode("utf-8", "replace"))
-    return "\n".join(_comparable(line) for part in parts for line in part.splitlines())
+    text = _MARKUP.sub(_as_plain, "\n\n".join(parts).replace("\n* ", "\n- "))
+    # A line break may end a rule or only wrap it, so both readings are kept.
+    lines = dict.fromkeys((*text.splitlines(), *_WRAP.sub(" ", text).splitlines()))
+    return "".join(f"\n{sentence} " for line in lines for sentence in _sentences(line))
 
 
 def says(said: str, text: str) -> bool:
-    """Whether a line or sentence starts with the same words. "Never use npm" is not "use npm"."""
-    return bool(said) and f"\n{_comparable(text)} " in f"\n{said}".replace("\n", " \n") + " "
+    """Whether each of its sentences starts one there. "Never use npm" is not "use npm"."""
+    sentences = _sentences(_MARKUP.sub(_as_plain, text)) if said else []
+    return bool(sentences) and all(f"\n{sentence} " in said for sentence in sentences)
 
 
-def _comparable(text: str) -> str:
-    sentences = text.replace("! ", ". ").replace(": ", ". ").split(". ")
-    words = (" ".join(language.content_words(s)) for s in sentences)
-    return "\n".join(filter(None, words))
+def memory_folders(place: Place, settings: Settings) -> list[Path]:
+    """Claude Code files its notes under the project's path, with a dash for each other sign."""
+    repository = place.repository
+    folders = (repository.main, repository.top, place.folder) if repository else (place.folder,)
+    slugs = dict.fromkeys(re.sub(r"[^A-Za-z0-9]", "-", folder) for folder in folders)
+    homes = roots(CLIENTS["claude-code"], settings)
+    found = (home / "projects" / slug / "memory" for home in homes for slug in slugs)
+    return list(filter(os.path.isdir, found))
+
+
+def _as_plain(markup: re.Match[str]) -> str:
+    return "- " if markup[0].endswith(" ") else ""
+
+
+def _sentences(text: str) -> list[str]:
+    sentences = text.replace("! ", ". ").replace(": ", ". ").replace("|", ". ").split(". ")
+    return list(filter(None, (" ".join(language.content_words(s)) for s in sentences)))
 
 
 def _files(client: str, place: Place) -> Iterator[Path]:
@@ -65,5 +90,7 @@ def _files(client: str, place: Place) -> Iterator[Path]:
         case "jcode" | "opencode" | "pi":
             own_folder = {"jcode": "", "opencode": ".config/opencode", "pi": ".pi/agent"}[client]
             yield from (Path.home() / own_folder / _AGENTS, *in_project(_AGENTS))
-        case "cursor" | "hermes":
+        case "cursor":
+            yield from in_project(_AGENTS, ".cursorrules")
+        case "hermes":
             yield from in_project(_AGENTS)

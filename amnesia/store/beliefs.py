@@ -1,18 +1,19 @@
 """The current state of beliefs. A belief's `project` is read as it is after any merges."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
 from amnesia.belief import Belief, Origin, Status, Type
 from amnesia.errors import UsageError
 from amnesia.language import sentence_key
 from amnesia.store.database import Store, json_list
-from amnesia.store.words import phrase, searchable
+from amnesia.store.words import phrase, spaced
 from amnesia.timeline import digest, hexadecimal
 
 _SELECT = """
     SELECT beliefs.key, text, type, coalesce(project, alias), topic, tags, author, origin, status,
-        overruled, confidence, replaces, replaced_by, created_at, fresh_at, stale
+        overruled, confidence, replaces, replaced_by, created_at, fresh_at, stale, affirmed, links
     FROM beliefs LEFT JOIN aliases ON aliases.key = alias
 """
 _IN_SCOPE = "(alias IS NULL OR alias IN (SELECT key FROM aliases WHERE project = ?))"
@@ -21,18 +22,18 @@ _IN_SCOPE = "(alias IS NULL OR alias IN (SELECT key FROM aliases WHERE project =
 def save(store: Store, belief: Belief, related_words: str) -> None:
     b = belief
     store.execute(
-        f"INSERT OR REPLACE INTO beliefs VALUES (?{', ?' * 16})",  # noqa: S608
+        f"INSERT OR REPLACE INTO beliefs VALUES (?{', ?' * 18})",  # noqa: S608
         (
             b.key, b.text, b.type, b.project, b.topic, " ".join(b.tags), b.author, b.origin,
             b.status, b.overruled, b.confidence, b.replaces, b.replaced_by, b.created_at,
-            b.fresh_at, b.stale, digest(sentence_key(b.text)),
+            b.fresh_at, b.stale, digest(sentence_key(b.text)), "\n".join(b.links), b.affirmed,
         ),
     )  # fmt: skip
     store.execute("DELETE FROM belief_words WHERE rowid = ?", (b.key,))
     if b.status is Status.ACTIVE:
         store.execute(
             "INSERT INTO belief_words (rowid, own, related) VALUES (?, ?, ?)",
-            (b.key, searchable(" ".join((b.text, *b.tags))), searchable(related_words)),
+            (b.key, spaced(" ".join((b.text, *b.tags))), spaced(related_words)),
         )
 
 
@@ -68,10 +69,19 @@ def with_status(store: Store, statuses: Collection[Status] = tuple(Status)) -> l
 
 def firmest(store: Store, project: int | None, most: int) -> list[Belief]:
     """Of the active beliefs of a project and of everywhere, roughly the best."""
-    rank = "origin != 'corrected', origin != 'stated', origin != 'measured', fresh_at DESC"
+    rank = (
+        "origin != 'corrected', origin != 'stated', origin != 'measured', author LIKE 'file:%',"
+        " fresh_at DESC"
+    )
     return _where(
         store, f"status = 'active' AND {_IN_SCOPE} ORDER BY {rank} LIMIT ?", [project, most]
     )
+
+
+def of_project(store: Store, project: int) -> list[Belief]:
+    """Its own active and suggested ones, without those for everywhere."""
+    own = f"status IN ('active', 'suggested') AND alias IS NOT NULL AND {_IN_SCOPE}"
+    return _where(store, own, [project])
 
 
 def overruled(store: Store) -> list[Belief]:
@@ -100,7 +110,9 @@ def _where(store: Store, condition: str, parameters: Sequence[object]) -> list[B
 
 def _belief(row: tuple[Any, ...]) -> Belief:
     key, text, kind, project, topic, tags, author, origin, status, is_overruled, *rest = row
-    return Belief(
+    *rest, affirmed, links = rest
+    belief = Belief(
         key, text, Type(kind), project, topic, tuple(tags.split()), author, Origin(origin),
         Status(status), bool(is_overruled), *rest,
     )  # fmt: skip
+    return replace(belief, affirmed=affirmed, links=tuple(links.splitlines()))

@@ -4,9 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import Any
 
-from amnesia.belief import Action, Change, Claim, Evidence, Origin, Status, Type
+from amnesia.belief import IMPORTED, Action, Change, Claim, Evidence, Origin, Status, Type
 from amnesia.store.database import Store, json_list
 
+_COLUMNS = (
+    "key, clock, at, act, belief, action, author, other, links,"
+    " text, type, alias, origin, status, strength, topic, tags, replaces"
+)
 _UNDONE = "SELECT other FROM changes undo WHERE undo.belief = changes.belief AND action = 'undo'"
 
 
@@ -24,10 +28,13 @@ def append(store: Store, change: Change) -> None:
             claim.topic, " ".join(claim.tags), claim.replaces,
         )  # fmt: skip
         rows = [(change.key, *evidence) for evidence in claim.evidence]
-        store.execute_many("INSERT INTO evidence VALUES (?, ?, ?, ?, ?)", rows)
+        store.execute_many(
+            "INSERT INTO evidence (change, session, event, at, quote) VALUES (?, ?, ?, ?, ?)", rows
+        )
+    links = "\n".join(c.links) or None
     store.execute(
-        f"INSERT INTO changes VALUES (?{', ?' * 16})",  # noqa: S608
-        (c.key, c.clock, c.at, c.act, c.belief, c.action, c.author, c.other, *claimed),
+        f"INSERT INTO changes ({_COLUMNS}) VALUES (?{', ?' * 17})",  # noqa: S608
+        (c.key, c.clock, c.at, c.act, c.belief, c.action, c.author, c.other, links, *claimed),
     )
 
 
@@ -40,7 +47,10 @@ def history(store: Store, belief: int) -> list[Change]:
         (belief,),
     ):
         evidence[change].append(Evidence(*row))
-    rows = store.execute("SELECT * FROM changes WHERE belief = ? ORDER BY clock, key", (belief,))
+    rows = store.execute(
+        f"SELECT {_COLUMNS} FROM changes WHERE belief = ? ORDER BY clock, key",  # noqa: S608
+        (belief,),
+    )
     return [_change(row, tuple(evidence[row[0]])) for row in rows]
 
 
@@ -72,6 +82,13 @@ def last_act(store: Store, belief: int | None) -> tuple[int, str, list[int]] | N
     return found[0], found[1], list(dict.fromkeys(touched))
 
 
+def with_imports(store: Store) -> list[int]:
+    """The beliefs that were ever claimed by a file or a commit."""
+    sources = " OR ".join("author LIKE ?" for _ in IMPORTED)
+    query = f"SELECT DISTINCT belief FROM changes WHERE {sources}"  # noqa: S608
+    return store.column(query, [f"{source}%" for source in IMPORTED])
+
+
 def drop_counts(store: Store, belief: int) -> None:
     """A count is made afresh by every pass, so its earlier values are not history."""
     chosen = "FROM changes WHERE belief = ? AND author = 'measurement'"
@@ -85,7 +102,7 @@ def drop_unproven(store: Store, belief: int) -> None:
 
 
 def _change(row: tuple[Any, ...], evidence: tuple[Evidence, ...]) -> Change:
-    key, clock, at, act, belief, action, author, other, *claimed = row
+    key, clock, at, act, belief, action, author, other, links, *claimed = row
     text, kind, project, origin, status, strength, topic, tags, replaces = claimed
     claim = None
     if action == Action.CLAIM:
@@ -93,4 +110,5 @@ def _change(row: tuple[Any, ...], evidence: tuple[Evidence, ...]) -> Change:
             text, Type(kind), project, author, evidence, Origin(origin), Status(status), strength,
             topic, tuple(tags.split()), replaces,
         )  # fmt: skip
-    return Change(key, clock, at, act, belief, Action(action), author, claim, other)
+    linked = tuple((links or "").splitlines())
+    return Change(key, clock, at, act, belief, Action(action), author, claim, other, linked)

@@ -1,0 +1,194 @@
+"""`amnesia import` and `export`."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from amnesia import phrases
+from amnesia.belief import COMMIT, FILE
+from amnesia.cli import output
+from amnesia.cli.opening import opened
+from amnesia.cli.options import Json, NoIngest, ProjectName, chosen_zone
+from amnesia.errors import UsageError
+from amnesia.memory import views
+from amnesia.memory.scope import project_at, working_folder
+from amnesia.store import Store, projects
+
+if TYPE_CHECKING:
+    from amnesia.knowledge.importing import Imported
+
+_INSTRUCTIONS = (".md", ".mdc", ".cursorrules")
+_MOST_NAMED = 10
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    MARKDOWN = "markdown"
+    PARQUET = "parquet"
+    AGENTS = "agents"
+
+
+_BY_SUFFIX = {".jsonl": Format.JSONL, ".md": Format.MARKDOWN, ".parquet": Format.PARQUET}
+
+
+def import_(
+    path: Annotated[
+        Path | None,
+        Argument(
+            help="A project's folder or instruction file, an Amnesia export, or a ChatGPT or "
+            "Claude.ai archive. Default: this folder's project."
+        ),
+    ] = None,
+    everywhere: Annotated[
+        bool, Option("--global", help="Read your own instruction files for every project.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Read instruction files, memory files and git decisions; or an export or archive."""
+    from amnesia import archives, exchange
+    from amnesia.knowledge.importing import import_own, import_project
+
+    if path and everywhere:
+        raise UsageError("Give either a path or --global.")
+    if path and not path.exists():
+        raise UsageError(f"There is no {path}. Give a folder, an export or an archive.")
+    with opened(catch_up=False) as store:
+        if everywhere:
+            _tell(import_own(store), as_json)
+        elif path and exchange.is_export(path):
+            counts = exchange.read_export(store, path)
+            output.reply(counts, f"Imported {_in_words(counts) or 'nothing new'}.", as_json)
+        elif path and archives.is_archive(path):
+            done = archives.import_archive(store, path)
+            for problem in done.problems[:_MOST_NAMED]:
+                output.warn(f"warning: {problem}")
+            reply = {"new_events": done.new_events, "problems": done.problems}
+            output.reply(
+                reply, f"Imported {phrases.counted(done.new_events, 'new event')}.", as_json
+            )
+        elif path is None or path.is_dir():
+            _tell(import_project(store, os.path.realpath(path) if path else _here()), as_json)
+        elif path.name.endswith(_INSTRUCTIONS):
+            file = Path(os.path.abspath(path))  # noqa: PTH100 - a link is not followed
+            folder = _here() if file.is_relative_to(_here()) else str(file.parent)
+            _tell(import_project(store, folder, only=file), as_json)
+        else:
+            raise UsageError(
+                f"{path} is not an Amnesia export, a ChatGPT or Claude.ai archive, or a Markdown "
+                "file. `amnesia import --help` says what can be read."
+            )
+
+
+def export(
+    path: Annotated[
+        Path,
+        Argument(
+            help="FILE.jsonl for everything, FILE.md for the beliefs, FILE.parquet for the "
+            "timeline, or AGENTS.md for a marked block of confirmed rules."
+        ),
+    ],
+    kind: Annotated[
+        Format | None, Option("--format", case_sensitive=False, help="Default: from the name.")
+    ] = None,
+    project: ProjectName = None,
+    no_global: Annotated[
+        bool, Option("--no-global", help="Leave out the beliefs that are for everywhere.")
+    ] = False,
+    no_ingest: NoIngest = False,
+    as_json: Json = False,
+) -> None:
+    """Write out everything, the beliefs, the timeline, or confirmed rules for AGENTS.md."""
+    kind = kind or _format_of(path)
+    if path.is_dir() or not path.parent.is_dir():
+        raise UsageError(f"Cannot write {path}. Name a file in a folder that exists.")
+    if (project or no_global) and kind is Format.JSONL:
+        raise UsageError(
+            "A JSON Lines export is always whole. Leave out --project and --no-global."
+        )
+    with opened(catch_up=kind in {Format.JSONL, Format.PARQUET} and not no_ingest) as store:
+        if Path(os.path.realpath(path)).parent == store.home.resolve() and path.exists():
+            raise UsageError(f"{path} is in Amnesia's own folder. Write it somewhere else.")
+        key = projects.find(store, project).key if project else None
+        counts = _write(store, path, kind, key, with_global=not no_global)
+    reply = {"file": str(path), "format": kind, **counts}
+    output.reply(reply, f"Wrote {_in_words(counts) or 'nothing'} to {path}.", as_json)
+
+
+def _format_of(path: Path) -> Format:
+    """An instruction file is never overwritten for its name alone: it gets a block."""
+    if path.name.upper().startswith(("AGENTS.", "CLAUDE.", "GEMINI.", "COPILOT-INSTRUCTIONS.")):
+        return Format.AGENTS if path.suffix.lower() == ".md" else _by_suffix(path)
+    return _by_suffix(path)
+
+
+def _by_suffix(path: Path) -> Format:
+    if path.suffix.lower() not in _BY_SUFFIX:
+        raise UsageError("End the name in .jsonl, .md or .parquet, or give --format.")
+    return _BY_SUFFIX[path.suffix.lower()]
+
+
+def _write(
+    store: Store, path: Path, kind: Format, project: int | None, *, with_global: bool
+) -> dict[str, int]:
+    if kind is Format.JSONL:
+        from amnesia.exchange import write_export
+
+        return write_export(store, path)
+    if kind is Format.PARQUET:
+        from amnesia.knowledge.parquet import write_timeline
+
+        return {"events": write_timeline(store, path, project)}
+    from amnesia.anchors.scan import keep_current
+    from amnesia.knowledge import exporting
+
+    if kind is Format.AGENTS:
+        folder = os.path.realpath(path.parent)
+        keep_current(store, folder, project)
+        project = project or project_at(store, folder)
+        rules = exporting.confirmed_rules(store, project, with_global=with_global)
+        exporting.write_block(path, rules)
+        if personal := sum(rule.project is None for rule in rules):
+            output.warn(
+                f"Your rules for every project are among them ({personal}). If others read this "
+                "file, --no-global leaves those out."
+            )
+        return {"rules": len(rules)}
+    chosen = [
+        belief
+        for belief in views.listed(store, views.Filter())
+        if (project in {None, belief.project} if belief.project else with_global)
+    ]
+    exporting.write_markdown(path, views.show(store, chosen, chosen_zone(None)))
+    return {"beliefs": len(chosen)}
+
+
+def _here() -> str:
+    if not (folder := working_folder()):
+        raise UsageError("This folder no longer exists. Change to the project's folder.")
+    return folder
+
+
+def _tell(done: "Imported", as_json: bool) -> None:
+    for problem in done.problems:
+        output.warn(f"warning: {problem['reason']}")
+    lines = [
+        f"{count:>5}  {'git history' if author == COMMIT else author.removeprefix(FILE)}"
+        for author, count in done.sources.items()
+    ] or ["No instruction file, memory file or decision in git history was read."]
+    lines.append(
+        f"Added {done.added}, updated {done.updated}, retired {done.retired}; "
+        f"{done.unchanged} unchanged."
+    )
+    if done.held_back:
+        places = ", ".join(place.removeprefix(FILE) for place in done.held_back[:_MOST_NAMED])
+        lines.append(f"Left out, since you overruled or forgot them: {places}.")
+    output.reply(done, "\n".join(lines), as_json)
+    if done.problems and not done.sources:
+        raise Exit(1)
+
+
+def _in_words(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name.replace('_', ' ')}: {n:,}" for name, n in counts.items() if n)

@@ -1,0 +1,3 @@
+from tests.anchors.conftest import shop
+
+__all__ = ["shop"]
