@@ -11,7 +11,7 @@ from typing import NamedTuple
 from amnesia.errors import AmnesiaError, StoreBusyError
 from amnesia.lazy import pattern
 from amnesia.period import now
-from amnesia.store import schema
+from amnesia.store import schema, soundness
 from amnesia.store.database import DamagedError, Store, explained
 from amnesia.timeline import DAY, SECOND
 
@@ -132,8 +132,7 @@ def _copy(store: Store) -> Backup:
                 store.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(copy),))
                 with closing(sqlite3.connect(copy)) as connection:
                     # A bad copy must never push out a good one.
-                    if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                        raise DamagedError.of(store.path)
+                    soundness.require_sound(connection, store.path, quick=True)
                     version = schema.version(connection, copy)
         except DamagedError:
             raise

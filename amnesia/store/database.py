@@ -207,7 +207,8 @@ def explained(path: Path) -> Iterator[None]:
                 "This Python's SQLite lacks full-text search (FTS5). Use a Python from python.org, "
                 "uv or your system's packages."
             ) from error
-        if _code(error) in {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}:
+        is_garbled = str(error).startswith("Could not decode")
+        if is_garbled or _code(error) in {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB}:
             raise DamagedError.of(path) from error
         if cure := _CURES.get(_code(error)):
             raise AmnesiaError(f"Cannot use {path}: {error}. {cure}") from error

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from amnesia import phrases
 from amnesia.period import Zone
-from amnesia.store import backups, folders, safekeeping, schema
-from amnesia.store.database import DamagedError, Store, explained
+from amnesia.store import backups, folders, safekeeping, schema, soundness
+from amnesia.store.database import Store
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +50,4 @@ def size(store: Store) -> int:
 
 
 def require_sound(store: Store) -> None:
-    with explained(store.path):
-        if store.column("PRAGMA integrity_check(1)") != ["ok"]:
-            raise DamagedError.of(store.path)
-        # Before SQLite 3.44 that check does not look inside a search index, so read each through.
-        for index in store.column("SELECT name FROM sqlite_master WHERE sql LIKE '%USING fts5%'"):
-            store.execute(f"CREATE VIRTUAL TABLE temp.terms USING fts5vocab (main, {index}, row)")
-            store.column("SELECT count(*) FROM temp.terms")
-            store.execute("DROP TABLE temp.terms")
+    soundness.require_sound(store.connection, store.path)

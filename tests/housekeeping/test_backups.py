@@ -30,6 +30,10 @@ def spoil_a_page(file, table="events"):
         opened.write(b"\xa5" * size)
 
 
+def garble_a_text(file):
+    file.write_bytes(file.read_bytes().replace(b"zebra stripes", b"zebra \xfftripes"))
+
+
 def spoil_the_search_index(file):
     with closing(sqlite3.connect(file)) as db, db:
         db.execute("DELETE FROM event_words_data WHERE id > 10")
@@ -85,7 +89,7 @@ def test_everything_kept_is_private(amnesia, store):
     assert {stat.S_IMODE(path.stat().st_mode) & 0o077 for path in kept} == {0}
 
 
-@pytest.mark.parametrize("damage", [overwrite, spoil_a_page, spoil_the_search_index])
+@pytest.mark.parametrize("damage", [overwrite, spoil_a_page, garble_a_text, spoil_the_search_index])
 def test_a_restore_keeps_the_damaged_file_and_every_correction(amnesia, store, damage):
     amnesia("correct", learned(amnesia), "We moved to bun")
     amnesia("pin", "claude-code:a")
