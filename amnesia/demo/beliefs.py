@@ -25,9 +25,9 @@ def _claim(store: Store, guess: script.Guess) -> Claim:
     sessions = [s for s in history.sessions(store, project=project) if s.title == guess.title]
     evidence = tuple(
         Evidence(session.id, event.key, event.at, guess.quote)
-        for session in sessions[-_MOST_QUOTES:]
+        for session in sessions
         for event in history.events(store, session)
         if guess.quote in event.text
-    )
+    )[-_MOST_QUOTES:]
     status = Status.SUGGESTED if guess.is_suggestion else Status.ACTIVE
     return Claim(guess.text, guess.type, project, _AUTHOR, evidence, status=status, strength=0.9)

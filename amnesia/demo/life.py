@@ -1,6 +1,7 @@
 """Sixty days of a made-up developer: a month to report on, and one to compare it with."""
 
 import uuid
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date, timedelta
 from random import Random
@@ -25,10 +26,13 @@ _SITTINGS = (
 
 
 def live(zone: Zone, now: int) -> Iterator[Session]:
+    begun: Counter[str] = Counter()
     for days_ago in reversed(range(_DAYS)):
         day = zone.day(now) - timedelta(days=days_ago)
         for actor in _day(Random(days_ago), day, zone.midnight(day), days_ago):  # noqa: S311
             if actor.at <= now:
+                actor.pick_up(begun[actor.session.title])
+                begun[actor.session.title] += 1
                 yield actor.session
 
 
@@ -93,6 +97,14 @@ class _Actor:
         self.session.launcher, self.session.title = "codex_exec", "Nightly review"
         self._turn(self._project.tasks[0], "Review yesterday's commits.", "No problems found.")
         return self
+
+    def pick_up(self, times_before: int) -> None:
+        """A task asked for again and again would pass for a standing instruction."""
+        if times_before > 1 and not self.session.launcher:
+            opening = script.RETURNS[times_before % len(script.RETURNS)]
+            next(iter(self.session.events.values())).text = opening.format(
+                self.session.title.lower()
+            )
 
     def chance(self, probability: float) -> bool:
         return self._random.random() < probability

@@ -82,6 +82,12 @@ FOLLOW_UPS = (
     ("commit", "Committed."),
 )
 
+RETURNS = (
+    'where did we get to with "{}"?',
+    'is anything left to do on "{}"?',
+    'what state is "{}" in?',
+)
+
 HABITS = (
     "split this into small commits with meaningful messages",
     "run the tests before you tell me it is done",

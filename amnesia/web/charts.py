@@ -10,10 +10,10 @@ from itertools import groupby
 import polars as pl
 
 from amnesia import phrases
-from amnesia.measure import intervals
+from amnesia.measure import intervals, local_time
 from amnesia.measure.facts import in_hours
 from amnesia.measure.hours import Day
-from amnesia.measure.window import Window
+from amnesia.measure.window import Window, sums
 from amnesia.period import Period
 from amnesia.timeline import HOUR
 
@@ -77,6 +77,13 @@ def hours_by_weekday(window: Window) -> dict[str, list[Cell]]:
     }
 
 
+def fullest_day(window: Window) -> date:
+    """The one with the most time in parallel, which shows best how it counts; else the busiest."""
+    overlaps = local_time.split(_overlaps(window.spans), window.period.zone)
+    time = sums(overlaps if overlaps.height else window.local_active, "date", pl.sum("length"))
+    return max(time, key=lambda day: (time[day], day), default=window.period.last)
+
+
 def timeline(window: Window, day: date) -> Timeline | None:
     """From the day's first active hour to its last."""
     period = Period(day, day, window.period.zone)
@@ -97,18 +104,21 @@ def timeline(window: Window, day: date) -> Timeline | None:
         by_session[session].append(tuple(pair))
     lanes = {session: lane(pairs) for session, pairs in by_session.items()}
     longest = sorted(lanes, key=lambda session: -lanes[session].hours)[:_MOST_LANES]
-    overlaps = intervals.union(intervals.depths(spans).filter(pl.col("depth") > 1))
     return Timeline(
         {session: lanes[session] for session in lanes if session in longest},
         len(lanes) - len(longest),
         in_hours(intervals.total(spans)),
         lane(intervals.union(spans).select("start", "end").rows()),
-        lane(overlaps.select("start", "end").rows()),
+        lane(_overlaps(spans).select("start", "end").rows()),
         [
             (round(100 * n / hours, 2), f"{period.zone.local(start + n * HOUR):%H}")
             for n in range(0, hours + 1, math.ceil(hours / _MOST_TICKS))
         ],
     )
+
+
+def _overlaps(spans: pl.DataFrame) -> pl.DataFrame:
+    return intervals.union(intervals.depths(spans).filter(pl.col("depth") > 1))
 
 
 def _cell(hours: float, most: float) -> Cell:

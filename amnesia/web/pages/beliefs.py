@@ -5,9 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from amnesia.belief import LONGEST_TEXT, Origin, Type
+from amnesia.store import history
 from amnesia.web.api import beliefs as api
+from amnesia.web.api.sessions import summaries
 from amnesia.web.pages.frame import PAGE_SIZE, Frame
-from amnesia.web.reading import Limit, Paging
+from amnesia.web.reading import Limit, Page, Paging, reading
 
 router = APIRouter()
 
@@ -27,9 +29,13 @@ def beliefs(wanted: Annotated[_Filter, Query()], frame: Frame) -> Response:
 @router.get("/beliefs/{belief}")
 def belief(belief: str, paging: Annotated[Paging, Query()], frame: Frame) -> Response:
     why = api.why(belief)
-    page = {"total": len(why.belief.evidence), "limit": _MOST_QUOTES, "offset": paging.offset}
     quotes = sorted(why.belief.evidence, key=lambda quote: quote.at, reverse=True)
-    return frame("belief.html", why=why, quotes=quotes[paging.offset :][:_MOST_QUOTES], page=page)
+    shown = quotes[paging.offset :][:_MOST_QUOTES]
+    with reading() as (store, zone):
+        cited = filter(None, (history.session(store, quote.session) for quote in shown))
+        titles = {session.id: session.title for session in summaries(store, list(cited), zone)}
+    page = Page(len(quotes), _MOST_QUOTES, paging.offset)
+    return frame("belief.html", why=why, quotes=shown, titles=titles, page=page)
 
 
 @router.get("/brief")

@@ -91,7 +91,7 @@ def _pictures(store: Store, report: Report, chosen_day: str | None) -> dict[str,
     days = facts.days.value or []
     day = chosen_day and parse_day(chosen_day, period.zone)
     if not (day and period.first <= day <= period.last):
-        day = max(days, key=lambda day: day.active_hours).date
+        day = charts.fullest_day(window)
     timeline = charts.timeline(window, day)
     drawn = [s for s in selection.sessions if timeline and s.id in timeline.sessions]
     worked = [d.date for d in days if d.active_hours]

@@ -1,0 +1,99 @@
+"""The real command, in real Chromium."""
+
+from playwright.sync_api import expect
+
+from tests.habits import proposal, say
+from tests.web.test_pages import VIEWS
+
+QUOTE = "we install everything with pnpm"
+MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>"
+
+expect.set_options(timeout=30_000)
+
+
+def test_a_belief_is_traced_overruled_and_reworded(home, amnesia, gemini, serve, page):
+    session = say(home, "a", *(f"step {n}" for n in range(20)), f"by the way, {QUOTE} now")
+    gemini.answer({"beliefs": [proposal("Packages are installed with pnpm", (session, QUOTE))]})
+    amnesia("distill", "--yes")
+    project = amnesia.beliefs()["Packages are installed with pnpm"]["project"]
+
+    def recalled():
+        return amnesia.recall("how are packages installed?", "--project", project)
+
+    page.goto(serve())
+    page.get_by_role("link", name="Beliefs").click()
+    page.get_by_role("link", name="Packages are installed").click()
+    page.get_by_role("link", name="open the session").click()
+    expect(page.locator("#quoted mark")).to_have_text(QUOTE)
+    expect(page.locator("#quoted")).to_be_in_viewport()
+    page.get_by_role("link", name="Packages are installed").click()
+    assert recalled() == ["Packages are installed with pnpm"]
+
+    page.get_by_role("button", name="That’s wrong").click()
+    expect(page.locator("#toast")).to_contain_text("Overruled")
+    assert recalled() == []
+    page.keyboard.type("<private>nothing</private>\n")
+    expect(page.locator("#toast")).to_contain_text("nothing to remember")
+    assert recalled() == []
+    page.get_by_label("What is true instead").fill("Packages are installed with bun")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("Packages are installed with bun")
+    assert recalled() == ["Packages are installed with bun"]
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("h1")).to_have_text("Packages are installed with pnpm")
+    assert recalled() == ["Packages are installed with pnpm"]
+
+
+def test_markup_stays_text_everywhere(home, amnesia, gemini, serve, page):
+    session = say(home, "a", f"look at {MARKUP}")
+    address = serve()
+    site = address.partition("/?")[0]
+    page.goto(address)
+    page.goto(f"{site}/beliefs")
+    assert "token" not in page.url
+    page.get_by_text("Add a belief").click()
+    page.get_by_label("The belief").fill(f"Never write `{MARKUP}`")
+    page.keyboard.press("Enter")
+    expect(page.locator("#toast")).to_contain_text("Remembered")
+    (belief,) = amnesia.beliefs().values()
+    for path in (
+        "/?all=1", "/beliefs", f"/beliefs/{belief['id']}", "/brief", "/sessions?all=1",
+        "/sessions?q=look", f"/sessions/{session.session_id}",
+    ):  # fmt: skip
+        page.goto(site + path)
+        assert "<script>alert(2)" in page.locator("main").text_content(), path
+        assert not page.locator("main :is(img, script)").count()
+
+    gemini.call(("recall", {"query": f"write {MARKUP}"}))
+    gemini.answer(f"{MARKUP} [{belief['id'][:8]}]")
+    page.goto(f"{site}/ask")
+    page.get_by_label("Send this to").check()
+    page.get_by_label("Your question").fill(MARKUP)
+    page.keyboard.press("Enter")
+    expect(page.locator(".answer .tool")).to_contain_text("recall")
+    expect(page.locator(".answer .belief")).to_contain_text("Never write")
+    assert not page.locator("main :is(img, script)").count()
+
+
+def test_the_demo_by_keyboard_and_on_a_phone(serve, page):
+    address, asked = serve("--demo"), []
+    site = address.partition("/?")[0]
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto(address)
+    assert page.url == f"{site}/"
+    page.goto(f"{site}/beliefs?status=suggested")
+    rows = page.locator(".belief")
+    waiting = rows.count()
+    page.keyboard.press("j")
+    for key, said, settled in ("y", "Confirmed", 1), ("n", "Dismissed", 2), ("u", "Undone", 1):
+        page.keyboard.press(key)
+        expect(page.locator("#toast")).to_contain_text(said)
+        expect(rows).to_have_count(waiting - settled)
+
+    page.set_viewport_size({"width": 360, "height": 700})
+    for view in ("/?days=365", *VIEWS):
+        page.goto(site + view)
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, view
+    page.get_by_role("button", name="Run now").click()
+    expect(page.locator("#outcome")).to_contain_text("new events: 0")
+    assert all(url.startswith(site) for url in asked)

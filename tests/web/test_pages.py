@@ -1,0 +1,49 @@
+import html
+import re
+
+import pytest
+
+from tests.habits import say, work
+
+VIEWS = ("/", "/beliefs", "/brief", "/sessions", "/ask", "/card", "/status")
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_view_works_with_no_history(web, view):
+    assert "<h1" in web.get(view).raise_for_status().text
+
+
+def test_a_period_without_work_leads_to_all_history(home, amnesia, web):
+    work(home)
+    amnesia("ingest")
+    assert "Show all history" in web.get("/?since=2025-01-01&days=3").text
+
+
+def test_a_day_shows_parallel_sessions_counted_once(home, amnesia, web):
+    work(home, "a")
+    work(home, "b", start="2026-03-02T09:30Z")
+    amnesia("ingest")
+    shown = web.get("/?all=1").text
+    assert "2 sessions, active for 1.5 h" in shown
+    assert "Added up that would be 2.0 h" in shown
+
+
+def test_every_figure_leads_to_its_rule(home, amnesia, web):
+    work(home)
+    basis = amnesia.report()["basis"]
+    linked = set(re.findall(r'href="/figures/(\w+)\?all=1"', web.get("/?all=1").text))
+    assert {"active_hours", "breaks", "limit_stops", "projects"} <= linked
+    for name in linked:
+        shown = html.unescape(web.get(f"/figures/{name}?all=1").text)
+        assert basis[name]["rule"] in shown
+        assert all(session in shown for session in basis[name]["sessions"])
+
+
+def test_a_hit_opens_a_long_session_on_the_right_page(home, amnesia, web):
+    say(home, "a", *(f"turn {n}" for n in range(130)), "the zeppelin is late")
+    amnesia("ingest")
+    (link,) = re.findall(r'href="(/sessions/[^"]+)#quoted"', web.get("/sessions?q=zeppelin").text)
+    shown = web.get(html.unescape(link)).text
+    assert "<mark>zeppelin</mark>" in shown
+    assert ">turn 3<" not in shown
+    assert 'rel="prev"' in shown

@@ -1,0 +1,42 @@
+import socket
+
+import anyio
+import httpx2
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
+
+from tests.habits import say
+
+
+def test_a_port_in_use_is_explained(amnesia):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        ran = amnesia("serve", "--no-open", "--port", taken.getsockname()[1], status=1)
+    assert "is in use" in ran.err
+    assert not ran.out
+
+
+def test_the_demo_is_full_and_reaches_nothing_real(home, amnesia, serve, monkeypatch):
+    say(home, "a", "the zeppelin is late")
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / ".claude"))
+    site, token = serve("--demo").split("/?token=")
+    options = {"headers": {"authorization": f"Bearer {token}"}, "timeout": 60}
+
+    async def use_mcp():
+        async with (
+            httpx2.AsyncClient(**options) as http,
+            Client(streamable_http_client(f"{site}/mcp", http_client=http)) as client,
+        ):
+            await client.call_tool("remember", {"text": "Said over MCP", "everywhere": True})
+            return await client.call_tool("search", {"query": "zeppelin", "all_projects": True})
+
+    assert anyio.run(use_mcp).structured_content["hits"] == []
+    with httpx2.Client(base_url=site, **options) as web:
+        assert web.post("/api/run").json()["ingest"]["new_events"] == 0
+        beliefs = web.get("/api/beliefs").json()["beliefs"]
+        (episode,) = web.get("/api/stuck").json()["stuck"]
+        assert 'class="turn you stuck"' in web.get(f"/sessions/{episode['session']}").text
+    assert "Said over MCP" in {belief["text"] for belief in beliefs}
+    assert {b["origin"] for b in beliefs} == {"corrected", "stated", "measured", "inferred"}
+    assert {"decision", "pitfall"} <= {b["type"] for b in beliefs if b["evidence"]}
+    assert "suggested" in {belief["status"] for belief in beliefs}
+    assert not amnesia.folder.exists()
