@@ -15,9 +15,9 @@ from amnesia.web.site import Site
 def create_app(token: str, allowed_hosts: Collection[str], *, demo: bool = False) -> FastAPI:
     """It serves the store in AMNESIA_HOME, which each request opens afresh.
 
-    A host without a port stands for any port. `demo` only labels the pages. No GET changes what
-    is stored, and every other request has finished writing when it is answered. `/mcp` works only
-    while the application's lifespan runs.
+    A host without a port stands for any port. `demo` only labels the pages. A GET writes nothing
+    but what local hooks and transcripts had waiting, and every request has finished writing when
+    it is answered. `/mcp` works only while the application's lifespan runs.
     """
     if not token.strip():
         raise UsageError("The token is empty. Give a long random one.")
@@ -36,8 +36,9 @@ def create_app(token: str, allowed_hosts: Collection[str], *, demo: bool = False
         redoc_url=None,
         redirect_slashes=False,
         lifespan=lambda _app: mcp.session_manager.run(),
-        exception_handlers=dict.fromkeys(failures.EXPECTED, failures.refusal),
     )
+    for failure in failures.EXPECTED:
+        app.add_exception_handler(failure, failures.refusal)
     app.state.site = Site(demo)
     app.get("/health")(health)
     app.include_router(api.router)

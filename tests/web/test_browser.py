@@ -50,7 +50,6 @@ def test_markup_stays_text_everywhere(home, amnesia, gemini, serve, page):
     site = address.partition("/?")[0]
     page.goto(address)
     page.goto(f"{site}/beliefs")
-    assert "token" not in page.url
     page.get_by_text("Add a belief").click()
     page.get_by_label("The belief").fill(f"Never write `{MARKUP}`")
     page.keyboard.press("Enter")
@@ -81,6 +80,7 @@ def test_the_demo_by_keyboard_and_on_a_phone(serve, page):
     page.on("request", lambda request: asked.append(request.url))
     page.goto(address)
     assert page.url == f"{site}/"
+    expect(page.locator(".episode")).to_contain_text("the login redirect")
     page.goto(f"{site}/beliefs?status=suggested")
     rows = page.locator(".belief")
     waiting = rows.count()

@@ -73,10 +73,10 @@ def card_file(
     built = options.card()
     if built.is_empty:
         raise AmnesiaError("There is no card: you worked in no session of this period. Widen it.")
-    content = {
-        "png": lambda: cards.png(built, options.theme, options.scale),
-        "svg": lambda: cards.svg(built, options.theme),
-        "md": lambda: cards.markdown(built),
-    }[kind]()
+    content: str | bytes
+    if kind == "png":
+        content = cards.png(built, options.theme, options.scale)
+    else:
+        content = cards.svg(built, options.theme) if kind == "svg" else cards.markdown(built)
     saved_as = {"content-disposition": f'attachment; filename="amnesia-card.{kind}"'}
     return Response(content, headers=saved_as, media_type=_MEDIA_TYPES[kind])

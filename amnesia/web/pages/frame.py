@@ -26,7 +26,7 @@ class _Frame:
         query.pop("token", None)
         with reading() as (store, _):
             names = sorted((p.name for p in projects.by_key(store).values()), key=str.casefold)
-            clients = sorted(history.starts(store, None))
+            clients = history.clients(store)
             waiting = len(beliefs.with_status(store, [Status.SUGGESTED]))
         return render(
             template,

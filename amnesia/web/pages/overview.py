@@ -7,10 +7,12 @@ from fastapi import APIRouter, HTTPException, Query, Response
 
 from amnesia import frames
 from amnesia import report as reports
+from amnesia.measure import measure
 from amnesia.measure.window import Window
-from amnesia.period import parse_day
+from amnesia.period import now, parse_day
 from amnesia.report import Report, tables, wording
-from amnesia.store import Store
+from amnesia.selection import Selection
+from amnesia.store import Store, history
 from amnesia.web import charts
 from amnesia.web.api.figures import CardOptions
 from amnesia.web.api.sessions import summaries
@@ -49,15 +51,22 @@ class _Figure(Scope, Paging):
 @router.get("/")
 def overview(wanted: Annotated[_Overview, Query()], frame: Frame) -> Response:
     with wanted.selected() as (store, selection):
-        report = reports.build(store, selection)
-        shown = {} if report.is_empty else _pictures(store, report, wanted.day)
+        report, window = _measured(store, selection)
+        shown = {} if report.is_empty else _pictures(store, report, window, wanted.day)
     return frame("overview.html", report=report, title=wording.title(report), **shown)
+
+
+@router.get("/remarks")
+def remarks(scope: Annotated[Scope, Query()], frame: Frame) -> Response:
+    """The overview fetches this part afterwards: reading words takes longer than counting."""
+    with scope.selected() as (store, selection):
+        return frame("remarks.html", report=reports.build(store, selection))
 
 
 @router.get("/figures/{name}")
 def figure(name: str, wanted: Annotated[_Figure, Query()], frame: Frame) -> Response:
     with wanted.selected() as (store, selection):
-        report = reports.build(store, selection)
+        report, _ = _measured(store, selection)
         if (fact := report.facts.by_name().get(name)) is None:
             raise HTTPException(HTTPStatus.NOT_FOUND, f"The report has no figure named {name!r}.")
         counted = set(fact.basis.sessions)
@@ -81,13 +90,25 @@ def card(options: Annotated[CardOptions, Query()], frame: Frame) -> Response:
     return frame("card.html", card=options.card(), options=options)
 
 
+def _measured(store: Store, selection: Selection) -> tuple[Report, Window]:
+    """The report without its remarks, and the window that it was measured in."""
+    period = selection.period
+    loaded = frames.load(store, selection.sessions, period.previous().start, period.end)
+    window = Window(loaded, period)
+    facts = measure(window, history.starts(store, selection.client), now())
+    counted = set(facts.sessions.basis.sessions)
+    approximate = sum(s.approximate for s in selection.sessions if s.id in counted)
+    return Report(selection, facts, [], [], [], store.settings.idle_minutes, approximate), window
+
+
 def _totals(report: Report) -> dict[str, tuple[str, str]]:
     return dict(zip(_TOTALS, tables.totals(report.facts), strict=False))
 
 
-def _pictures(store: Store, report: Report, chosen_day: str | None) -> dict[str, object]:
+def _pictures(
+    store: Store, report: Report, window: Window, chosen_day: str | None
+) -> dict[str, object]:
     facts, selection, period = report.facts, report.selection, report.selection.period
-    window = Window(frames.load(store, selection.sessions, period.start, period.end), period)
     days = facts.days.value or []
     day = chosen_day and parse_day(chosen_day, period.zone)
     if not (day and period.first <= day <= period.last):

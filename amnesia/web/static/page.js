@@ -1,12 +1,19 @@
 // Clicks, forms and keys, each handed to an action.
 
 import { actions } from "./actions.js";
-import { toast } from "./server.js";
+import { send, toast } from "./server.js";
 
 // The cookie has taken the token's place, so it need not stay on the screen.
 const address = new URL(location);
 address.searchParams.delete("token");
 history.replaceState(null, "", address);
+
+for (const slow of document.querySelectorAll("[data-fetch]")) {
+  send("GET", slow.dataset.fetch).then(
+    (part) => slow.replaceWith(...part.body.children),
+    (error) => (slow.textContent = error.message),
+  );
+}
 
 async function act(source) {
   if (source.ariaBusy) return;
