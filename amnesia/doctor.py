@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from amnesia import hourly, journal, phrases, schedule
-from amnesia.adapters import CLIENTS
+from amnesia.adapters import LOCAL_CLIENTS
 from amnesia.adapters.contract import Client
 from amnesia.errors import AmnesiaError
 from amnesia.ingest.discovery import Found, discover_in, roots
@@ -92,7 +92,7 @@ def examine(home: Path, settings: Settings, zone: Zone) -> Checkup:
         wiring=check_wiring(home),
         hook_failures=_hook_failures(home, zone),
     )
-    found = {name: _look_for(client, settings, checkup) for name, client in CLIENTS.items()}
+    found = {client.name: _look_for(client, settings, checkup) for client in LOCAL_CLIENTS}
     try:
         with open_store(home, settings) as store:
             checkup.store = health.check(store)

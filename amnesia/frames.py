@@ -1,13 +1,20 @@
 """Loading stored history into the frames that measurement works on."""
 
+import os
 from collections.abc import Collection
+from contextlib import suppress
 
 import polars as pl
 
 from amnesia.adapters import CLIENTS
 from amnesia.measure.window import EVENT_SCHEMA, SESSION_SCHEMA, Frames
 from amnesia.store import Store, history
+from amnesia.store.erasure import FRAME_CACHE
 from amnesia.store.history import StoredSession
+
+ALL_TIME = (0, 1 << 62)
+WORTH_CACHING = 20_000
+_CACHE_SCHEMA = pl.Schema({**EVENT_SCHEMA, "revision": pl.Int64()})
 
 
 def load(store: Store, sessions: Collection[StoredSession], start: int, end: int) -> Frames:
@@ -27,7 +34,7 @@ def load(store: Store, sessions: Collection[StoredSession], start: int, end: int
         for session in sessions
     ]
     return Frames(
-        events(store, sessions, EVENT_SCHEMA, start - margin, end + margin),
+        _measured(store, sessions, start - margin, end + margin),
         pl.DataFrame(described, SESSION_SCHEMA, orient="row"),
         store.settings.idle_limit,
     )
@@ -39,3 +46,42 @@ def events(
     pages = history.event_pages(store, sessions, list(schema), start, end)
     parts = [pl.DataFrame(page, schema, orient="row") for page in pages]
     return pl.concat(parts or [pl.DataFrame(schema=schema)], rechunk=True)
+
+
+def _measured(
+    store: Store, sessions: Collection[StoredSession], start: int, end: int
+) -> pl.DataFrame:
+    """Rows are slow to come out of SQLite, so a large history's are kept in a columnar file."""
+    revisions = history.revisions(store)
+    wanted = [
+        s for s in sessions if s.started_at < end and s.ended_at >= start and s.number in revisions
+    ]
+    cached = _cached(store, [revisions[session.number] for session in wanted])
+    held = set(cached["session"].unique())
+    fresh = events(store, [s for s in wanted if s.number not in held], EVENT_SCHEMA, *ALL_TIME)
+    fresh = fresh.with_columns(
+        revision=pl.col("session").replace_strict(revisions, return_dtype=pl.Int64)
+    )
+    touches = pl.col("at") < end, pl.max_horizontal("at", "ended_at") >= start
+    if fresh.height >= WORTH_CACHING:
+        _keep(store, pl.concat([_cached(store, list(revisions.values())), fresh]))
+    return pl.concat([cached, fresh]).drop("revision").filter(touches)
+
+
+def _cached(store: Store, revisions: list[int]) -> pl.DataFrame:
+    """From one open file, since another process may replace it. A damaged one counts as empty."""
+    with suppress(OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        with (store.home / FRAME_CACHE).open("rb") as file:
+            cached = pl.scan_parquet(file).filter(pl.col("revision").is_in(revisions)).collect()
+        if cached.schema == _CACHE_SCHEMA:
+            return cached
+    return pl.DataFrame(schema=_CACHE_SCHEMA)
+
+
+def _keep(store: Store, rows: pl.DataFrame) -> None:
+    file = store.home / FRAME_CACHE
+    partial = file.with_name(f"{file.name}.{os.getpid()}")
+    with suppress(OSError, pl.exceptions.PolarsError):
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        rows.write_parquet(partial, compression="lz4")
+        partial.replace(file)

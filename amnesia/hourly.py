@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -95,10 +95,10 @@ def _find_stuck(store: Store) -> Outcome:
     from amnesia.episodes import episodes_in
 
     with store.snapshot():
-        everything = select(
-            store, PeriodOptions(everything=True), Zone.named(store.settings.timezone)
-        )
-        found = episodes_in(store, everything)
+        zone = Zone.named(store.settings.timezone)
+        everything = select(store, PeriodOptions(everything=True), zone)
+        last_month = PeriodOptions(until=everything.period.last).resolve(zone, None)
+        found = episodes_in(store, replace(everything, period=last_month))
     with store.writing():
         new = [episode for episode in found if surfaced.is_first_time(store, episode.id)]
     return {

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from amnesia.adapters import CLIENTS
+from amnesia.adapters import CLIENTS, LOCAL_CLIENTS
 from amnesia.adapters.contract import Client, Source
 from amnesia.ingest.discovery import Found, roots, stat
 from amnesia.ingest.places import Place, Places
@@ -107,7 +107,9 @@ class Here:
         for root in map(str, roots(client, self.store.settings)):
             if client.source_at and path.startswith(root + os.sep):
                 return stat(client.source_at(root, path), _ignore)
-        named = (source for source in self._recent(client) if native_id in source.name)
+        named = (
+            source for source in self._recent(client) if source.in_place or native_id in source.name
+        )
         return next(filter(None, (stat(source, _ignore) for source in named)), None)
 
     def _recent(self, client: Client) -> Iterator[Source]:
@@ -119,7 +121,7 @@ class Here:
             yield from client.recent(root, folders) if client.recent else client.find(root, _ignore)
 
     def _changed(self) -> list[Found]:
-        found = (stat(s, _ignore) for client in CLIENTS.values() for s in self._recent(client))
+        found = (stat(s, _ignore) for client in LOCAL_CLIENTS for s in self._recent(client))
         recent = (f for f in found if f and f.modified_at > now() - _RECENT)
         unread = (f for f in recent if sources.stamp(self.store, f.key).signature != f.signature)
         return sorted(unread, key=lambda found: -found.modified_at)

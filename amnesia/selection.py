@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from amnesia import phrases
-from amnesia.adapters import CLIENTS
+from amnesia.adapters import CLIENTS, LOCAL_CLIENTS
 from amnesia.errors import UsageError
 from amnesia.period import Period, PeriodOptions, Zone
 from amnesia.store import Store, history, projects
@@ -37,7 +37,9 @@ def select(
 def find_client(wanted: str) -> str:
     """The client with this name, or the only one whose name starts so."""
     part = wanted.strip().lower().replace(" ", "-").replace("_", "-")
-    matches = [part] if part in CLIENTS else [name for name in CLIENTS if name.startswith(part)]
+    matches = (
+        [part] if part in CLIENTS else [c.name for c in LOCAL_CLIENTS if c.name.startswith(part)]
+    )
     if len(matches) != 1:
         raise UsageError(f"{wanted!r} is not a client. Use one of: {', '.join(CLIENTS)}.")
     return matches[0]

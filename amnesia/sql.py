@@ -22,7 +22,6 @@ _SEALED: dict[str, Any] = {
     "temp_directory": "",
 }
 _READING = {"SELECT", "MULTI"}  # a PIVOT is a MULTI
-_ALL_TIME = (0, 1 << 62)
 _FLAG, _NUMBER, _TEXT = pl.Boolean(), pl.Int64(), pl.String()
 
 
@@ -87,7 +86,7 @@ def _events(store: Store, sessions: list[StoredSession]) -> pl.DataFrame:
     fields = {"session": int, **StrippedEvent.__annotations__}
     schema = pl.Schema({n: _TEXT if t is str else _NUMBER for n, t in fields.items() if n != "key"})
     ids = {session.number: session.id for session in sessions}
-    events = _in_sql_form(frames.events(store, sessions, schema, *_ALL_TIME))
+    events = _in_sql_form(frames.events(store, sessions, schema, *frames.ALL_TIME))
     return events.with_columns(
         pl.col("session").replace_strict(ids, return_dtype=_TEXT),
         pl.col("subagent").cast(_FLAG),
@@ -96,7 +95,7 @@ def _events(store: Store, sessions: list[StoredSession]) -> pl.DataFrame:
 
 
 def _spans(store: Store, sessions: list[StoredSession]) -> pl.DataFrame:
-    spans = frames.load(store, sessions, *_ALL_TIME).spans.select(
+    spans = frames.load(store, sessions, *frames.ALL_TIME).spans.select(
         session="id",
         started_at="start",
         ended_at="end",

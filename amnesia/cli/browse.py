@@ -80,7 +80,7 @@ def search(
         hits = browse.find_turns(
             store, words, limit, zone, project=key, client=client and find_client(client)
         )
-        if not (hits or history.starts(store, None)):
+        if not (hits or history.clients(store)):
             output.warn(no_history(store.settings))
         elif not hits:
             output.warn("No match. Try other words: code, paths and tool output are not stored.")

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import groupby
 
 from amnesia import phrases
-from amnesia.adapters import CLIENTS
+from amnesia.adapters import LOCAL_CLIENTS
 from amnesia.cli import output
 from amnesia.errors import StoreBusyError
 from amnesia.ingest.discovery import discover, roots
@@ -67,7 +67,7 @@ def no_history(settings: Settings) -> str:
         )
     places = (
         f"  {client.label:<12} {', '.join(map(str, roots(client, settings)))}"
-        for client in CLIENTS.values()
+        for client in LOCAL_CLIENTS
     )
     return "\n".join((
         "No transcripts were found. Amnesia looks in:",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from amnesia.adapters import CLIENTS
+from amnesia.adapters import LOCAL_CLIENTS
 from amnesia.adapters.contract import Client, OnError, Source
 from amnesia.settings import Settings
 from amnesia.timeline import digest
@@ -40,7 +40,7 @@ def roots(client: Client, settings: Settings) -> list[Path]:
 
 
 def discover(settings: Settings, on_error: OnError) -> Iterator[Found]:
-    for client in CLIENTS.values():
+    for client in LOCAL_CLIENTS:
         for root in roots(client, settings):
             yield from discover_in(client, root, on_error)
 

@@ -23,8 +23,8 @@ from amnesia.timeline import Bookmark
 _BATCH_BYTES = 6 << 20
 _BATCH_FILES = 500
 _QUEUED_PER_WORKER = 3
-_EVENTS_PER_COMMIT = 10_000
-"""Keys are random, so each commit rewrites much of their index. This holds the lock for 0.2 s."""
+_EVENTS_PER_COMMIT = 25_000
+"""Keys are random, so each commit rewrites much of their index. This holds the lock for 0.5 s."""
 
 OnProgress = Callable[[int, int], None]
 """Told how many bytes have been read, and of how many."""

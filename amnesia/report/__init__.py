@@ -1,17 +1,19 @@
 """The report: a selection of history, measured. It is shown on a terminal, as Markdown or JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 
 from amnesia import frames
 from amnesia.episodes import Episode, episodes_in
 from amnesia.learning import Repeated, repeated_in
 from amnesia.measure import Measurements, measure
 from amnesia.measure.window import Window
-from amnesia.period import now
+from amnesia.period import Period, now
 from amnesia.selection import Selection
 from amnesia.serving.effect import Effect, effects_in
 from amnesia.store import Store, history
 
+MOST_PROMPTS_READ = 6000
 _WORST_EPISODES = 3
 
 
@@ -23,6 +25,8 @@ class Report:
     stuck: list[Episode]
     """The worst episodes."""
     served: list[Effect]
+    prompts_read_since: date
+    """`repeated` and `stuck` read the prompts themselves, and so only the newest of very many."""
     idle_minutes: float
     approximate_sessions: int
     """Forks whose copied history could only be told from new work by its timing."""
@@ -48,6 +52,7 @@ class Report:
             "repeated": self.repeated,
             "stuck": self.stuck,
             "served": self.served,
+            "prompts_read_since": self.prompts_read_since,
             "basis": {name: fact.basis for name, fact in facts.items()},
         }
 
@@ -60,12 +65,23 @@ def build(store: Store, selection: Selection) -> Report:
     approximate = sum(
         session.approximate for session in selection.sessions if session.id in counted
     )
+    lately = replace(selection, period=period._replace(first=_first_day_read(facts, period)))
     return Report(
         selection,
         facts,
-        repeated_in(store, selection),
-        episodes_in(store, selection)[:_WORST_EPISODES],
+        repeated_in(store, lately),
+        episodes_in(store, lately)[:_WORST_EPISODES],
         effects_in(store, [session for session in selection.sessions if session.id in counted]),
+        lately.period.first,
         store.settings.idle_minutes,
         approximate,
     )
+
+
+def _first_day_read(facts: Measurements, period: Period) -> date:
+    prompts = 0
+    for day in reversed(facts.days.value or []):
+        prompts += day.prompts
+        if prompts >= MOST_PROMPTS_READ:
+            return day.date
+    return period.first

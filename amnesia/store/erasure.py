@@ -7,6 +7,8 @@ from amnesia.store import folders, projects, safekeeping, tombstones
 from amnesia.store.database import Store, json_list, scrub
 from amnesia.store.history import StoredSession, numbers
 
+FRAME_CACHE = "local/cache/events.parquet"
+
 _LISTED = "(SELECT value FROM json_each(?))"
 _CITING = "SELECT DISTINCT belief FROM evidence JOIN changes ON key = change"
 _UNSCRUBBED = "unscrubbed"
@@ -92,6 +94,8 @@ def finish(store: Store) -> bool:
     """
     if not store.recorded(_UNSCRUBBED):
         return True
+    for file in (store.home / FRAME_CACHE).parent.glob("*"):
+        file.unlink(missing_ok=True)
     with store.writing():
         store.execute("INSERT INTO event_words (event_words) VALUES ('delete-all')")
         store.execute(

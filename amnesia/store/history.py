@@ -145,13 +145,22 @@ def extent(among: Collection[StoredSession]) -> tuple[int, int] | None:
 
 
 def starts(store: Store, client: str | None) -> dict[str, int]:
-    """When the stored history of each client, or of one, begins."""
+    """When the timed history of each client, or of one, begins."""
     rows = store.execute(
         "SELECT client, min(started_at) FROM sessions"
-        " WHERE started_at IS NOT NULL AND client = coalesce(?, client) GROUP BY client",
+        " WHERE started_at AND NOT untimed AND client = coalesce(?, client) GROUP BY client",
         (client,),
     )
     return dict(rows.fetchall())
+
+
+def clients(store: Store) -> list[str]:
+    return store.column("SELECT DISTINCT client FROM sessions WHERE started_at ORDER BY client")
+
+
+def revisions(store: Store) -> dict[int, int]:
+    """By session number: a value that changes whenever its events may have."""
+    return dict(store.execute("SELECT number, revision FROM sessions").fetchall())
 
 
 def events(store: Store, session: StoredSession) -> list[StrippedEvent]:

@@ -120,3 +120,11 @@ def test_a_closed_pipe_gives_no_traceback(home, amnesia):
     with amnesia.spawn("report", "--all") as run:
         run.stdout.close()
         assert run.stderr.read() == ""
+
+
+def test_it_says_when_only_the_newest_prompts_were_read(home, amnesia, monkeypatch):
+    monkeypatch.setattr("amnesia.report.MOST_PROMPTS_READ", 10)
+    work(home)
+    work(home, "b", start="2026-03-09T09:00Z")
+    assert amnesia.report()["prompts_read_since"] == "2026-03-09"
+    assert "since 9 Mar 2026" in " ".join(amnesia("report", "--all").out.split())

@@ -1,5 +1,6 @@
 import pytest
 
+from amnesia import frames
 from tests.builders import ClaudeSession, CodexSession, JcodeSession
 from tests.habits import work
 
@@ -128,3 +129,18 @@ def test_every_fact_names_its_rule_sample_and_sessions(home, amnesia):
     assert report["basis"]["prompts"]["sample"] == 14
     assert report["basis"]["active_hours"]["sessions"] == ["claude-code:a", "claude-code:b"]
     assert report["basis"]["interruptions"]["sessions"] == ["claude-code:b"]
+
+
+def test_a_large_historys_cache_never_changes_a_figure(home, amnesia, monkeypatch):
+    monkeypatch.setattr(frames, "WORTH_CACHING", 1)
+    session = work(home, "a")
+    work(home, "b", start="2026-03-05T09:00Z")
+    first = amnesia.report()
+    cache = amnesia.folder / "local" / "cache" / "events.parquet"
+    assert (cache.exists(), amnesia.report()) == (True, first)
+    session.wait(minutes=6).shell("zanzibar").write()
+    assert amnesia.report()["active_hours"] == 2.1
+    cache.write_bytes(cache.read_bytes()[:-50])
+    assert amnesia.report()["active_hours"] == 2.1
+    amnesia("forget", "claude-code:a", "--yes")
+    assert (cache.exists(), amnesia.report()["active_hours"]) == (False, 1)

@@ -11,6 +11,7 @@ CLIENT = Client(
     find=layout.find,
     read=deferred(f"{__name__}.reader", "read"),
     resume="jcode --resume",
+    shell_variables=("JCODE_SCRATCH_DIR",),
     records_limits=False,
     records_refusals=False,
 )
