@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from amnesia import spool
-from amnesia.adapters import CLIENTS
+from amnesia.adapters import LOCAL_CLIENTS
 from amnesia.errors import StoreBusyError
 from amnesia.settings import Settings, amnesia_home, load_settings
 from amnesia.store import Store, open_store
@@ -13,7 +13,7 @@ from amnesia.store import Store, open_store
 
 def load_home() -> tuple[Path, Settings]:
     home = amnesia_home()
-    return home, load_settings(home, CLIENTS)
+    return home, load_settings(home, [client.name for client in LOCAL_CLIENTS])
 
 
 @contextmanager

@@ -4,22 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from amnesia import language, stuck
+from amnesia import stuck
 from amnesia.episodes import episodes_in
 from amnesia.learn.said.recurring import recurring_instructions
 from amnesia.learn.said.rules import stated_rules
-from amnesia.memory.recall import WEAK_WORDS
 from amnesia.model import Models
 from amnesia.period import PeriodOptions, Zone, now
 from amnesia.selection import select
+from amnesia.serving.effect import restatements
 from amnesia.store import Store, beliefs, distilled, erasure, history, pruning, served, turns
 from amnesia.store.distilled import Progress
 from amnesia.store.history import StoredSession
 from amnesia.timeline import StrippedEvent
 
 NEWEST_KEPT = 10
-
-_MAIN_WORDS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,8 +133,4 @@ def _cited(store: Store, everyone: list[StoredSession]) -> Iterator[int]:
         yield from (item.event for item in claim.evidence)
     # The report counts the prompts that had to say what a served belief says.
     for belief in beliefs.with_keys(store, served.by_belief(store).keys()):
-        words = {
-            w for w in language.content_words(belief.text) if language.stem(w) not in WEAK_WORDS
-        }
-        if len(main := sorted(sorted(words), key=len, reverse=True)[:_MAIN_WORDS]) > 1:
-            yield from pruning.typed_at(store, turns.typed_with(store, main))
+        yield from pruning.typed_at(store, restatements(store, belief))

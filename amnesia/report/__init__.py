@@ -58,24 +58,29 @@ class Report:
 
 
 def build(store: Store, selection: Selection) -> Report:
+    report, _ = counted(store, selection)
+    first = _first_day_read(report.facts, selection.period)
+    lately = replace(selection, period=selection.period._replace(first=first))
+    own = set(report.facts.sessions.basis.sessions)
+    return replace(
+        report,
+        repeated=repeated_in(store, lately),
+        stuck=episodes_in(store, lately)[:_WORST_EPISODES],
+        served=effects_in(store, [session for session in selection.sessions if session.id in own]),
+        prompts_read_since=first,
+    )
+
+
+def counted(store: Store, selection: Selection) -> tuple[Report, Window]:
+    """The report without the parts that read words, which are slower, and what it measured."""
     period = selection.period
     loaded = frames.load(store, selection.sessions, period.previous().start, period.end)
-    facts = measure(Window(loaded, period), history.starts(store, selection.client), now())
-    counted = set(facts.sessions.basis.sessions)
-    approximate = sum(
-        session.approximate for session in selection.sessions if session.id in counted
-    )
-    lately = replace(selection, period=period._replace(first=_first_day_read(facts, period)))
-    return Report(
-        selection,
-        facts,
-        repeated_in(store, lately),
-        episodes_in(store, lately)[:_WORST_EPISODES],
-        effects_in(store, [session for session in selection.sessions if session.id in counted]),
-        lately.period.first,
-        store.settings.idle_minutes,
-        approximate,
-    )
+    window = Window(loaded, period)
+    facts = measure(window, history.starts(store, selection.client), now())
+    own = set(facts.sessions.basis.sessions)
+    approximate = sum(session.approximate for session in selection.sessions if session.id in own)
+    idle_minutes = store.settings.idle_minutes
+    return Report(selection, facts, [], [], [], period.first, idle_minutes, approximate), window
 
 
 def _first_day_read(facts: Measurements, period: Period) -> date:

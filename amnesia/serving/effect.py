@@ -58,17 +58,20 @@ def effects_in(store: Store, chosen: Collection[StoredSession]) -> list[Effect]:
     return sorted((e for e in found if e.said_before), key=lambda effect: -effect.said_before)
 
 
+def restatements(store: Store, belief: Belief) -> list[tuple[str, int]]:
+    """The session and time of each prompt that holds a belief's main words."""
+    words = {w for w in language.content_words(belief.text) if language.stem(w) not in WEAK_WORDS}
+    main = sorted(sorted(words), key=len, reverse=True)[:_MOST_WORDS]
+    return turns.typed_with(store, main) if len(main) >= _FEWEST_WORDS else []
+
+
 def _effect(
     store: Store, belief: Belief, deliveries: dict[str, int], everyone: list[StoredSession]
 ) -> Effect:
     """Both sides are counted alike: its own evidence, and prompts that hold its main words."""
     own = [s for s in everyone if not s.automated and belief.project in {None, s.project_key}]
-    words = sorted(
-        {w for w in language.content_words(belief.text) if language.stem(w) not in WEAK_WORDS}
-    )
-    main = sorted(words, key=len, reverse=True)[:_MOST_WORDS]
     said = [(item.session, item.at) for item in log.evidence_for(store, [belief.key])[belief.key]]
-    said += turns.typed_with(store, main) if len(main) >= _FEWEST_WORDS else []
+    said += restatements(store, belief)
     first_served = min(deliveries.values())
     prompted = history.last_typed(store, own)
     spoken = [session for session in own if session.number in prompted]
