@@ -5,14 +5,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Response
 
-from amnesia import frames
 from amnesia import report as reports
-from amnesia.measure import measure
 from amnesia.measure.window import Window
-from amnesia.period import now, parse_day
+from amnesia.period import parse_day
 from amnesia.report import Report, tables, wording
-from amnesia.selection import Selection
-from amnesia.store import Store, history
+from amnesia.store import Store
 from amnesia.web import charts
 from amnesia.web.api.figures import CardOptions
 from amnesia.web.api.sessions import summaries
@@ -51,7 +48,7 @@ class _Figure(Scope, Paging):
 @router.get("/")
 def overview(wanted: Annotated[_Overview, Query()], frame: Frame) -> Response:
     with wanted.selected() as (store, selection):
-        report, window = _measured(store, selection)
+        report, window = reports.counted(store, selection)
         shown = {} if report.is_empty else _pictures(store, report, window, wanted.day)
     return frame("overview.html", report=report, title=wording.title(report), **shown)
 
@@ -66,7 +63,7 @@ def remarks(scope: Annotated[Scope, Query()], frame: Frame) -> Response:
 @router.get("/figures/{name}")
 def figure(name: str, wanted: Annotated[_Figure, Query()], frame: Frame) -> Response:
     with wanted.selected() as (store, selection):
-        report, _ = _measured(store, selection)
+        report, _ = reports.counted(store, selection)
         if (fact := report.facts.by_name().get(name)) is None:
             raise HTTPException(HTTPStatus.NOT_FOUND, f"The report has no figure named {name!r}.")
         counted = set(fact.basis.sessions)
@@ -88,17 +85,6 @@ def figure(name: str, wanted: Annotated[_Figure, Query()], frame: Frame) -> Resp
 @router.get("/card")
 def card(options: Annotated[CardOptions, Query()], frame: Frame) -> Response:
     return frame("card.html", card=options.card(), options=options)
-
-
-def _measured(store: Store, selection: Selection) -> tuple[Report, Window]:
-    """The report without its remarks, and the window that it was measured in."""
-    period = selection.period
-    loaded = frames.load(store, selection.sessions, period.previous().start, period.end)
-    window = Window(loaded, period)
-    facts = measure(window, history.starts(store, selection.client), now())
-    counted = set(facts.sessions.basis.sessions)
-    approximate = sum(s.approximate for s in selection.sessions if s.id in counted)
-    return Report(selection, facts, [], [], [], store.settings.idle_minutes, approximate), window
 
 
 def _totals(report: Report) -> dict[str, tuple[str, str]]:
