@@ -35,6 +35,8 @@ def create_app(token: str, allowed_hosts: Collection[str], *, demo: bool = False
         docs_url=None,  # these two load their scripts from the network
         redoc_url=None,
         redirect_slashes=False,
+        # Otherwise a variable meant for another program could export addresses and errors.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
         lifespan=lambda _app: mcp.session_manager.run(),
     )
     for failure in failures.EXPECTED:
