@@ -1,5 +1,6 @@
 """The `amnesia` command."""
 
+import gc
 import sys
 
 
@@ -15,6 +16,8 @@ def main() -> None:
         run()
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        gc.freeze()  # or Python walks every object several times on its way out
 
 
 if __name__ == "__main__":
