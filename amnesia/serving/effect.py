@@ -40,7 +40,7 @@ def effect_of(store: Store, belief: Belief) -> Effect | None:
     deliveries = served.by_belief(store, belief.key).get(belief.key)
     if not deliveries or belief.origin is Origin.MEASURED:
         return None
-    return _effect(store, belief, deliveries, history.sessions(store))
+    return _effect(store, belief, deliveries, _spoken_in(store))
 
 
 def effects_in(store: Store, chosen: Collection[StoredSession]) -> list[Effect]:
@@ -53,8 +53,8 @@ def effects_in(store: Store, chosen: Collection[StoredSession]) -> list[Effect]:
         for b in beliefs.with_keys(store, keys)
         if b.origin is not Origin.MEASURED and not b.overruled
     ]
-    everyone = history.sessions(store) if said else []
-    found = (_effect(store, b, delivered[b.key], everyone) for b in said[:_MOST_REPORTED])
+    spoken = _spoken_in(store) if said else []
+    found = (_effect(store, b, delivered[b.key], spoken) for b in said[:_MOST_REPORTED])
     return sorted((e for e in found if e.said_before), key=lambda effect: -effect.said_before)
 
 
@@ -65,18 +65,22 @@ def restatements(store: Store, belief: Belief) -> list[tuple[str, int]]:
     return turns.typed_with(store, main) if len(main) >= _FEWEST_WORDS else []
 
 
+def _spoken_in(store: Store) -> list[StoredSession]:
+    own = [session for session in history.sessions(store) if not session.automated]
+    prompted = history.last_typed(store, own)
+    return [session for session in own if session.number in prompted]
+
+
 def _effect(
-    store: Store, belief: Belief, deliveries: dict[str, int], everyone: list[StoredSession]
+    store: Store, belief: Belief, deliveries: dict[str, int], spoken: list[StoredSession]
 ) -> Effect:
     """Both sides are counted alike: its own evidence, and prompts that hold its main words."""
-    own = [s for s in everyone if not s.automated and belief.project in {None, s.project_key}]
+    own = [s for s in spoken if belief.project in {None, s.project_key}]
     said = [(item.session, item.at) for item in log.evidence_for(store, [belief.key])[belief.key]]
     said += restatements(store, belief)
     first_served = min(deliveries.values())
-    prompted = history.last_typed(store, own)
-    spoken = [session for session in own if session.number in prompted]
-    before = {s.id for s in spoken if s.started_at < first_served and s.id not in deliveries}
-    since = {session.id for session in spoken if session.id in deliveries}
+    before = {s.id for s in own if s.started_at < first_served and s.id not in deliveries}
+    since = {session.id for session in own if session.id in deliveries}
     return Effect(
         belief.id,
         belief.text,
