@@ -21,6 +21,7 @@ from amnesia.timeline import DAY, Bookmark, Session, StrippedEvent
 
 _MOST_UNREAD_BYTES = 1 << 20
 _MOST_UNSEEKABLE_BYTES = 4 << 20
+_MOST_COMPARED = 500
 _MOST_FILES = 30
 _MOST_NEW_WORK = 300
 _RECENT = 7 * DAY
@@ -122,9 +123,11 @@ class Here:
 
     def _changed(self) -> list[Found]:
         found = (stat(s, _ignore) for client in LOCAL_CLIENTS for s in self._recent(client))
-        recent = (f for f in found if f and f.modified_at > now() - _RECENT)
-        unread = (f for f in recent if sources.stamp(self.store, f.key).signature != f.signature)
-        return sorted(unread, key=lambda found: -found.modified_at)
+        since = now() - _RECENT
+        recent = [f for f in found if f and f.modified_at > since]
+        # After a restore or a copy, every file is recent.
+        newest = sorted(recent, key=lambda found: -found.modified_at)[:_MOST_COMPARED]
+        return [f for f in newest if sources.stamp(self.store, f.key).signature != f.signature]
 
     def _may_hold(self, found: Found) -> bool:
         """Judged by a file's first lines, where that is all it takes."""
