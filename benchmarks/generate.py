@@ -32,7 +32,7 @@ def generate(home: Path, megabytes: float, sessions: int, seed: int = 1) -> int:
         transcript = FORMATS[client](home, writer, folder, start)
         target = remaining * share / remaining_shares
         with transcript.opened() as file:
-            for turn in _turns(random, writer, folder):
+            for turn in turns(writer, folder):
                 file.write(transcript.turn(turn))
                 prompts += 1
                 if file.tell() >= target:
@@ -41,7 +41,8 @@ def generate(home: Path, megabytes: float, sessions: int, seed: int = 1) -> int:
     return prompts
 
 
-def _turns(random: Random, writer: Writer, folder: str) -> Iterator[Turn]:
+def turns(writer: Writer, folder: str) -> Iterator[Turn]:
+    random = writer.random
     while True:
         steps = [
             Step(writer.command(folder), writer.output(), failed=random.random() < 0.05)

@@ -1,19 +1,18 @@
-"""Time Amnesia on the history under a folder: `python -m benchmarks.run HOME`.
+"""Time reading a history, beside the peers: `python -m benchmarks.run HOME`.
 
-The history is only read, and the store is a throwaway one. Linux and macOS only.
+Each line has the median time, the peak memory, and the time as a multiple of the first line's.
 """
 
 import argparse
-import os
-import statistics
-import subprocess
-import sys
-import time
+import math
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
-_AMNESIA = ("-m", "amnesia")
+from benchmarks.timing import Bench, Results
+
+_BARE = "bare orjson pass, one core"
+_SYNC = "agentsview sync"
 _ONLY_PARSE = """
 import pathlib, orjson
 for path in pathlib.Path.home().rglob("*.jsonl"):
@@ -22,58 +21,48 @@ for path in pathlib.Path.home().rglob("*.jsonl"):
             try: orjson.loads(line)
             except ValueError: pass
 """
-_STEPS = {
-    "bare orjson pass, one core": ("-c", _ONLY_PARSE),
-    "first ingest": (*_AMNESIA, "ingest"),
-    "ingest, nothing new": (*_AMNESIA, "ingest"),
-    "report, 30 days": (*_AMNESIA, "report"),
-    "report, all time": (*_AMNESIA, "report", "--all"),
-    "search": (*_AMNESIA, "search", "fix error"),
-}
-_BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-    """The peak of the largest process."""
-
-
-def cost(arguments: tuple[str, ...], home: Path, store: str) -> Cost:
-    environment = {"HOME": str(home), "AMNESIA_HOME": store, "PATH": os.defpath}
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, *arguments], env=environment, stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"{' '.join(arguments)} failed")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss * _BYTES_PER_RSS_UNIT / 1e6)
+def one_round(
+    bench: Bench, results: Results, agentsview: Path | None, ccusage: Path | None
+) -> None:
+    first = {_BARE: bench.python("-c", _ONLY_PARSE), "first ingest": bench.amnesia("ingest")}
+    again = {"ingest, nothing new": bench.amnesia("ingest")}
+    if ccusage:
+        first["ccusage daily"] = bench.peer(ccusage, "daily", "--offline", "--json")
+    if agentsview:
+        first[_SYNC] = bench.peer(agentsview, "sync")
+    results.take_turns(first)
+    if agentsview and math.isfinite(results.seconds(_SYNC)):
+        again[f"{_SYNC}, nothing new"] = first[_SYNC]
+    results.take_turns(again, rounds=3)
 
 
 def size(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
 
-def main(home: Path, rounds: int) -> None:
-    costs: dict[str, list[Cost]] = {name: [] for name in _STEPS}
-    for _ in range(rounds):
-        with TemporaryDirectory() as store:
-            for name, arguments in _STEPS.items():
-                costs[name].append(cost(arguments, home, store))
-            stored = size(Path(store))
-    seconds = {name: statistics.median(c.seconds for c in found) for name, found in costs.items()}
-    for name, found in costs.items():
-        print(f"{name:<28}{seconds[name]:>7.2f} s{max(c.megabytes for c in found):>7.0f} MB")
-    bare, first, *_ = seconds.values()
-    print(f"A first ingest takes {first / bare:.1f} times the bare pass.")
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("home", type=Path, help="a folder that holds only clients' folders")
+    parser.add_argument("--rounds", type=int, default=3, help="the median of so many is shown")
+    parser.add_argument("--agentsview", type=Path, help="its program; stopped after five minutes")
+    parser.add_argument("--ccusage", type=Path, help="its program")
+    parser.add_argument("--keep", type=Path, help="a new folder, to keep the last store in")
+    options = parser.parse_args()
+    if options.keep and options.keep.exists():
+        parser.error(f"{options.keep} exists")
+    home, results, stored = options.home.resolve(), Results(), 0
+    for remaining in reversed(range(options.rounds)):
+        with TemporaryDirectory() as scratch:
+            bench = Bench(home, Path(scratch))
+            one_round(bench, results, options.agentsview, options.ccusage)
+            stored = size(bench.store)
+            if options.keep and not remaining:
+                shutil.move(bench.store, options.keep)
+    results.show(against=_BARE)
     print(f"The store is {stored / size(home):.1%} of {size(home) / 1e6:,.0f} MB.")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("home", type=Path, help="a folder that holds only clients' folders")
-    parser.add_argument("--rounds", type=int, default=3, help="the median of so many is shown")
-    options = parser.parse_args()
-    main(options.home.resolve(), options.rounds)
+    main()

@@ -1,0 +1,102 @@
+"""Time reports, recall, search and hooks: `python -m benchmarks.answers HOME STORE`.
+
+STORE holds HOME's history, and a copy of it is given the beliefs. Questions are asked in the
+busiest Claude Code project. The last column is a multiple of a bare Python start.
+"""
+
+import argparse
+import asyncio
+import shutil
+import statistics
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import orjson
+
+from benchmarks.text import Writer
+from benchmarks.timing import Bench, Command, Results
+
+_BARE = "bare Python start"
+_MCP_CALLS = 100
+
+
+def busiest(home: Path) -> dict[str, str]:
+    """What a hook is told of a session of middling length, in the folder that has the most."""
+    files = list(home.glob(".claude/projects/*/*.jsonl"))
+    ((folder, _),) = Counter(file.parent for file in files).most_common(1)
+    files = sorted(folder.glob("*.jsonl"), key=lambda file: file.stat().st_size)
+    file = files[len(files) // 2]
+    with file.open("rb") as lines:
+        cwd = next(filter(None, (orjson.loads(line).get("cwd") for line in lines)))
+    return {"session_id": file.stem, "transcript_path": str(file), "cwd": cwd}
+
+
+def quick_commands(bench: Bench, session: dict[str, str], writer: Writer) -> dict[str, Command]:
+    words, project = writer.words(3), Path(session["cwd"]).name
+    told = orjson.dumps({**session, "source": "startup", "prompt": writer.words(20)})
+    hooks = {
+        f"hook, {event}": bench.amnesia("hook", "claude-code", event, stdin=told)
+        for event in ("session-start", "prompt", "stop")
+    }
+    return {
+        _BARE: bench.python("-c", "pass"),
+        **hooks,
+        "recall": bench.amnesia("recall", words, "--project", project),
+        "search": bench.amnesia("search", words),
+        "search --no-ingest": bench.amnesia("search", words, "--no-ingest"),
+    }
+
+
+async def time_tools(bench: Bench, folder: str, writer: Writer) -> None:
+    from mcp import Client, StdioServerParameters  # here, so that it is in no command's peak
+
+    command = bench.amnesia("mcp")
+    program, *arguments = command.arguments
+    server = StdioServerParameters(command=program, args=arguments, env=command.environment)
+    async with Client(server) as client:
+        for tool in ("recall", "search"):
+            times = []
+            for _ in range(_MCP_CALLS):
+                asked, start = {"query": writer.words(3), "folder": folder}, time.perf_counter()
+                if (result := await client.call_tool(tool, asked)).is_error:
+                    sys.exit(str(result.content))
+                times.append((time.perf_counter() - start) * 1000)
+            median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+            print(
+                f"MCP {tool}: median {median:.0f} ms, 95th percentile {slow:.0f} ms, "
+                f"first call {times[0]:.0f} ms"
+            )
+
+
+def main(bench: Bench, beliefs: int, rounds: int) -> None:
+    results, writer, session = Results(), Writer(Random(1)), busiest(bench.home)
+    seeding = bench.python("-m", "benchmarks.beliefs", str(bench.store), str(beliefs))
+    seeding.environment["PYTHONPATH"] = str(Path(__file__).parent.parent)
+    seeding.cost()
+    everything = bench.amnesia("report", "--all")
+    results.take_turns({"report, all time, first": everything})
+    results.take_turns({"report, 30 days": bench.amnesia("report")}, rounds)
+    results.take_turns({"report, all time": everything}, rounds)
+    for _ in range(3 * rounds):
+        results.take_turns(quick_commands(bench, session, writer))
+    results.take_turns({"stuck, all time": bench.amnesia("stuck", "--all")})
+    results.take_turns({"run, first": bench.amnesia("run"), "run, again": bench.amnesia("run")})
+    results.show(against=_BARE)
+    asyncio.run(time_tools(bench, session["cwd"], writer))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("home", type=Path)
+    parser.add_argument("store", type=Path, help="as kept by `benchmarks.run --keep`")
+    parser.add_argument("--beliefs", type=int, default=10_000)
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        copy = Bench(options.home.resolve(), Path(scratch))
+        shutil.copytree(options.store, copy.store)
+        main(copy, options.beliefs, options.rounds)

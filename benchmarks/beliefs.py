@@ -1,0 +1,34 @@
+"""Add made-up beliefs to a throwaway store: `python -m benchmarks.beliefs STORE COUNT`."""
+
+import argparse
+from pathlib import Path
+from random import Random
+
+from amnesia.belief import PERSON, Claim, Origin, Type
+from amnesia.memory.acts import Act, unique_key
+from amnesia.settings import Settings
+from amnesia.store import open_store
+from benchmarks.text import Writer
+
+_SHARE_FOR_EVERYWHERE = 0.1
+
+
+def add_beliefs(folder: Path, count: int) -> None:
+    """All are served. They use the history's words, and a busy project gets more of them."""
+    random = Random(1)
+    writer = Writer(random)
+    with open_store(folder, Settings()) as store, store.writing():
+        projects = store.column("SELECT alias FROM sessions")
+        for _ in range(count):
+            project = None if random.random() < _SHARE_FOR_EVERYWHERE else random.choice(projects)
+            text, kind = writer.words(random.randint(6, 18)), random.choice(list(Type))
+            claim = Claim(text, kind, project, PERSON, origin=Origin.STATED)
+            Act(store, PERSON).claim(unique_key(), claim)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("store", type=Path)
+    parser.add_argument("count", type=int)
+    options = parser.parse_args()
+    add_beliefs(options.store, options.count)
