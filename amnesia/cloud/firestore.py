@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from google.api_core import exceptions
+from google.api_core.retry import Retry
 from google.auth.exceptions import GoogleAuthError, TransportError
 from google.cloud import firestore
 from google.cloud.firestore_v1.base_query import FieldFilter
@@ -22,6 +23,8 @@ Fields = dict[str, Any]
 SECONDS = 30.0
 _CONTROL, _BUNDLES = "amnesia_control", "amnesia_bundles"
 _LOST_THE_RACE = (exceptions.FailedPrecondition, exceptions.AlreadyExists, exceptions.Aborted)
+# With None, a query whose answer breaks off midway raises AttributeError.
+_NO_RETRY = Retry(predicate=lambda _error: False)
 
 
 class Versioned(NamedTuple):
@@ -90,7 +93,7 @@ class Database:
 
     def _run(self, query: Any) -> list[Fields]:  # noqa: ANN401
         with self._explained():
-            found = [snapshot.to_dict() for snapshot in query.get(retry=None, timeout=SECONDS)]
+            found = [snapshot.to_dict() for snapshot in query.get(retry=_NO_RETRY, timeout=SECONDS)]
         self.reads += max(len(found), 1)  # an empty answer is billed as one
         return found
 

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 from freezegun import freeze_time
+from google.api_core.exceptions import ServiceUnavailable
+from google.cloud.firestore_v1.services.firestore import FirestoreClient
 
 from amnesia import sync
 from amnesia.cloud import firestore as database
@@ -261,3 +263,20 @@ def test_three_stores_with_random_changes_converge(machines, seed):  # noqa: C90
         machine.sync()
     assert [machine.sync()["pushed"] for machine in machines] == [0, 0, 0]
     assert machines[0].state() == machines[1].state() == machines[2].state()
+
+
+def test_an_answer_that_breaks_off_midway_only_delays_it(machines, monkeypatch):
+    laptop, desktop, _ = machines
+    laptop.remember("Use pnpm", "--global")
+    laptop.sync()
+    run_query = FirestoreClient.run_query
+
+    def breaking_off(*given, **options):
+        yield next(run_query(*given, **options))
+        raise ServiceUnavailable("Connection reset by peer")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(FirestoreClient, "run_query", breaking_off)
+        assert "cannot be reached" in desktop.do("sync", "--yes", status=1).err
+    desktop.sync()
+    assert list(desktop.beliefs()) == ["Use pnpm"]
