@@ -19,7 +19,7 @@ from amnesia.store import Store, erasure, remote, rows, tombstones
 from amnesia.store.rows import Row
 from amnesia.sync import bundles
 from amnesia.sync.bundles import SESSION, STATE, Part
-from amnesia.sync.withheld import Withheld, identities
+from amnesia.sync.withheld import Withheld, identities, refuse_unknown_names, without_forgotten
 
 if TYPE_CHECKING:
     from amnesia.cloud.firestore import Database, Fields, Versioned
@@ -61,6 +61,7 @@ class Syncer:
         """Returns the counts so far. Each page and batch commits on its own."""
         for _ in range(_MOST_ROUNDS):
             if self._push(self._pull()):
+                refuse_unknown_names(self._store)
                 done, database = self._done, self.database
                 done.reads, done.writes, done.deletes = (
                     database.reads,
@@ -152,9 +153,22 @@ class Syncer:
             yield _Update(name, _differences([], known[name]))
         for row in changed:
             name = bundles.session_name(row["id"])
-            if row["alias"] not in withheld.aliases:
+            if not withheld.keeps(row):
                 parts = bundles.of_session(store, row) if row["started_at"] or known[name] else []
                 yield _Update(name, _differences(parts, known[name]), row)
+            elif known[name] and tombstones.among(
+                store, [event["key"] for event in rows.events(store, row["number"])]
+            ):
+                yield self._scrubbed(name)
+
+    def _scrubbed(self, name: str) -> _Update:
+        """For a session that went up before it was excluded, and to which nothing may be added."""
+        parts: dict[int, Part | None] = {}
+        for document in self.database.bundles_where("name", name):
+            (record,) = bundles.unpack(document["data"])
+            if (kept := without_forgotten(self._store, record)) != record:
+                parts[document["part"]] = bundles.session_part(kept)
+        return _Update(name, parts)
 
     def _commit(
         self, head: "Versioned", documents: "dict[str, Fields | None]", batch: list[_Update]

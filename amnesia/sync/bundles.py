@@ -51,7 +51,11 @@ def tombstone_key(name: str) -> int:
 
 
 def of_session(store: Store, row: Row) -> list[Part]:
-    return [Part(digest(orjson.dumps(record)), [record]) for record in records.session(store, row)]
+    return [session_part(record) for record in records.session(store, row)]
+
+
+def session_part(record: Record) -> Part:
+    return Part(digest(orjson.dumps(record)), [record])
 
 
 def of_state(store: Store, withheld: Withheld) -> dict[str, list[Part]]:

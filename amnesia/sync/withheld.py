@@ -2,7 +2,8 @@
 
 from amnesia.errors import AmnesiaError
 from amnesia.exchange.records import Record
-from amnesia.store import Store, beliefs, projects, remote, rows
+from amnesia.store import Store, beliefs, projects, remote, rows, tombstones
+from amnesia.store.rows import Row
 from amnesia.timeline import digest, hexadecimal
 
 
@@ -18,36 +19,67 @@ def identities(record: Record) -> list[int]:
 
 
 class Withheld:
-    """What is up there already stays in its bundle: it may be another machine's."""
+    """What is up there already stays in its bundle: it may be another machine's.
+
+    While an excluded name is no project's, all that is new stays: a typo must not upload anything.
+    """
 
     def __init__(self, store: Store) -> None:
-        self.aliases = {
-            key for name in store.settings.sync.exclude for key in _aliases(store, name)
-        }
+        found = [_aliases(store, name) for name in store.settings.sync.exclude]
+        self._everything = not all(found)
+        self._aliases = {key for keys in found for key in keys}
         self._sessions: set[str] = set()
         self._beliefs: set[int] = set()
         self._shared: set[int] = set()
-        if self.aliases:
-            self._sessions = {
-                row["id"] for row in rows.sessions(store) if row["alias"] in self.aliases
+        if found:
+            self._sessions = {row["id"] for row in rows.sessions(store) if self.keeps(row)}
+            self._beliefs = {
+                b.key for b in beliefs.with_status(store) if b.project in self._aliases
             }
-            self._beliefs = {b.key for b in beliefs.with_status(store) if b.project in self.aliases}
             self._shared = remote.records(store)
 
+    def keeps(self, session: Row) -> bool:
+        return self._everything or session["alias"] in self._aliases
+
     def allows(self, record: Record) -> bool:
-        if not self.aliases or self._shared.intersection(identities(record)):
+        if self._shared.intersection(identities(record)):
             return True
+        if self._everything:
+            return False
         match record["record"]:
             case "project":
-                return self.aliases.isdisjoint(identities(record))
+                return self._aliases.isdisjoint(identities(record))
             case "change":
                 cited = (item["session"] for item in record["evidence"])
                 return record["belief"] not in self._beliefs and self._sessions.isdisjoint(cited)
         return record["session"] not in self._sessions
 
 
+def refuse_unknown_names(store: Store) -> None:
+    for name in store.settings.sync.exclude:
+        if not _aliases(store, name):
+            raise AmnesiaError(
+                f"exclude under [sync] names {name!r}, which is no project here, so only "
+                "deletions were pushed. Mend or remove it; `amnesia projects` lists them."
+            )
+
+
+def without_forgotten(store: Store, record: Record) -> Record:
+    """A session's record as it went up, less what has been forgotten since."""
+    gone = tombstones.among(store, [event["key"] for event in record["events"]])
+    events = []
+    for event in record["events"]:
+        if event["key"] not in gone:
+            events.append(event)
+        elif gone[event["key"]][0] == "words":
+            events.append(
+                event | {"text": rows.text_of(store, event["key"]) or tombstones.FORGOTTEN}
+            )
+    return record | {"events": events}
+
+
 def _aliases(store: Store, name: str) -> list[int]:
-    """Of every project that has, or ever had, this name or id. A typo must not upload anything."""
+    """Of every project that has, or ever had, this name or id."""
     wanted = projects.without_id(name).casefold()
     found = {
         alias["project"]
@@ -59,9 +91,4 @@ def _aliases(store: Store, name: str) -> list[int]:
             hexadecimal(alias["key"]),
         }
     }
-    if not found:
-        raise AmnesiaError(
-            f"exclude under [sync] names {name!r}, which is no project here, so nothing was "
-            "pushed. Mend or remove it; `amnesia projects` lists them."
-        )
     return [key for project in found for key in projects.aliases_of(store, project)]

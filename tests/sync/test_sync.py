@@ -280,3 +280,25 @@ def test_an_answer_that_breaks_off_midway_only_delays_it(machines, monkeypatch):
         assert "cannot be reached" in desktop.do("sync", "--yes", status=1).err
     desktop.sync()
     assert list(desktop.beliefs()) == ["Use pnpm"]
+
+
+@pytest.mark.parametrize("what", ["belief", "project"])
+def test_what_went_up_before_it_was_excluded_can_be_forgotten(machines, uploaded, what):
+    laptop, desktop, _ = machines
+    session = say(laptop.home, "a", RULE, "hello", cwd="/home/pat/acme")
+    laptop.do("run")
+    settle(laptop, desktop)
+    laptop.configure('[sync]\nexclude = ["acme"]')
+    session.wait(minutes=1).prompt("the merger").write()
+    laptop.do("run")
+    (belief,) = laptop.beliefs().values()
+    laptop.do("forget", belief["id"] if what == "belief" else "acme", "--yes")
+    say(laptop.home, "b", "more on the merger", cwd="/home/pat/acme", day=9)
+
+    # A forgotten project is no longer known by its name, which must not hold its deletion back.
+    laptop.do("sync", status=int(what == "project"))
+    assert b"zanzibar" not in uploaded()
+    assert b"merger" not in uploaded()
+    assert (b"hello" in uploaded()) == (what == "belief")
+    desktop.sync()
+    assert b"zanzibar" not in desktop.stored_bytes()
