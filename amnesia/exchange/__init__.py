@@ -1,5 +1,6 @@
 """A whole store as versioned JSON Lines, out and in again."""
 
+import codecs
 import os
 from collections import Counter
 from collections.abc import Iterator
@@ -47,7 +48,7 @@ def is_export(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        return _HEADER.encode() in file.readline(200)
+        return _HEADER.encode() in file.readline(200).replace(b"\0", b"")  # also as UTF-16
 
 
 def read_export(store: Store, path: Path) -> dict[str, int]:
@@ -64,14 +65,17 @@ def read_export(store: Store, path: Path) -> dict[str, int]:
 
 def _records(path: Path) -> Iterator[shapes.Shape]:
     cure = "Nothing was imported. Export it again, with the same release if you can."
+    is_whole = False
     with path.open("rb") as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
+            if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                raise AmnesiaError(f"{path} is UTF-16 text. Save it as UTF-8.")
             found, fault = decode(line)
             if fault:
                 raise AmnesiaError(f"{path}: line {number} is {fault}. {cure}")
             for record in found:
-                if record.get("record") == _END:
-                    return
+                if is_whole := record.get("record") == _END:
+                    continue  # another export may have been joined to this one
                 if record.get("record") != _HEADER:
                     try:
                         yield checked(record)
@@ -81,4 +85,5 @@ def _records(path: Path) -> Iterator[shapes.Shape]:
                     raise AmnesiaError(
                         f"{path} is from a newer Amnesia. Upgrade, and import it again."
                     )
-    raise AmnesiaError(f"{path} is cut short. {cure}")
+    if not is_whole:
+        raise AmnesiaError(f"{path} is cut short. {cure}")

@@ -38,6 +38,8 @@ def test_it_is_read_back_whole_and_twice_changes_nothing(machines, exported):
     ("damage", "message"),
     [
         (lambda data: data[: data.rindex(b'{"record":"end"')], "cut short"),
+        (lambda data: data + data[: data.rindex(b'{"record":"end"')], "cut short"),
+        (lambda data: data.decode().encode("utf-16"), "Save it as UTF-8"),
         (lambda data: data[:-200], "not valid JSON"),
         (lambda data: data.replace(b'"version":1', b'"version":2'), "newer Amnesia"),
         (lambda data: data.replace(b'"kind":"reply"', b'"kind":7'), "malformed"),
@@ -48,3 +50,12 @@ def test_a_damaged_one_adds_nothing(machines, exported, damage, message):
     exported.write_bytes(damage(exported.read_bytes()))
     assert message in machines[1].do("import", exported, status=1).err
     assert machines[1].sessions() == {}
+
+
+def test_exports_joined_into_one_file_are_all_read(machines, exported, tmp_path):
+    _, desktop, spare = machines
+    desktop.remember("From the desktop", "--global")
+    desktop.do("export", tmp_path / "desktop.jsonl")
+    exported.write_bytes(exported.read_bytes() + (tmp_path / "desktop.jsonl").read_bytes())
+    spare.do("import", exported)
+    assert {"Use bun", "From the desktop"} <= set(spare.beliefs())
