@@ -17,7 +17,7 @@ from amnesia.period import now
 from amnesia.serving.instructions import memory_folders
 from amnesia.settings import Settings
 from amnesia.strip import Stripper
-from amnesia.strip.plain import shorten
+from amnesia.strip.plain import printable, shorten
 from amnesia.wiring import files
 from amnesia.wiring.errors import UneditableError, naming
 
@@ -134,7 +134,7 @@ def _read(path: Path) -> str:
     with naming(path):
         if path.stat().st_size > _MOST_BYTES:
             raise UneditableError(f"is over {phrases.size(_MOST_BYTES)}. Split it, or shorten it.")
-        return files.decoded(path.read_bytes()).replace("\r\n", "\n")
+        return printable(files.decoded(path.read_bytes()))
 
 
 def _included(file: Path) -> Iterator[Path]:

@@ -176,3 +176,11 @@ def test_what_cannot_be_imported_is_explained(amnesia, shop):
     assert "is not an Amnesia export" in amnesia("import", shop.write("a.txt", "a"), status=2).err
     amnesia.configure(f"exclude = ['{shop.folder}']")
     assert "`exclude`" in amnesia("import", status=2).err
+
+
+@pytest.mark.parametrize("line_end", ["\r", "\r\n", "\x1b[0m\n\x1b[1m"])
+def test_saving_a_file_another_way_changes_no_belief(amnesia, rules, shop, line_end):
+    amnesia("import")
+    file = shop.folder / rules
+    file.write_bytes(file.read_bytes().replace(b"\n", line_end.encode()))
+    assert counts(amnesia) == [0, 0, 0]
