@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
+from amnesia.strip import Stripper
 from amnesia.timeline import SECOND
 
 Record = dict[str, Any]
@@ -15,6 +16,11 @@ _LARGEST_COUNT = 10**12
 
 def string(value: object) -> str:
     return value if isinstance(value, str) else ""
+
+
+def label(value: object) -> str:
+    """A name that a reader keeps in its state, which is stored as it is."""
+    return Stripper().label(string(value))
 
 
 def mapping(value: object) -> Record:

@@ -11,7 +11,16 @@ from amnesia.adapters.calls import call_event, finish, remember
 from amnesia.adapters.claude_code import layout, prompts
 from amnesia.adapters.claude_code.queue import PromptQueue
 from amnesia.adapters.contract import Source
-from amnesia.adapters.fields import Record, blocks, count, mapping, moment, plain_text, string
+from amnesia.adapters.fields import (
+    Record,
+    blocks,
+    count,
+    label,
+    mapping,
+    moment,
+    plain_text,
+    string,
+)
 from amnesia.adapters.growing import GrowingReader, ReaderState, UnreadableRecordError
 from amnesia.adapters.turns import SLASH_COMMAND
 from amnesia.lazy import pattern
@@ -100,7 +109,7 @@ class Reader(GrowingReader[State]):
         named = string(record.get("sessionId"))
         state.native_id = state.native_id or named
         if state.launcher is None:
-            state.launcher = _launcher(record)
+            state.launcher = label(_launcher(record))
         if session.secondhand or record.get("isSidechain") is True:
             return True
         session.branch = string(record.get("gitBranch")) or session.branch

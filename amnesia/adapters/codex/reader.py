@@ -14,7 +14,7 @@ from amnesia.adapters.codex.replay import Replay
 from amnesia.adapters.codex.tools import Tools, ToolState
 from amnesia.adapters.codex.usage import Usage, UsageState, is_window_full
 from amnesia.adapters.contract import Source
-from amnesia.adapters.fields import Record, count, mapping, moment, plain_text, string
+from amnesia.adapters.fields import Record, count, label, mapping, moment, plain_text, string
 from amnesia.adapters.growing import GrowingReader, ReaderState
 from amnesia.timeline import SECOND, Bookmark, Event, Kind, digest
 
@@ -221,7 +221,7 @@ class Reader(GrowingReader[State]):
         self.session.add(Event(self._key(at, identity), kind, at, subagent=self.state.subagent))
 
     def _turn_context(self, context: Record, _at: int) -> None:
-        self.state.usage.model = string(context.get("model")) or self.state.usage.model
+        self.state.usage.model = label(context.get("model")) or self.state.usage.model
         self.session.folder = self.session.folder or string(context.get("cwd"))
 
     def _turn_started(self, _event: Record, _at: int) -> None:

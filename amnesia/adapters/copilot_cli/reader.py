@@ -7,7 +7,7 @@ from pathlib import Path
 from amnesia.adapters.calls import call_event, finish, remember
 from amnesia.adapters.contract import Source
 from amnesia.adapters.copilot_cli import EVENTS, NAME
-from amnesia.adapters.fields import Record, count, integer, mapping, moment, records, string
+from amnesia.adapters.fields import Record, count, integer, label, mapping, moment, records, string
 from amnesia.adapters.growing import GrowingReader, ReaderState
 from amnesia.adapters.turns import Tools, Turn, counted, outcome
 from amnesia.lazy import pattern
@@ -80,12 +80,12 @@ class Reader(GrowingReader[State]):
     def _start(self, turn: Turn, data: Record) -> None:
         state, context = self.state, mapping(data.get("context"))
         state.native_id, state.opened_at = string(data.get("sessionId")), turn.at
-        state.model = string(data.get("selectedModel"))
+        state.model = label(data.get("selectedModel"))
         self.session.folder = string(context.get("cwd"))
         self.session.branch = string(context.get("branch"))
 
     def _model_change(self, _turn: Turn, data: Record) -> None:
-        self.state.model = string(data.get("newModel"))
+        self.state.model = label(data.get("newModel"))
 
     def _system(self, turn: Turn, data: Record) -> None:
         if self.state.headless is None and not turn.subagent:
