@@ -1,6 +1,7 @@
 """Programs that do the same job, among which a project settles on one."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -10,8 +11,14 @@ class ToolKind(NamedTuple):
     """For a whole program as it is stored. Its first group, if it has one, is the choice."""
 
     def among(self, programs: frozenset[str]) -> frozenset[str]:
-        found = filter(None, (re.fullmatch(self.pattern, program) for program in programs))
-        return frozenset(match[match.lastindex or 0] for match in found)
+        return frozenset(filter(None, [_choice(self.pattern, program) for program in programs]))
+
+
+@lru_cache(maxsize=1 << 14)
+def _choice(pattern: str, program: str) -> str:
+    """Cached, since thousands of sessions run the same few programs."""
+    match = re.fullmatch(pattern, program)
+    return match[match.lastindex or 0] if match else ""
 
 
 _NODE = "(?:npm|pnpm|yarn|bun|deno)(?: run| task)?"
