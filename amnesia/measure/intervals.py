@@ -12,9 +12,15 @@ def spans(moments: pl.DataFrame, idle_limit: int) -> pl.DataFrame:
     moments  | |  |       |        | |
     spans    ======                ===      a lone moment makes none
     """
-    points = moments.select("session", start="at", end="at")
-    runs = _runs(points, ["session"], idle_limit)
-    return _merged(runs, ["session"]).filter(LENGTH > 0)
+    # There are millions, so only the ends of runs are picked out, and nothing is grouped.
+    at, session = pl.col("at"), pl.col("session")
+    begins = ((at.diff() > idle_limit) | (session != session.shift())).fill_null(value=True)
+    ends = begins.shift(-1, fill_value=True)
+    return (
+        moments.sort("session", "at")
+        .select(session.filter(begins), start=at.filter(begins), end=at.filter(ends))
+        .filter(LENGTH > 0)
+    )
 
 
 def union(intervals: pl.DataFrame, *by: str) -> pl.DataFrame:

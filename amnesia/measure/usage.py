@@ -29,7 +29,8 @@ class ModelTokens:
 
 
 def programs(window: Window) -> Fact[list[Program]]:
-    calls = window.events.filter(pl.col("programs") != "", ~has_outcome(Outcome.REFUSED))
+    events = window.events.select("session", "programs", "outcome")
+    calls = events.filter(pl.col("programs") != "", ~has_outcome(Outcome.REFUSED))
     ranked = (
         calls.select("session", program=pl.col("programs").str.split(LIST_SEPARATOR))
         .explode("program")
@@ -47,6 +48,7 @@ def programs(window: Window) -> Fact[list[Program]]:
 
 def tokens(window: Window, *, automated: bool = False) -> Fact[list[ModelTokens]]:
     events = window.automated_events if automated else window.events
+    events = events.select("session", "model", *TOKEN_COLUMNS)
     responses = events.filter(pl.sum_horizontal(TOKEN_COLUMNS) > 0)
     by_model = (
         responses.group_by(pl.col("model").replace("", None))

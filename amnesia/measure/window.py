@@ -147,7 +147,9 @@ class Window:
 
     def _events(self, *, automated: bool) -> pl.DataFrame:
         sessions = self.frames.sessions.filter(pl.col("automated") == automated)
-        return self.frames.events.filter(self._within).join(sessions, on="session", how="semi")
+        # Unlike a join, a filter that keeps every row copies none.
+        chosen = pl.col("session").is_in(sessions["session"].implode())
+        return self.frames.events.filter(self._within, chosen)
 
     def _spans(self, *, automated: bool) -> pl.DataFrame:
         spans = self.frames.spans.filter(pl.col("automated") == automated)
