@@ -7,10 +7,12 @@ import orjson
 
 from amnesia.store.database import Store, json_list
 
-_IN_SCOPE = """(:project IS NULL AND :client IS NULL OR +session IN (
-    SELECT number FROM sessions LEFT JOIN aliases ON key = alias
-    WHERE (:project IS NULL OR project = :project) AND client = coalesce(:client, client)
-)) AND +at >= :start AND +at < :end"""
+_SESSIONS = """SELECT number FROM sessions LEFT JOIN aliases ON aliases.key = alias
+    WHERE (:project IS NULL OR project = :project) AND client = coalesce(:client, client)"""
+_SCOPE = "(:project IS NULL AND :client IS NULL OR {}) AND +at >= :start AND +at < :end"
+# Listing a scope's sessions pays when every turn is read, but not for a few of them.
+_SCAN_SCOPE = _SCOPE.format(f"+session IN ({_SESSIONS})")
+_IN_SCOPE = _SCOPE.format(f"EXISTS ({_SESSIONS} AND sessions.number = session)")
 _BESIDE = """(SELECT json_group_array(number) FROM (
     SELECT number FROM events WHERE session = turn.session AND text != ''
         AND at {0}= turn.at AND (at != turn.at OR number {0} turn.number)
@@ -79,7 +81,7 @@ def matching(store: Store, expression: str, scope: Scope, most: int, typed: str 
 def containing(store: Store, typed: str, scope: Scope, most: int) -> list[int]:
     """It reads every turn: punctuation and the middle of a word are not in the index."""
     return store.column(
-        f"SELECT number FROM events WHERE text != '' AND {_IN_SCOPE} AND {_holds(typed)}"  # noqa: S608
+        f"SELECT number FROM events WHERE text != '' AND {_SCAN_SCOPE} AND {_holds(typed)}"  # noqa: S608
         " ORDER BY number DESC LIMIT :most",
         {**scope._asdict(), "most": most, "typed": typed.casefold()},
     )
@@ -95,7 +97,7 @@ def first_within(store: Store, numbers: Sequence[int], scope: Scope, most: int) 
 
 def all_within(store: Store, scope: Scope) -> list[int]:
     (listed,) = store.column(
-        f"SELECT json_group_array(number) FROM events WHERE text != '' AND {_IN_SCOPE}",  # noqa: S608
+        f"SELECT json_group_array(number) FROM events WHERE text != '' AND {_SCAN_SCOPE}",  # noqa: S608
         scope._asdict(),
     )
     return orjson.loads(listed)  # type: ignore[no-any-return]
