@@ -56,17 +56,21 @@ class Answer:
 class Conversation:
     store: Store
     models: Models
-    folder: str
+    scope: str | int | None
+    """A folder, a project's key, or None for everywhere."""
     zone: Zone
     limits: Limits = field(default_factory=Limits)
     earlier: list[Message] = field(default_factory=list)
     """Questions and their answers, without the calls between."""
 
     def ask(self, question: str) -> Answer:
-        stripper = Stripper((self.folder,), self.store.settings.keep_relative_paths)
+        stripper = Stripper(
+            (self.scope,) if isinstance(self.scope, str) else (),
+            self.store.settings.keep_relative_paths,
+        )
         question = stripper.text(question)
         said = [message for message in (*self.earlier, question) if isinstance(message, str)]
-        toolbox, answer = Toolbox(self.store, self.folder, said), Answer()
+        toolbox, answer = Toolbox(self.store, self.scope, said), Answer()
         try:
             reply = self._loop(question, toolbox, answer)
         except BadAnswerError as error:

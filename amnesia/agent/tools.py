@@ -27,7 +27,7 @@ class Toolbox:
     """For one question. `said` is all that the person has typed in the conversation."""
 
     store: Store
-    folder: str
+    scope: str | int | None
     said: list[str]
     written: list[Belief] = field(default_factory=list)
     inherited: list[Belief] = field(default_factory=list)
@@ -35,7 +35,7 @@ class Toolbox:
 
     @property
     def project(self) -> int | None:
-        return project_at(self.store, self.folder)
+        return project_at(self.store, self.scope) if isinstance(self.scope, str) else self.scope
 
     def run(self, call: Call) -> dict[str, Any]:
         if call.name not in _TOOLS:
@@ -100,7 +100,7 @@ class _Remember(_Arguments):
             toolbox.store,
             self.text,
             author=AUTHOR,
-            scope=None if self.everywhere else toolbox.folder or None,
+            scope=None if self.everywhere else toolbox.scope or None,
             kind=self.type,
             proof=toolbox.proof(self.text, self.quote),
         )

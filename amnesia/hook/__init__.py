@@ -23,7 +23,7 @@ class Answer:
 
     def __init__(self, client: str, event: str) -> None:
         self.client, self.event = client, event
-        self.deadline = time.monotonic() + float(os.environ.get("AMNESIA_HOOK_SECONDS") or SECONDS)
+        self.deadline = time.monotonic() + _seconds()
         self.text = ""
         self._finishing = threading.Lock()
 
@@ -81,3 +81,8 @@ def _home() -> Path:
     from amnesia.settings import amnesia_home
 
     return amnesia_home()
+
+
+def _seconds() -> float:
+    given = os.environ.get("AMNESIA_HOOK_SECONDS", "")
+    return float(given) if given.isascii() and given.replace(".", "", 1).isdigit() else SECONDS

@@ -2,6 +2,8 @@
 
 import ipaddress
 import os
+import signal
+import sys
 import threading
 import time
 from contextlib import suppress
@@ -37,6 +39,7 @@ def serve(host: str) -> None:
         raise AmnesiaError("Set AMNESIA_ALLOWED_HOSTS to the host names at which this is reached.")
     if not (port.isdecimal() and int(port) < 1 << 16):
         raise AmnesiaError(f"PORT is {port!r}. Make it a port's number.")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that the store is removed
     with throwaway_home():
         app = WriteThrough(create_app(token, hosts or [f"127.0.0.1:{port}", f"localhost:{port}"]))
         app.sync()
@@ -86,7 +89,7 @@ class WriteThrough:
             if held and held[0]["status"] < _FIRST_REFUSAL:
                 await run_in_threadpool(self.sync)
         except AmnesiaError as error:
-            await JSONResponse({"detail": f"It may not be saved. {error}"}, 503)(
+            await JSONResponse({"error": f"It may not be saved. {error}"}, 503)(
                 scope, receive, send
             )
             return

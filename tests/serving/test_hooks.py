@@ -49,6 +49,10 @@ def test_a_brief_glued_to_the_prompt_is_not_taken_for_the_prompt(amnesia, told):
     assert ("Deploy with helm" in said, "Invoices" in said) == (True, False)
 
 
+def test_a_mistyped_deadline_does_no_harm(hook):
+    assert hook("prompt", seconds="1s") == ""
+
+
 def test_with_no_store_nothing_is_said_or_made(amnesia, hook):
     assert hook("session-start") == ""
     assert not amnesia.folder.exists()

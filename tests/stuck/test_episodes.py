@@ -120,4 +120,4 @@ def test_the_demo_has_one_episode(amnesia, day):
 def test_a_hook_can_afford_the_import():
     code = "import sys, amnesia.stuck; print(*(m for m in sys.modules if 'amnesia.' in m))"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {name.split(".")[1] for name in loaded} == {"stuck", "language", "timeline"}
+    assert {name.split(".")[1] for name in loaded} == {"stuck", "language", "lazy", "timeline"}

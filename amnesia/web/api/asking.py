@@ -15,7 +15,7 @@ from amnesia.memory.recall import recall
 from amnesia.memory.views import BeliefView
 from amnesia.model import Models
 from amnesia.opening import own_store
-from amnesia.web.reading import folder_of, project_key, zone_of
+from amnesia.web.reading import project_key, zone_of
 from amnesia.web.site import Site, ThisSite
 
 router = APIRouter()
@@ -68,7 +68,7 @@ def ask(asked: Question, site: ThisSite) -> Answered:
         project = project_key(store, asked.project)
         if has_key := models.has_credentials:
             _require_consent(models, given=asked.consent)
-            talk = Conversation(store, models, folder_of(store, project), zone, Limits(asked.steps))
+            talk = Conversation(store, models, project, zone, Limits(asked.steps))
             answer = _go_on(site, name, talk, asked.question)
         else:
             found = recall(store, asked.question, project, _MOST_RECALLED)

@@ -74,7 +74,7 @@ def show(session: str) -> Shown:
         found = browse.conversation(store, session, zone)
         stored = history.session(store, found.session.id)
         stuck = episodes_of(store, stored, zone) if stored else []
-    return Shown(found.session, found.resume, found.events, stuck)
+    return Shown(found.session, found.resume, found.events, found.pruned, stuck)
 
 
 @router.get("/search")
