@@ -54,6 +54,9 @@ def test_wrong_usage_names_the_cure(amnesia, options, message):
         ('exclude = "~/x"', "a list of folders"),
         ("[roots]\nclaude = []", "Did you mean claude-code?"),
         (r'exclude = ["C:\Users\pat"]', "single quotes"),
+        (r'exclude = ["D:\temp"]', "single quotes"),
+        ('[roots]\ncodex = ["D:\\backup"]', "single quotes"),
+        ("[model]\nidle_minutes = 5", "Move it above the first [heading]"),
         ('timezone = "Mars/Olympus"', "timezone"),
     ],
 )
@@ -70,6 +73,11 @@ def test_settings_are_read_as_windows_saves_them(amnesia, encoding):
     toml = '# café\r\ntimezone = "Asia/Tokyo"\r\n'
     (amnesia.folder / "config.toml").write_bytes(toml.encode(encoding))
     assert amnesia.json("report")["timezone"] == "Asia/Tokyo"
+
+
+def test_the_default_database_can_be_named(amnesia):
+    amnesia.configure('[sync]\ndatabase = "(default)"')
+    assert amnesia.beliefs() == {}
 
 
 def test_the_version(amnesia):
