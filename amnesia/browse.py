@@ -15,6 +15,7 @@ from amnesia.store import Store, history
 from amnesia.store.folders import Folder
 from amnesia.store.folders import load as load_folders
 from amnesia.store.history import StoredSession
+from amnesia.store.pruning import is_pruned
 from amnesia.store.search import Scope
 from amnesia.timeline import LIST_SEPARATOR, Kind, StrippedEvent
 
@@ -54,6 +55,7 @@ class Conversation:
     session: SessionSummary
     resume: str
     events: list[ShownEvent]
+    pruned: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +79,8 @@ def conversation(store: Store, part_of_id: str, zone: Zone) -> Conversation:
     session = history.find_session(store, part_of_id)
     (summary,) = _summaries(store, [session], zone)
     events = [_shown(e, zone) for e in history.events(store, session) if e.kind != Kind.USAGE]
-    return Conversation(summary, _resume_command(session, load_folders(store.home)), events)
+    resume = _resume_command(session, load_folders(store.home))
+    return Conversation(summary, resume, events, is_pruned(store, session))
 
 
 def find_turns(  # noqa: PLR0913

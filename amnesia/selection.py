@@ -10,6 +10,9 @@ from amnesia.store import Store, history, projects
 from amnesia.store.history import StoredSession
 from amnesia.store.projects import Project
 
+MADE_UP = "made-up"
+"""A file beside the demo's store, so that no report or card of it can pass for someone's."""
+
 
 @dataclass(frozen=True, slots=True)
 class Selection:
@@ -18,6 +21,7 @@ class Selection:
     client: str | None
     sessions: list[StoredSession]
     """Those of the project and client, of any date."""
+    made_up: bool = False
 
 
 def select(
@@ -31,7 +35,8 @@ def select(
     chosen = None if project is None else projects.find(store, project)
     client = None if client is None else find_client(client)
     sessions = history.sessions(store, project=chosen.key if chosen else None, client=client)
-    return Selection(options.resolve(zone, history.extent(sessions)), chosen, client, sessions)
+    period = options.resolve(zone, history.extent(sessions))
+    return Selection(period, chosen, client, sessions, (store.home / MADE_UP).exists())
 
 
 def find_client(wanted: str) -> str:

@@ -24,6 +24,7 @@ class Card:
     client: str | None
     one_project: bool
     """Whether the history was narrowed to a project, which the card admits without naming it."""
+    demo: bool
     style: Style | None
     sessions: int
     prompts: int
@@ -66,6 +67,7 @@ def build(store: Store, selection: Selection, *, with_projects: bool = False) ->
         until=period.last,
         client=selection.client,
         one_project=selection.project is not None,
+        demo=selection.made_up,
         style=style,
         sessions=conversation.sessions(window).value or 0,
         prompts=conversation.prompts(window).value or 0,

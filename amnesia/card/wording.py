@@ -41,6 +41,7 @@ def reasons(card: Card) -> tuple[str, str]:
 
 def scope(card: Card) -> str:
     parts = (
+        "Made-up demo" if card.demo else None,
         phrases.days(card.since, card.until),
         card.client and f"{_label(card.client)} only",
         "one project" if card.one_project else None,

@@ -60,7 +60,7 @@ def ask(
 
 def _without_a_model(conversation: Conversation, question: str, as_json: bool) -> None:
     store = conversation.store
-    found = recall.recall(store, question, project_at(store, conversation.folder), _MOST_RECALLED)
+    found = recall.recall(store, question, project_at(store, working_folder()), _MOST_RECALLED)
     lines = [f"{belief.text} [{belief.short_id}]" for belief in found]
     answer = Answer("\n".join(lines) or "Nothing known here answers that.", cited=found)
     if as_json:

@@ -19,13 +19,17 @@ def answer(question: str) -> str | None:
     return line.strip() if line else None
 
 
+def agrees(question: str) -> bool:
+    return (answer(f"{question} [y/N]") or "").lower() in {"y", "yes"}
+
+
 def require_yes(question: str, *, yes: bool, otherwise: str) -> None:
     """Only a terminal is asked: what comes down a pipe is nobody's consent."""
     if yes:
         return
     if not (sys.stdin and sys.stdin.isatty()):
         raise AmnesiaError(f"{otherwise} To go ahead without being asked, add --yes.")
-    if (answer(f"{question} [y/N]") or "").lower() not in {"y", "yes"}:
+    if not agrees(question):
         raise AmnesiaError(otherwise)
 
 

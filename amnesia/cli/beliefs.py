@@ -12,7 +12,7 @@ from amnesia.anchors.scan import keep_current
 from amnesia.belief import CURRENT, Origin, Status, Type
 from amnesia.cli import output
 from amnesia.cli.opening import opened
-from amnesia.cli.options import BeliefId, Demo, Everywhere, Json, Limit, ProjectName, chosen_zone
+from amnesia.cli.options import BeliefId, Demo, Json, Limit, ProjectName, chosen_zone
 from amnesia.errors import UsageError
 from amnesia.memory import recall as ranking
 from amnesia.memory import views
@@ -23,21 +23,28 @@ from amnesia.store import Store, projects
 from amnesia.store.beliefs import find, with_status
 
 _NONE_YET = "No beliefs yet. `amnesia run` learns from your history; `amnesia remember` saves one."
+_NO_MATCH = "No belief matches. Leave out a filter, or try another --status."
+_NOT_HERE = (
+    "Nothing known here answers that. --project asks of another project, and `amnesia search` "
+    "looks in the sessions."
+)
 
 
 def beliefs(
     kind: Annotated[
-        Type | None, Option("--type", case_sensitive=False, help="Only this type.")
+        Type | None, Option("--type", metavar="TYPE", case_sensitive=False, help="Only this type.")
     ] = None,
     origin: Annotated[Origin | None, Option(case_sensitive=False, help="Only this origin.")] = None,
     status: Annotated[
         list[Status] | None,
-        Option(case_sensitive=False, help="Repeatable. Default: active and suggested."),
+        Option(case_sensitive=False, help="Instead of active and suggested. Repeatable."),
     ] = None,
     tag: Annotated[str | None, Option("--tag", metavar="TAG", help="Only with this tag.")] = None,
     stale: Annotated[bool, Option("--stale", help="Only those whose code has changed.")] = False,
     project: ProjectName = None,
-    everywhere: Everywhere = False,
+    everywhere: Annotated[
+        bool, Option("--global", help="Only those that hold in every project.")
+    ] = False,
     as_json: Json = False,
     demo: Demo = False,
 ) -> None:
@@ -55,9 +62,10 @@ def beliefs(
             from amnesia.cli import belief_listings
 
             belief_listings.print_by_project(found)
-            offer_review(store)
+            if not demo:
+                offer_review(store)
         else:
-            output.warn("No belief matches those filters." if with_status(store) else _NONE_YET)
+            output.warn(_NO_MATCH if with_status(store) else _NONE_YET)
 
 
 def recall(
@@ -69,7 +77,7 @@ def recall(
     as_json: Json = False,
     demo: Demo = False,
 ) -> None:
-    """Ask what is known about something, in this folder's project and everywhere."""
+    """Find what is believed about something, in this folder's project and everywhere."""
     zone = chosen_zone(None, demo=demo)
     with _checked(zone, demo) as store:
         key = projects.find(store, project).key if project else project_at(store, working_folder())
@@ -81,8 +89,7 @@ def recall(
 
             belief_listings.print_beliefs(found)
         else:
-            elsewhere = "Nothing known here answers that. `amnesia search` looks in the sessions."
-            output.warn(elsewhere if with_status(store, CURRENT) else _NONE_YET)
+            output.warn(_NOT_HERE if with_status(store, CURRENT) else _NONE_YET)
 
 
 def why(belief: BeliefId, as_json: Json = False, demo: Demo = False) -> None:

@@ -6,7 +6,7 @@ from typer import Argument
 
 from amnesia import browse
 from amnesia.cli import output
-from amnesia.cli.opening import no_history, opened
+from amnesia.cli.opening import how_to_read, no_history, opened
 from amnesia.cli.options import (
     ClientName,
     Demo,
@@ -15,6 +15,7 @@ from amnesia.cli.options import (
     NoIngest,
     ProjectName,
     Scope,
+    SessionId,
     TimeZone,
     chosen_zone,
     scoped,
@@ -36,10 +37,11 @@ def sessions(scope: Scope, as_json: Json = False) -> None:
         from amnesia.cli import listings
 
         listings.print_sessions(listed)
+        output.warn(how_to_read(len(listed), "session", demo=scope.demo))
 
 
 def show(
-    session: Annotated[str, Argument(help="A session's id, or any unambiguous part of it.")],
+    session: SessionId,
     as_json: Json = False,
     tz: TimeZone = None,
     no_ingest: NoIngest = False,

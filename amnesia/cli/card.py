@@ -38,7 +38,7 @@ def card(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Export your Working Style Card, with no prompt text or project names."""
+    """Draw your Working Style Card. It has no prompt text or project names."""
     file = out or (None if as_json else _DEFAULT_FILE)
     if file and file.suffix.lower() not in _SUFFIXES:
         raise UsageError(f"The name after --out must end in .png, .svg or .md, unlike {file}.")

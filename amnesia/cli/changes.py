@@ -13,7 +13,7 @@ from amnesia.anchors.checkout import Checkout
 from amnesia.belief import PERSON, Belief, Status, Type
 from amnesia.cli import asking, output
 from amnesia.cli.opening import opened
-from amnesia.cli.options import BeliefId, Everywhere, Json, ProjectName, chosen_zone
+from amnesia.cli.options import BeliefId, Json, ProjectName, chosen_zone
 from amnesia.errors import AmnesiaError, UsageError
 from amnesia.ingest.places import Place
 from amnesia.memory import commands, views
@@ -26,14 +26,19 @@ if TYPE_CHECKING:
 
 def remember(
     text: Annotated[list[str], Argument(help="One thing that your agents should know.")],
-    everywhere: Everywhere = False,
+    everywhere: Annotated[bool, Option("--global", help="For every project.")] = False,
     project: Annotated[
         str | None, Option(metavar="NAME", help="For this project, not this folder's.")
     ] = None,
     kind: Annotated[
-        Type | None, Option("--type", case_sensitive=False, help="Default: from its wording.")
+        Type | None,
+        Option(
+            "--type", metavar="TYPE", case_sensitive=False, help="Otherwise its wording decides."
+        ),
     ] = None,
-    tag: Annotated[list[str] | None, Option("--tag", metavar="TAG", help="Repeatable.")] = None,
+    tag: Annotated[
+        list[str] | None, Option("--tag", metavar="TAG", help="Tag it. Repeatable.")
+    ] = None,
     topic: Annotated[
         str, Option(metavar="NAME", help="Saving the same topic again updates the belief.")
     ] = "",
@@ -102,7 +107,7 @@ def confirm(belief: BeliefId, as_json: Json = False) -> None:
 
 def undo(
     belief: Annotated[
-        str | None, Argument(metavar="[ID]", help="Undo the last change to this belief.")
+        str | None, Argument(metavar="ID", help="Undo the last change to this belief.")
     ] = None,
     as_json: Json = False,
 ) -> None:

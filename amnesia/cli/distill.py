@@ -17,6 +17,7 @@ from amnesia.store import Store, distilled
 if TYPE_CHECKING:
     from amnesia.distill import Distilled
 
+_NOTHING_DUE = "Nothing to read. A session is due once it has been quiet for 30 minutes."
 _WHAT_IS_SENT = (
     "Amnesia would send your prompts and parts of your agents' replies as they are stored (without "
     "code, secrets or absolute paths), the names of projects and of commands that failed, and its "
@@ -79,6 +80,9 @@ def _print_plan(store: Store, models: Models, as_json: bool) -> None:
     counts = {"added": 0, "dropped": 0, "requests": 0, "estimated_tokens": tokens}
     for reply in [{**counts, "planned": plan}] if as_json else [entry.request for entry in plan]:
         output.as_json(reply)
+    if not plan:
+        output.warn(f"Nothing was sent. {_NOTHING_DUE}")
+        return
     sessions = phrases.counted(sum(entry.sessions for entry in plan), "session")
     (output.warn if as_json else output.say)(
         f"Nothing was sent. {phrases.counted(len(plan), 'request')} of about {tokens:,} tokens in "
@@ -88,7 +92,7 @@ def _print_plan(store: Store, models: Models, as_json: bool) -> None:
 
 def _summary(done: "Distilled") -> str:
     if not (done.requests or done.waiting or done.given_up):
-        return "Nothing to read. A session is due once it has been quiet for 30 minutes."
+        return _NOTHING_DUE
     reasons = ", ".join(f"{n} {why}" for why, n in done.dropped_because.most_common())
     read = " in ".join(map(phrases.counted, (done.sessions, done.requests), ("session", "request")))
     dropped = f"{done.dropped} dropped" + f" ({reasons})" * bool(reasons)

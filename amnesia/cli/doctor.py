@@ -77,7 +77,7 @@ def _clients(checkup: Checkup) -> list[tuple[str, list[str]]]:
         if check.sessions or any(root.exists for root in check.roots):
             sections.append((label, _client(check, checkup)))
         else:
-            absent.append(f"{label}, {', '.join(root.path for root in check.roots)}: not there")
+            absent.append(f"{label}: {', '.join(root.path for root in check.roots)}")
     return sections + [("Not found", absent)] * bool(absent)
 
 

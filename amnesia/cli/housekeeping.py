@@ -1,4 +1,4 @@
-"""`amnesia prune`, `pin` and `unpin`."""
+"""`amnesia prune` and `pin`."""
 
 from typing import Annotated
 
@@ -8,13 +8,12 @@ from amnesia import phrases, pruning
 from amnesia.cli import output
 from amnesia.cli.opening import opened
 from amnesia.cli.options import Json, ProjectName
-from amnesia.errors import AmnesiaError
+from amnesia.errors import AmnesiaError, UsageError
 from amnesia.period import now
 from amnesia.store import health, projects
 from amnesia.store import pruning as marks
 from amnesia.timeline import DAY
 
-_SESSION_HELP = "A session's id, or any unambiguous part."
 _REASONS = {
     "newest": f"among the newest {pruning.NEWEST_KEPT}",
     "pinned": "pinned",
@@ -58,26 +57,25 @@ def prune(
 
 def pin(
     session: Annotated[
-        str | None, Argument(help=f"{_SESSION_HELP} Without one, pinned sessions are listed.")
+        str | None,
+        Argument(help="Any unambiguous part of its id. Without one, the pinned are listed."),
     ] = None,
+    remove: Annotated[bool, Option("--remove", help="Let it be pruned again.")] = False,
     as_json: Json = False,
 ) -> None:
     """Keep a session's text from being pruned."""
-    with opened(catch_up=session is not None) as store:
+    if remove and session is None:
+        raise UsageError("Give the session to unpin. `amnesia pin` lists them.")
+    with opened(catch_up=not (remove or session is None)) as store:
         if session is None:
             said = "\n".join(marks.pinned(store)) or "Nothing is pinned. Give a session's id."
+        elif remove:
+            said = f"{pruning.pin(store, session, to=False).id} is not pinned now."
         else:
             found = pruning.pin(store, session, to=True)
             late = " What was pruned from it before does not come back."
             said = f"Pinned {found.id}.{late * marks.is_pruned(store, found)}"
         output.reply({"pinned": marks.pinned(store)}, said, as_json)
-
-
-def unpin(session: Annotated[str, Argument(help=_SESSION_HELP)], as_json: Json = False) -> None:
-    """Let a pinned session be pruned again."""
-    with opened(catch_up=False) as store:
-        found = pruning.pin(store, session, to=False)
-        output.reply({"pinned": marks.pinned(store)}, f"{found.id} is not pinned now.", as_json)
 
 
 def _in_words(plan: pruning.Plan, days: int, freed: int | None) -> str:

@@ -74,7 +74,6 @@ def print_sessions(sessions: Sequence[SessionSummary]) -> None:
         for session, short_id in zip(sessions, _short_ids(sessions), strict=True)
     ]
     print_rows(("Id", "Started", "Client", "Project", "Prompts", "Title"), rows)
-    output.warn(f"{phrases.counted(len(sessions), 'session')}. Read one with `amnesia show ID`.")
 
 
 def _short_ids(sessions: Sequence[SessionSummary]) -> list[str]:
@@ -89,7 +88,7 @@ def print_conversation(conversation: Conversation) -> None:
     console, session = output.console(), conversation.session
     console.print(session.title or session.id, style="bold")
     about = (
-        session.id,
+        session.title and session.id,
         session.project,
         session.branch,
         phrases.counted(session.prompts, "prompt"),
@@ -97,6 +96,8 @@ def print_conversation(conversation: Conversation) -> None:
         session.forked_from and f"forked from {session.forked_from}",
     )
     console.print(" · ".join(filter(None, about)), style="dim")
+    if conversation.pruned:
+        console.print("Pruned: `amnesia prune` dropped most of its text.", style="yellow")
     for day, events in groupby(conversation.events, lambda event: event.at[:10]):
         console.print(f"\n{day}", style="bold")
         for at, speaker, text in _turns(events):

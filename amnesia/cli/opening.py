@@ -58,6 +58,10 @@ def ingest_aloud(store: Store) -> Ingested:
     return ingested
 
 
+def how_to_read(count: int, noun: str, *, demo: bool) -> str:
+    return f"{phrases.counted(count, noun)}. Read one with `amnesia show ID{' --demo' * demo}`."
+
+
 def no_history(settings: Settings) -> str:
     """Where Amnesia looked, and what to try next."""
     if next(discover(settings, lambda _error: None), None):

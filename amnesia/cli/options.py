@@ -9,13 +9,14 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from amnesia.adapters import CLIENTS
 from amnesia.cli.opening import opened
 from amnesia.opening import load_home
 from amnesia.period import DEFAULT_DAYS, PeriodOptions, Zone, parse_day
 from amnesia.selection import Selection, select
 from amnesia.store import Store
 
-_SCOPE = "Which history"
+_SCOPE = "Scope"
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 NoIngest = Annotated[
@@ -26,9 +27,12 @@ Demo = Annotated[
     bool, Option("--demo", help="Use a made-up history instead of yours.", rich_help_panel=_SCOPE)
 ]
 Yes = Annotated[bool, Option("--yes", "-y", help="Go ahead without being asked.")]
-Everywhere = Annotated[bool, Option("--global", help="For every project.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Show the changes, and make none.")]
 Limit = Annotated[int, Option(min=1, max=10_000, metavar="N", help="The most to show.")]
 BeliefId = Annotated[str, Argument(metavar="ID", help="A belief's id, or any unambiguous part.")]
+SessionId = Annotated[
+    str, Argument(metavar="SESSION", help="A session's id, or any unambiguous part.")
+]
 
 
 def _text_option(name: str, metavar: str, description: str) -> Any:  # noqa: ANN401
@@ -39,7 +43,16 @@ TimeZone = Annotated[
     str | None, _text_option("--tz", "ZONE", "A time zone, such as Europe/Oslo. Default: local.")
 ]
 ProjectName = Annotated[str | None, _text_option("--project", "NAME", "Only this project.")]
-ClientName = Annotated[str | None, _text_option("--client", "NAME", "Only this client.")]
+ClientName = Annotated[
+    str | None,
+    Option(
+        "--client",
+        metavar="NAME",
+        help="Only this client, such as codex.",
+        rich_help_panel=_SCOPE,
+        autocompletion=lambda: list(CLIENTS),
+    ),
+]
 
 
 @dataclass(frozen=True)
@@ -56,7 +69,7 @@ class Scope:
         ),
     ] = None
     since: Annotated[
-        str | None, _text_option("--since", "DAY", "From this day, as 2026-03-31.")
+        str | None, _text_option("--since", "DAY", "From this day: 2026-03-31, today or yesterday.")
     ] = None
     until: Annotated[
         str | None, _text_option("--until", "DAY", "Up to and including this day.")

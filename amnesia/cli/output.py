@@ -5,6 +5,7 @@ import io
 import os
 import re
 import sys
+from contextlib import suppress
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -47,6 +48,8 @@ def say(text: str = "") -> None:
 
 
 def warn(text: str) -> None:
+    with suppress(OSError):  # a full or closed stdout may be the very thing to report
+        sys.stdout.flush()  # or, where both go to one pipe, a remark overtakes the result
     sys.stderr.write(f"{harmless(text)}\n")
 
 

@@ -49,7 +49,7 @@ def rename(
 
 @projects.command()
 def merge(
-    names: Annotated[list[str], Argument(metavar="PROJECT...", help="The first gives its name.")],
+    names: Annotated[list[str], Argument(metavar="PROJECT", help="The first gives its name.")],
     as_json: Json = False,
 ) -> None:
     """Make several projects one. This cannot be undone."""
@@ -58,7 +58,4 @@ def merge(
 
 
 def _announce(done: str, project: Project, as_json: bool) -> None:
-    if as_json:
-        output.as_json({"id": project.id, "name": project.name})
-    else:
-        output.say(f"{done} {project.name}.")
+    output.reply({"id": project.id, "name": project.name}, f"{done} {project.name}.", as_json)

@@ -7,12 +7,15 @@ import typer
 from typer import Option
 
 from amnesia import hourly
+from amnesia.belief import CURRENT
 from amnesia.cli import output
 from amnesia.cli.beliefs import offer_review
-from amnesia.cli.opening import ingest_aloud, opened
+from amnesia.cli.opening import ingest_aloud, no_history, opened
 from amnesia.cli.options import Json
 from amnesia.errors import AlreadyRunningError, AmnesiaError
 from amnesia.settings import amnesia_home
+from amnesia.store import Store, history
+from amnesia.store.beliefs import with_status
 
 _MOST_EPISODES = 3
 
@@ -36,7 +39,7 @@ def run(
             if not scheduled or as_json:  # cron would mail anything that is printed
                 output.reply(stages, "\n".join(map(_in_words, stages, stages.values())), as_json)
             if not (scheduled or as_json or failed):
-                offer_review(store)
+                _offer_next_step(store)
     except AlreadyRunningError as error:
         output.reply({"skipped": str(error)}, str(error), as_json)
         return
@@ -45,6 +48,16 @@ def run(
         raise
     if failed:
         raise typer.Exit(1)
+
+
+def _offer_next_step(store: Store) -> None:
+    if with_status(store, CURRENT):
+        output.warn("\n`amnesia beliefs` lists what is known.")
+        offer_review(store)
+    elif history.clients(store):
+        output.warn("\nNothing to believe yet. `amnesia remember` saves what you want known.")
+    else:
+        output.warn(f"\n{no_history(store.settings)}")
 
 
 def _in_words(stage: str, outcome: hourly.Outcome) -> str:

@@ -43,6 +43,8 @@ def scan(
     output.say(
         f"Checked {linked} in {phrases.counted(done.projects, 'project')}: {len(stale)} stale."
     )
+    if not done.linked:
+        output.warn("`amnesia link ID PATH` ties a belief to the code that it is about.")
     for old, new in done.renamed:
         output.say(f"Followed {old} to {new}.")
     if stale:
@@ -55,7 +57,7 @@ def scan(
 def link(
     belief: BeliefId,
     targets: Annotated[
-        list[str], Argument(metavar="PATH[::SYMBOL]...", help="Such as src/cart.py::Cart.total.")
+        list[str], Argument(metavar="PATH[::SYMBOL]", help="Such as src/cart.py::Cart.total.")
     ],
     remove: Annotated[bool, Option("--remove", help="Take these links away.")] = False,
     as_json: Json = False,

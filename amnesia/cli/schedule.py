@@ -10,7 +10,7 @@ from typer import Option
 
 from amnesia.cli import output
 from amnesia.cli.asking import require_yes
-from amnesia.cli.options import Json, Yes, chosen_zone
+from amnesia.cli.options import DryRun, Json, Yes, chosen_zone
 from amnesia.schedule import SCHEDULERS, Plan, plan_install, plan_remove, status
 from amnesia.settings import amnesia_home
 
@@ -18,7 +18,6 @@ schedule = typer.Typer(
     help="Have the system's scheduler start `amnesia run` every hour.", no_args_is_help=True
 )
 
-DryRun = Annotated[bool, Option("--dry-run", help="Show the changes, and make none.")]
 With = Annotated[
     str | None,
     Option("--with", metavar="NAME", help=f"{', '.join(SCHEDULERS)}. Default: what works here."),

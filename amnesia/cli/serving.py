@@ -59,13 +59,17 @@ def mcp(home: Annotated[str | None, Option(hidden=True)] = None) -> None:
 
 @handoff.callback(invoke_without_command=True)
 def _show(context: typer.Context, as_json: Json = False) -> None:
-    """Show where the last session here left off; save and pull checkpoints; leave a note."""
+    """Show where the last session here left off, or leave something for the next."""
     if context.invoked_subcommand is None:
         _answer(commands.show, as_json)
+    elif as_json:
+        context.fail(f"Put --json after {context.invoked_subcommand}.")
 
 
 @handoff.command()
-def save(label: str, as_json: Json = False) -> None:
+def save(
+    label: Annotated[str, Argument(help="A name to pull it by.")], as_json: Json = False
+) -> None:
     """Save the handoff and the end of the conversation under a label."""
     _answer(lambda here: commands.save(here, label, current_author()), as_json)
 
@@ -85,7 +89,9 @@ def pull(
 
 
 @handoff.command()
-def note(text: list[str], as_json: Json = False) -> None:
+def note(
+    text: Annotated[list[str], Argument(help="What it should know.")], as_json: Json = False
+) -> None:
     """Leave an exact note for the next session here."""
     _answer(lambda here: commands.note(here, " ".join(text), current_author()), as_json)
 

@@ -11,9 +11,9 @@ from typer import Option
 
 from amnesia import schedule
 from amnesia.cli import output
-from amnesia.cli.asking import answer, require_yes
-from amnesia.cli.options import Json, Yes
-from amnesia.cli.schedule import DryRun, offer_schedule
+from amnesia.cli.asking import agrees, require_yes
+from amnesia.cli.options import DryRun, Json, Yes
+from amnesia.cli.schedule import offer_schedule
 from amnesia.errors import AmnesiaError
 from amnesia.settings import amnesia_home
 from amnesia.wiring import ClientPlan, plan_install, plan_remove
@@ -21,7 +21,7 @@ from amnesia.wiring.backups import backup_folder
 
 Clients = Annotated[
     list[str] | None,
-    Option("--client", metavar="NAME", help="Only this client, found or not. Can be repeated."),
+    Option("--client", metavar="NAME", help="Only this client, found or not. Repeatable."),
 ]
 Remove = Annotated[bool, Option("--remove", help="Take out what setup put in.")]
 
@@ -124,16 +124,12 @@ def _mention_next_steps(home: Path, show: Callable[[str], None]) -> None:
 
 
 def _offer_next_steps(home: Path) -> None:
-    if not schedule.status(home).installed and _agrees("Keep the memory current, every hour?"):
+    if not schedule.status(home).installed and agrees("Keep the memory current, every hour?"):
         try:
             offer_schedule(home)
         except AmnesiaError as error:
             output.warn(f"{error} `amnesia schedule install` offers it again.")
-    if _agrees("Learn from your history now, with `amnesia run`?"):
+    if agrees("Learn from your history now, with `amnesia run`?"):
         from amnesia.cli.run import run
 
         run()
-
-
-def _agrees(question: str) -> bool:
-    return (answer(f"{question} [y/N]") or "").lower() in {"y", "yes"}

@@ -35,6 +35,10 @@ def sql(
     else:
         rows = [[_cell(value, zone) for value in row] for row in answer.rows]
         listings.print_rows(answer.columns, rows, cut=False)
+        if not rows:
+            output.warn(
+                "No rows. `amnesia sql` lists the tables, and `amnesia doctor` the sources."
+            )
 
 
 def _plain(value: object, zone: Zone) -> object:

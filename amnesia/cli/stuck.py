@@ -7,7 +7,7 @@ from typer import Argument
 
 from amnesia import phrases
 from amnesia.cli import output
-from amnesia.cli.opening import no_history
+from amnesia.cli.opening import how_to_read, no_history
 from amnesia.cli.options import Json, Scope, scoped
 from amnesia.episodes import Episode, Quote, episodes_in, episodes_of
 from amnesia.selection import Selection, explain_empty
@@ -49,14 +49,14 @@ def stuck(
             chosen = history.find_session(store, session)
             found = episodes_of(store, chosen, selection.period.zone)
             if not found:
-                output.warn(f"No sign of being stuck in {chosen.id}.")
+                output.warn(f"No sign of being stuck in {chosen.id}. `amnesia stuck` checks all.")
     if as_json:
         output.as_json({"stuck": found})
     elif found:
         console = output.console()
         for episode in found:
             _print(console, episode)
-        output.warn(f"{phrases.counted(len(found), 'episode')}. Read one with `amnesia show ID`.")
+        output.warn(how_to_read(len(found), "episode", demo=scope.demo))
 
 
 def _why_none(store: Store, selection: Selection, *, everything: bool) -> str:

@@ -11,7 +11,7 @@ from amnesia.cli.opening import opened
 from amnesia.cli.options import Json, NoIngest, Yes
 from amnesia.locks import alone
 
-hosted = typer.Typer(help="What Cloud Run starts. `jobs/deploy.sh` sets it up.")
+hosted = typer.Typer(help="Run on Cloud Run. `jobs/deploy.sh` sets it up.", no_args_is_help=True)
 
 _WHAT_GOES_UP = (
     "Amnesia would keep a copy of your stripped sessions (prompts, replies, titles, branches, tool "

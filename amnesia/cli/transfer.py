@@ -47,7 +47,7 @@ def import_(
     ] = False,
     as_json: Json = False,
 ) -> None:
-    """Read instruction files, memory files and git decisions; or an export or archive."""
+    """Read instruction files and git decisions, an export, or a chat archive."""
     from amnesia import archives, exchange
     from amnesia.knowledge.importing import import_own, import_project
 
@@ -91,7 +91,10 @@ def export(
         ),
     ],
     kind: Annotated[
-        Format | None, Option("--format", case_sensitive=False, help="Default: from the name.")
+        Format | None,
+        Option(
+            "--format", metavar="FORMAT", case_sensitive=False, help="Otherwise the name decides."
+        ),
     ] = None,
     project: ProjectName = None,
     no_global: Annotated[
@@ -100,7 +103,7 @@ def export(
     no_ingest: NoIngest = False,
     as_json: Json = False,
 ) -> None:
-    """Write out everything, the beliefs, the timeline, or confirmed rules for AGENTS.md."""
+    """Write out everything, the beliefs, the timeline, or rules for AGENTS.md."""
     kind = kind or _format_of(path)
     if path.is_dir() or not path.parent.is_dir():
         raise UsageError(f"Cannot write {path}. Name a file in a folder that exists.")
@@ -115,6 +118,8 @@ def export(
         counts = _write(store, path, kind, key, with_global=not no_global)
     reply = {"file": str(path), "format": kind, **counts}
     output.reply(reply, f"Wrote {_in_words(counts) or 'nothing'} to {path}.", as_json)
+    if not any(counts.values()):
+        output.warn("`amnesia run` fills the store, and `amnesia remember` saves a rule.")
 
 
 def _format_of(path: Path) -> Format:

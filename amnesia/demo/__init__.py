@@ -11,6 +11,7 @@ from amnesia.demo.life import live
 from amnesia.ingest.places import Place, Places
 from amnesia.ingest.worker import strip_session
 from amnesia.period import Zone, now
+from amnesia.selection import MADE_UP
 from amnesia.settings import Settings
 from amnesia.store import Store, open_store, writer
 
@@ -22,6 +23,7 @@ def demo_store(zone: Zone, *, learned: bool = False) -> Iterator[Store]:
         TemporaryDirectory(prefix="amnesia-demo-") as home,
         open_store(Path(home), Settings()) as store,
     ):
+        (store.home / MADE_UP).touch()
         places = Places(store)
         with store.writing():
             for session in live(zone, now()):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from amnesia import handoff, phrases
+from amnesia import cloud, handoff, phrases
 from amnesia.errors import AmnesiaError, UsageError
 from amnesia.live import Here
 from amnesia.memory.acts import unique_key
@@ -14,6 +14,11 @@ from amnesia.strip import Stripper
 from amnesia.strip.plain import shorten
 from amnesia.timeline import TYPED_KINDS, Kind, StrippedEvent
 
+_NO_SESSION = (
+    "No session of yours has worked in this project. "
+    "`amnesia handoff note TEXT` leaves word for the first."
+)
+_NO_CHECKPOINT = "No checkpoint is saved here. `amnesia handoff save LABEL` saves one."
 _TURNS_SAVED = 12
 _LONGEST_TURN = 500
 _LONGEST_NOTE = 2000
@@ -39,7 +44,7 @@ def show(here: Here, besides: str = "") -> HandoffReply:
     found = handoff.latest(here, here.latest(besides=besides))
     notes = [f"Note left for the next session: {c.text}" for c in _saved(here) if not c.label]
     if found is None:
-        return HandoffReply("\n".join(notes) or "No session of yours has worked in this project.")
+        return HandoffReply("\n".join(notes) or _NO_SESSION)
     text = handoff.describe(found, handoff.look_at_worktree(here, found.events[0].at))
     return HandoffReply("\n".join((text, *notes)), found.session.id, found.account.ending)
 
@@ -72,17 +77,19 @@ def note(here: Here, text: str, author: str) -> HandoffReply:
 def listed(here: Here, zone: Zone) -> HandoffReply:
     saved = [Saved(c.label, zone.iso(c.at), c.session) for c in _saved(here) if c.label]
     lines = [f"{s.at[:16].replace('T', ' ')}  {s.label}  ({s.session})" for s in saved]
-    return HandoffReply("\n".join(lines) or "No checkpoint is saved here.", checkpoints=saved)
+    return HandoffReply("\n".join(lines) or _NO_CHECKPOINT, checkpoints=saved)
 
 
 def pull(here: Here, label: str) -> HandoffReply:
     """By its label or an unambiguous part of it. Without one, the newest."""
     saved = [checkpoint for checkpoint in _saved(here) if checkpoint.label]
+    if not saved:
+        raise UsageError(_NO_CHECKPOINT)
     matching = [c for c in saved if c.label == label] or [
         c for c in saved if label.lower() in c.label.lower()
     ]
     if not matching or (label and len(matching) > 1):
-        known = ", ".join(checkpoint.label for checkpoint in matching or saved) or "none"
+        known = ", ".join(checkpoint.label for checkpoint in matching or saved)
         raise UsageError(f"{label!r} names no single checkpoint here. There are: {known}.")
     found = matching[0]
     tree = handoff.look_at_worktree(here, found.at)
@@ -103,6 +110,11 @@ def _saved(here: Here) -> list[Checkpoint]:
 
 
 def _keep(here: Here, label: str, session: str, author: str, text: str) -> None:
+    if cloud.is_hosted():
+        raise UsageError(
+            "A hosted Amnesia would lose this, since notes and checkpoints are not synced. "
+            "Run `amnesia handoff` on your machine."
+        )
     with here.store.writing():
         here.project = project_for(here.store, here.place.folder)
         if here.project is None:

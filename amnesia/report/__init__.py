@@ -48,6 +48,7 @@ class Report:
             "idle_minutes": self.idle_minutes,
             "project": selection.project.name if selection.project else None,
             "client": selection.client,
+            "demo": selection.made_up,
             **{name: fact.value for name, fact in facts.items()},
             "repeated": self.repeated,
             "stuck": self.stuck,

@@ -19,6 +19,7 @@ _MOST = 0.5
 def title(report: Report) -> str:
     selection, period = report.selection, report.selection.period
     parts = (
+        "made-up demo" if selection.made_up else None,
         phrases.days(period.first, period.last),
         selection.project.name if selection.project else None,
         selection.client and CLIENTS[selection.client].label,

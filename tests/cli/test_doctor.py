@@ -12,7 +12,7 @@ def test_it_says_what_was_found_where_and_what_is_stored(home, amnesia):
     amnesia("ingest")
     after = said(amnesia)
     assert f"{home / '.codex'}: 1 transcript" in after
-    assert f"{home / '.jcode'}: not there" in after
+    assert f"jcode: {home / '.jcode'}" in after
     assert "Stored: 1 session, 2 Mar 2026" in after
     assert "Sound." in after
     assert "Not read" not in after

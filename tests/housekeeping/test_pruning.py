@@ -75,10 +75,17 @@ def test_events_that_arrive_again_from_elsewhere_stay_pruned(amnesia, old):
     assert b"zebra" not in amnesia.stored_bytes()
 
 
+def test_show_says_that_a_session_was_pruned(amnesia, old):
+    assert not amnesia.json("show", old.session_id)["pruned"]
+    amnesia("prune", "--yes")
+    assert amnesia.json("show", old.session_id)["pruned"]
+    assert "Pruned" in amnesia("show", old.session_id).out
+
+
 def test_a_pin_keeps_a_session_until_it_is_taken_out(amnesia, old):
     assert amnesia.json("pin", "old") == amnesia.json("pin") == {"pinned": [old.session_id]}
     assert amnesia.json("prune", "--yes")["turns"] == 0
-    assert amnesia.json("unpin", "old") == {"pinned": []}
+    assert amnesia.json("pin", "old", "--remove") == {"pinned": []}
     assert amnesia.json("prune", "--yes")["turns"] == 3
     assert "does not come back" in amnesia("pin", "old").out
     assert "No session matches" in amnesia("pin", "nothing", status=2).err

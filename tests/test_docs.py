@@ -1,0 +1,43 @@
+"""The manual says what the code does, and its links lead somewhere."""
+
+import re
+from urllib.parse import unquote
+
+import pytest
+
+from tests import reference
+
+ROOT = reference.PAGE.parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def prose(page):
+    return re.sub(r"(?ms)^ *```.*?^ *```", "", page.read_text("utf-8"))
+
+
+def anchors(page):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_the_reference_is_what_the_code_generates():
+    page = reference.PAGE.read_text("utf-8")
+    assert page == reference.regenerated(page), "Run `python -m tests.reference`, and commit."
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_anchors_resolve(page):
+    broken = []
+    for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", re.sub(r"`[^`]*`", "", prose(page))):
+        file, _, anchor = unquote(link).partition("#")
+        target = page.parent / file if file else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(link)
+    assert broken == []
+
+
+def test_the_manual_names_only_commands_that_exist():
+    text = "\n".join(page.read_text("utf-8") for page in PAGES)
+    named = set(re.findall(r"(?m)(?:^|`|&& )amnesia ([a-z]+)", text))
+    assert named - set(reference.commands()) <= {"help"}
