@@ -38,7 +38,7 @@ class Project(BaseModel):
 class Event(BaseModel):
     key: Key
     kind: Kind
-    at: Moment
+    at: Annotated[Moment, Field(gt=0)]  # at 0, its session would count as empty
     text: str = ""
     subagent: Count = 0
     tool: str = ""

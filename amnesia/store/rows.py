@@ -43,10 +43,8 @@ def session(store: Store, session_id: str) -> Row | None:
 def events(store: Store, number: int) -> list[Row]:
     """In an order that every store agrees on, but for events of the same moment."""
     found = of(store, "events", "session = ? ORDER BY at, number", number)
-    return [
-        {name: row[name] for name in (*StrippedEvent._fields, "pruned_length") if row[name]}
-        for row in found
-    ]
+    names = (*StrippedEvent._fields, "pruned_length")
+    return [{name: row[name] for name in names if row[name] or name == "key"} for row in found]
 
 
 def retractions(store: Store, number: int) -> list[int]:

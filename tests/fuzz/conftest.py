@@ -1,6 +1,6 @@
 """The same few seeds every time, or others for a long run.
 
-`AMNESIA_FUZZ_SEEDS=100-250 pytest tests/fuzz` takes about five minutes.
+`AMNESIA_FUZZ_SEEDS=200-339 pytest tests/fuzz` takes about five minutes.
 """
 
 import faulthandler

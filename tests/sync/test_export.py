@@ -1,5 +1,7 @@
 """The JSON Lines export, which shares its records with sync."""
 
+import re
+
 import pytest
 
 from tests.builders import ClaudeSession, CodexSession
@@ -40,6 +42,7 @@ def test_it_is_read_back_whole_and_twice_changes_nothing(machines, exported):
         (lambda data: data[: data.rindex(b'{"record":"end"')], "cut short"),
         (lambda data: data + data[: data.rindex(b'{"record":"end"')], "cut short"),
         (lambda data: data.decode().encode("utf-16"), "Save it as UTF-8"),
+        (lambda data: re.sub(rb'("reply","at":)\d+', rb"\g<1>0", data), "malformed"),
         (lambda data: data[:-200], "not valid JSON"),
         (lambda data: data.replace(b'"version":1', b'"version":2'), "newer Amnesia"),
         (lambda data: data.replace(b'"kind":"reply"', b'"kind":7'), "malformed"),
@@ -59,3 +62,13 @@ def test_exports_joined_into_one_file_are_all_read(machines, exported, tmp_path)
     exported.write_bytes(exported.read_bytes() + (tmp_path / "desktop.jsonl").read_bytes())
     spare.do("import", exported)
     assert {"Use bun", "From the desktop"} <= set(spare.beliefs())
+
+
+def test_an_event_whose_key_is_zero_is_passed_on(machines, exported):
+    _, desktop, spare = machines
+    content = re.sub(rb'("events":\[{"key":)-?\d+', rb"\g<1>0", exported.read_bytes(), count=1)
+    exported.write_bytes(content)
+    desktop.do("import", exported)
+    desktop.do("export", exported)
+    spare.do("import", exported)
+    assert spare.state() == desktop.state()
