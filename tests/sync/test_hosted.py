@@ -133,5 +133,12 @@ def test_the_service_fills_itself_and_has_saved_a_change_when_it_answers(machine
             json={"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call},
             headers=accepted,
         )
+        call = {"name": "handoff", "arguments": {"action": "note", "text": "Start at step 3"}}
+        refused = client.post(
+            "/mcp",
+            json={"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call},
+            headers=accepted,
+        )
+        assert "would lose this" in refused.text
     laptop.sync()
     assert sorted(laptop.beliefs()) == ["Over MCP", "Use pnpm"]
