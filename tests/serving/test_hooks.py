@@ -62,7 +62,7 @@ def test_a_corrupt_store_is_logged_for_doctor(amnesia, hook):
     amnesia.folder.mkdir()
     (amnesia.folder / "amnesia.db").write_text("garbage" * 200)
     assert hook("session-start") == hook("nonsense") == ""
-    assert "not a database" in failures(amnesia, status=1)[0]
+    assert "is damaged" in failures(amnesia, status=1)[0]
 
 
 def test_a_locked_store_still_answers(amnesia, told):
