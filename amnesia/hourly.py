@@ -21,6 +21,7 @@ from amnesia.store.database import explained
 Outcome = dict[str, Any]
 """What a stage did. It has `error` if it failed, or `skipped` if it did not apply."""
 
+_SESSIONS_FOR_STUCK = 2000
 _JOURNAL = "passes"
 _EMBEDDING_SECONDS = 120
 
@@ -97,8 +98,8 @@ def _find_stuck(store: Store) -> Outcome:
     with store.snapshot():
         zone = Zone.named(store.settings.timezone)
         everything = select(store, PeriodOptions(everything=True), zone)
-        last_month = PeriodOptions(until=everything.period.last).resolve(zone, None)
-        found = episodes_in(store, replace(everything, period=last_month))
+        newest = replace(everything, sessions=everything.sessions[-_SESSIONS_FOR_STUCK:])
+        found = episodes_in(store, newest)
     with store.writing():
         new = [episode for episode in found if surfaced.is_first_time(store, episode.id)]
     return {
