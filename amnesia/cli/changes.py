@@ -85,7 +85,7 @@ def correct(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Overrule a belief. No later pass brings it back, in any words."""
+    """Overrule a belief. No later pass brings it back."""
     from amnesia.knowledge.conflicts import conflicts
 
     with opened(catch_up=False) as store:
