@@ -10,6 +10,7 @@ def main() -> None:
         from amnesia import hook
 
         hook.main(sys.argv[2:])
+    gc.set_threshold(50_000)  # importing and parsing make many objects, and hardly a cycle
     try:
         from amnesia.cli import run
 

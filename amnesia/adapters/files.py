@@ -49,7 +49,7 @@ def open_transcript(path: str) -> BufferedIOBase:
         from amnesia.adapters.compressed import CompressedFile
 
         return CompressedFile(path)
-    return BufferedReader(FileIO(path), buffer_size=1 << 20)
+    return BufferedReader(FileIO(path), buffer_size=1 << 17)
 
 
 def ignore(_error: OSError) -> None:

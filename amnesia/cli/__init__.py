@@ -64,6 +64,13 @@ def run(arguments: Sequence[str] | None = None) -> None:
         arguments = [*arguments[1:], "--help"]
     output.tolerate_any_encoding()
     try:
+        if list(arguments) in (["ingest"], ["ingest", "--json"]):
+            # Parsing options loads pydantic, which takes longer than an ingest of nothing new.
+            from amnesia.cli.ingest import ingest as ingest_command
+
+            ingest_command(as_json="--json" in arguments)
+            sys.stdout.flush()
+            raise SystemExit(0)
         build_app(only=_being_completed() or arguments[0])(arguments, prog_name="amnesia")
     except AmnesiaError as error:
         output.warn(f"amnesia: {error}")

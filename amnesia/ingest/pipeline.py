@@ -22,7 +22,7 @@ from amnesia.timeline import Bookmark
 
 _BATCH_BYTES = 6 << 20
 _BATCH_FILES = 500
-_QUEUED_PER_WORKER = 3
+_QUEUED_PER_WORKER = 8
 _EVENTS_PER_COMMIT = 25_000
 """Keys are random, so each commit rewrites much of their index. This holds the lock for 0.5 s."""
 

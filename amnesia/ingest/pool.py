@@ -44,7 +44,7 @@ def _can_fork() -> bool:
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides how to stop
-    gc.set_threshold(200_000)  # parsing makes millions of objects and hardly a cycle
+    gc.set_threshold(1_000_000)  # parsing makes millions of objects and hardly a cycle
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

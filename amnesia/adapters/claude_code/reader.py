@@ -6,6 +6,7 @@ tokens. Keys leave out the session, so that a fork's copies meet their originals
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from amnesia.adapters.calls import call_event, finish, remember
 from amnesia.adapters.claude_code import layout, prompts
@@ -71,6 +72,7 @@ class Reader(GrowingReader[State]):
         native_id, self.session.secondhand = layout.owner(source)
         self.state.native_id = self.state.native_id or native_id
         self._queue = PromptQueue(self.state.queue, self.session)
+        self._last_usage: tuple[int, str, Record] | None = None
         self._handlers = {
             "user": self._user,
             "assistant": self._assistant,
@@ -226,7 +228,7 @@ class Reader(GrowingReader[State]):
             if state.queue:
                 self._queue.settle(at)
         response = string(message.get("id")) or str(self._key(record, content))
-        response_key = digest(layout.NAME, response)
+        response_key = _response_key(response)
         self._usage(response_key, model, mapping(message.get("usage")), subagent=subagent)
         for position, block in enumerate(blocks(content)):
             if block.get("type") == "tool_use":
@@ -244,6 +246,9 @@ class Reader(GrowingReader[State]):
             self.session.add(event)
         elif at < event.at or subagent < event.subagent:
             event.at, event.subagent = min(event.at, at), event.subagent and subagent
+        elif (key, model, usage) == self._last_usage:
+            return
+        self._last_usage = key, model, usage
         output = count(usage.get("output_tokens"))
         if output >= event.tokens.output:
             event.model = model
@@ -306,6 +311,11 @@ class Reader(GrowingReader[State]):
     def _worktree(self, record: Record) -> None:
         details = mapping(record.get("worktreeSession")) or record
         self.session.folder = self.session.folder or string(details.get("originalCwd"))
+
+
+@lru_cache(maxsize=1)  # a response has several lines in a row
+def _response_key(response: str) -> int:
+    return digest(layout.NAME, response)
 
 
 def _message(record: Record) -> Record:
