@@ -1,7 +1,8 @@
 """Time reports, recall, search and hooks: `python -m benchmarks.answers HOME STORE`.
 
 STORE holds HOME's history, and a copy of it is given the beliefs. Questions are asked in the
-busiest Claude Code project. The last column is a multiple of a bare Python start.
+busiest Claude Code project. The last column is a multiple of a bare Python start, which
+imports only json, sqlite3 and subprocess.
 """
 
 import argparse
@@ -43,7 +44,7 @@ def quick_commands(bench: Bench, session: dict[str, str], writer: Writer) -> dic
         for event in ("session-start", "prompt", "stop")
     }
     return {
-        _BARE: bench.python("-c", "pass"),
+        _BARE: bench.python("-c", "import json, sqlite3, subprocess"),
         **hooks,
         "recall": bench.amnesia("recall", words, "--project", project),
         "search": bench.amnesia("search", words),
