@@ -78,3 +78,8 @@ def plain_text(content: object) -> str:
     if isinstance(content, str):
         return content
     return "\n".join(text for block in blocks(content) if (text := string(block.get("text"))))
+
+
+def element(text: str, tag: str) -> str:
+    """What stands inside the first `<tag>`."""
+    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()

@@ -73,6 +73,11 @@ def app_data() -> Path:
     return Path.home() / ".config"
 
 
+def file_at(client: str, root: str, path: str) -> Source:
+    """A transcript known by its path below the root."""
+    return Source(client, root, path[len(root) + 1 :], path)
+
+
 def database_at(client: str, root: str, path: Path) -> Source:
     """An SQLite file, whose newest rows may be only in its write-ahead log."""
     log = f"{path}-wal"

@@ -2,19 +2,18 @@
 
 import hashlib
 import os
-import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from amnesia.errors import AmnesiaError
+from amnesia.plain_paths import require_plain
 from amnesia.schedule.programs import call
 
 DESCRIPTION = "Amnesia hourly pass"
 NICENESS = 10
 LONGEST_HOURS = 2  # a pass that hangs would hold the lock against every later one
 
-_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _SET_BY_ANY_SCHEDULER = ("HOME", "USERPROFILE", "APPDATA", "SYSTEMROOT")
 
 
@@ -43,12 +42,7 @@ class Job:
 
     def check(self) -> None:
         """Refuse now what would otherwise fail every hour, unseen."""
-        for path in (self.home, self.python):
-            if _UNWRITABLE.search(str(path)):
-                raise AmnesiaError(
-                    f"No scheduler can take {str(path)!r}: it holds a control character or is "
-                    "not valid text. Rename the folder."
-                )
+        require_plain(self.home, self.python, reader="scheduler")
         bare = {name: os.environ[name] for name in _SET_BY_ANY_SCHEDULER if name in os.environ}
         command = str(self.python), "-c", "import amnesia.cli"
         if not (answer := call(*command, environment=bare, folder=self.python.anchor)).ok:

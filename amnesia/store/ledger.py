@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from amnesia.store.database import Store
 
-RESERVED = "reserved"
 ANSWERED = "answered"
 
 

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from amnesia.errors import AmnesiaError
+from amnesia.plain_paths import require_plain
 
 Command = tuple[str, ...]
 
 _PYTHON = re.compile(r"(python|pypy)[\d.]*[tw]?(\.exe)?", re.IGNORECASE)
-_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 _NEEDS_NO_QUOTES = re.compile(r"[\w./:~+-]+")
 
 
@@ -27,12 +26,7 @@ class Launcher:
     @classmethod
     def of(cls, home: Path) -> Self:
         python = Path(sys.executable).absolute()  # not resolved: that leads out of a venv
-        for path in map(str, (python, home)):
-            if _UNWRITABLE.search(path):
-                raise AmnesiaError(
-                    f"No client can take {path!r}: it holds a control character or is not valid "
-                    "text. Rename the folder."
-                )
+        require_plain(python, home, reader="client")
         return cls(python, None if home == Path.home() / ".amnesia" else home)
 
     def server(self) -> Command:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from amnesia.adapters.fields import Record, blocks, mapping, string
+from amnesia.adapters.fields import Record, blocks, element, mapping, string
 from amnesia.lazy import pattern
 from amnesia.timeline import Kind, Outcome
 
@@ -85,11 +85,11 @@ def classify(content: object) -> list[Said]:
             attached.append(marker)
         text = _unwrap(string(block.get("text")))
         if text.startswith(("<command-name>", "<command-message>")):
-            name = _element(text, "command-name") or _element(text, "command-message")
-            arguments = _element(text, "command-args")
+            name = element(text, "command-name") or element(text, "command-message")
+            arguments = element(text, "command-args")
             actions.append(Said(Kind.COMMAND, f"/{name.lstrip('/')} {arguments}".strip()))
         elif text.startswith("<bash-input>"):
-            actions.append(Said(Kind.COMMAND, shell=_element(text, "bash-input")))
+            actions.append(Said(Kind.COMMAND, shell=element(text, "bash-input")))
         elif text.startswith("[Request interrupted"):
             actions.append(Said(Kind.INTERRUPT))
         elif text and not text.startswith(_MACHINE):
@@ -112,10 +112,6 @@ def _unwrap(text: str) -> str:
     if text.endswith("</system-reminder>"):
         text = text.partition("\n<system-reminder>")[0].rstrip()
     return text
-
-
-def _element(text: str, tag: str) -> str:
-    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
 
 
 def error_outcome(record: Record, output: str) -> Outcome:

@@ -48,7 +48,3 @@ def labelled_blocks(item: Record) -> list[Record]:
         return content
     pairs = zip(content, map(string, labels), strict=True)
     return [block for block, label in pairs if label in {"user.text", "user.image", "unknown"}]
-
-
-def element(text: str, tag: str) -> str:
-    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()

@@ -14,7 +14,16 @@ from amnesia.adapters.codex.replay import Replay
 from amnesia.adapters.codex.tools import Tools, ToolState
 from amnesia.adapters.codex.usage import Usage, UsageState, is_window_full
 from amnesia.adapters.contract import Source
-from amnesia.adapters.fields import Record, count, label, mapping, moment, plain_text, string
+from amnesia.adapters.fields import (
+    Record,
+    count,
+    element,
+    label,
+    mapping,
+    moment,
+    plain_text,
+    string,
+)
 from amnesia.adapters.growing import GrowingReader, ReaderState
 from amnesia.timeline import SECOND, Bookmark, Event, Kind, digest
 
@@ -291,9 +300,9 @@ class Reader(GrowingReader[State]):
                 self.session.add(Event(key, Kind.REPLY, at, text))
         elif item.get("role") == "user":
             if not self.session.folder and text.startswith("<environment_context>"):
-                self.session.folder = prompts.element(text, "cwd")
+                self.session.folder = element(text, "cwd")
             if text.startswith("<user_shell_command>"):
-                self._command(at, shell=prompts.element(text, "command"))
+                self._command(at, shell=element(text, "command"))
             elif not state.has_prompt_events:
                 typed = prompts.typed_text(prompts.labelled_blocks(item))
                 if key := self._prompt(at, text, typed):

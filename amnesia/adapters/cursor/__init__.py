@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from amnesia.adapters.contract import Client, OnError, Source, deferred
-from amnesia.adapters.files import app_data, database_at, ignore, is_file, walk
+from amnesia.adapters.files import app_data, database_at, file_at, ignore, is_file, walk
 
 NAME = "cursor"
 
@@ -19,7 +19,7 @@ def _find(root: str, on_error: OnError) -> Iterator[Source]:
     for folder in sorted(Path(root, "projects").glob("*/agent-transcripts")):
         for file in walk(str(folder), on_error, depth=1, skip=("subagents",)):
             if file.name.endswith((".jsonl", ".txt")):
-                yield Source(NAME, root, file.path[len(root) + 1 :], file.path)
+                yield file_at(NAME, root, file.path)
 
 
 CLIENT = Client(

@@ -1,10 +1,11 @@
 """Gemini CLI: one JSON Lines file a session, or one JSON document in older versions."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 from pathlib import Path
 
 from amnesia.adapters.contract import Client, OnError, Source, deferred
-from amnesia.adapters.files import ignore, root_from, walk
+from amnesia.adapters.files import file_at, ignore, root_from, walk
 
 NAME = "gemini-cli"
 
@@ -13,15 +14,11 @@ def _find(root: str, on_error: OnError, depth: int = 1) -> Iterator[Source]:
     for chats in sorted(Path(root, "tmp").glob("*/chats")):
         for file in walk(str(chats), on_error, depth=depth):
             if file.name.endswith((".json", ".jsonl")):
-                yield _source_at(root, file.path)
+                yield file_at(NAME, root, file.path)
 
 
 def _recent(root: str, _folders: Collection[str]) -> Iterator[Source]:
     return (source for source in _find(root, ignore, depth=0) if source.path.endswith(".jsonl"))
-
-
-def _source_at(root: str, path: str) -> Source:
-    return Source(NAME, root, path[len(root) + 1 :], path)
 
 
 CLIENT = Client(
@@ -33,7 +30,7 @@ CLIENT = Client(
     read=deferred(f"{__name__}.reader", "Reader.read"),
     glance=deferred(f"{__name__}.reader", "Reader.glance"),
     recent=_recent,
-    source_at=_source_at,
+    source_at=partial(file_at, NAME),
     resume="gemini --resume",
     shell_variables=("GEMINI_CLI",),
 )

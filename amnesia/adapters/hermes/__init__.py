@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from amnesia.adapters.contract import Client, OnError, Source, deferred
-from amnesia.adapters.files import database_at, ignore, is_file, root_from, walk
+from amnesia.adapters.files import database_at, file_at, ignore, is_file, root_from, walk
 
 NAME = "hermes"
 
@@ -32,7 +32,7 @@ def _find(root: str, on_error: OnError) -> Iterator[Source]:
         for file in walk(str(profile / "sessions"), on_error, depth=0):
             is_log = file.name.startswith("session_") and file.name.endswith(".json")
             if is_log or file.name.endswith(".jsonl"):
-                yield Source(NAME, root, file.path[len(root) + 1 :], file.path)
+                yield file_at(NAME, root, file.path)
 
 
 CLIENT = Client(

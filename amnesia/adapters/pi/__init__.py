@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import partial
 from pathlib import Path
 
 from amnesia.adapters.contract import Client, OnError, Source, deferred
-from amnesia.adapters.files import ignore, root_from, walk
+from amnesia.adapters.files import file_at, ignore, root_from, walk
 
 NAME = "pi"
 
 
 def _find(root: str, on_error: OnError, project: str = "") -> Iterator[Source]:
     files = walk(str(Path(root, "sessions", project)), on_error, depth=1)
-    return (_source_at(root, file.path) for file in files if file.name.endswith(".jsonl"))
+    return (file_at(NAME, root, file.path) for file in files if file.name.endswith(".jsonl"))
 
 
 def _recent(root: str, folders: Collection[str]) -> Iterator[Source]:
@@ -20,10 +21,6 @@ def _recent(root: str, folders: Collection[str]) -> Iterator[Source]:
     for project in Path(root, "sessions").glob("*"):
         if project.name.startswith(slugs):
             yield from _find(root, ignore, project.name)
-
-
-def _source_at(root: str, path: str) -> Source:
-    return Source(NAME, root, path[len(root) + 1 :], path)
 
 
 CLIENT = Client(
@@ -35,7 +32,7 @@ CLIENT = Client(
     read=deferred(f"{__name__}.reader", "Reader.read"),
     glance=deferred(f"{__name__}.reader", "Reader.glance"),
     recent=_recent,
-    source_at=_source_at,
+    source_at=partial(file_at, NAME),
     resume="pi --session",
     shell_variables=("PI_CODING_AGENT",),
     records_refusals=False,
