@@ -18,11 +18,11 @@ def main(home: Path) -> None:
     os.environ["HOME"] = str(home)
     settings = Settings()
     with TemporaryDirectory() as folder, open_store(Path(folder), settings) as store:
-        with cProfile.Profile() as profile, store.writing():
+        with cProfile.Profile() as profile, store.writing(), writer.Batch(store) as batch:
             for found in discover(settings, print):
                 (result,) = read_all([ReadTask(found, 0, None)], settings)
                 for session, _ in result.sessions:
-                    writer.save_session(store, session, None, None, resumed=False)
+                    batch.save(session, None, None, resumed=False)
         pstats.Stats(profile).strip_dirs().sort_stats("tottime").print_stats(40)
 
 

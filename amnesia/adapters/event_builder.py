@@ -81,7 +81,7 @@ def embedded(value: object) -> Record:
 
 def counted(usage: Record, *names: str) -> Tokens:
     """Read tokens from the fields that hold input, output, cache reads and cache writes."""
-    return Tokens(*(count(usage.get(name)) for name in names))
+    return Tokens._make([count(usage.get(name)) for name in names])
 
 
 def outcome(*, failed: object) -> Outcome:

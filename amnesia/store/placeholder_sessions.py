@@ -15,6 +15,11 @@ _SAME_MOMENT = 5 * SECOND
 _MAX_QUEUED_MS = 15 * MINUTE
 
 
+def is_one(store: Store, session_id: str) -> bool:
+    query = f"SELECT 1 FROM sessions WHERE id = ? AND {_IS_PLACEHOLDER}"  # noqa: S608
+    return bool(store.column(query, (session_id,)))
+
+
 def give_way(store: Store, session: StrippedSession) -> StrippedSession:
     """Let a real transcript replace its placeholder. Return what to save of the session."""
     if not session.secondhand:

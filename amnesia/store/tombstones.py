@@ -60,7 +60,7 @@ def covers(store: Store, session: StrippedSession, aliases: Collection[int]) -> 
 
 def survivors(store: Store, events: list[tuple[object, ...]]) -> list[tuple[object, ...]]:
     """Drop the forgotten events, and the forgotten words of the others."""
-    found = among(store, [key for key, *_ in events if isinstance(key, int)])
+    found = among(store, [key for event in events if isinstance(key := event[0], int)])
     if not found:
         return events
     kept: list[tuple[object, ...]] = []

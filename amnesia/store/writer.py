@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
+from typing import Self
 
 from amnesia.core.learning_turns import retellings
 from amnesia.core.timeline import LEARNING_TOOL, StrippedEvent, StrippedSession
@@ -45,41 +46,93 @@ _MERGE_EVENT = f"""
 """
 _FIRST_KNOWN_OUTCOME = "outcome NOT IN ('', 'unknown')"
 _LAST_KNOWN_OUTCOME = "excluded.outcome = 'unknown' AND outcome != ''"
+_CLAIMED = "key IN (SELECT value FROM json_each(:keys)) AND +session = :number"
 _MAX_FORK_CHAIN = 1000
 
 
 def save_session(
     store: Store, session: StrippedSession, alias: int | None, folder: int | None, *, resumed: bool
 ) -> int:
-    """Merge one read of a session into the store. Return how many events are new.
+    """Merge one read of a session into the store. Return how many events are new."""
+    with Batch(store) as batch:
+        return batch.save(session, alias, folder, resumed=resumed)
 
-    A resumed read only adds to what is known of a tool call. A read from the top has seen all
-    that the earlier ones saw, perhaps with a better parser, so it overrules them.
+
+class Batch:
+    """Saves sessions within one transaction, and indexes their words together.
+
+    Nearly any other write makes the index write out what it holds in memory. Triggers take a
+    changed or deleted text out of the index, so all must be in it before either can happen.
     """
-    session = placeholder_sessions.give_way(store, session)
-    number = _describe(store, session, alias, folder)
-    rows = [(number, *event) for event in tombstones.survivors(store, session.events)]
-    added = _add_new(store, rows)
-    if added < len(rows):
-        keep_outcome = _FIRST_KNOWN_OUTCOME if resumed else _LAST_KNOWN_OUTCOME
-        store.execute_many(_MERGE_EVENT.format(keep_outcome=keep_outcome), rows)
-        _note_copies(store, number, [key for key, *_ in session.events])
-    _retract(store, number, session.retracted)
-    refresh_times(store, {number, *_settle_copies(store, number, session.retracted)})
-    _drop_retellings(store, number)
-    return added
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._unindexed: list[tuple[int, str]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        if not failure:
+            self._index()
+
+    def save(
+        self, session: StrippedSession, alias: int | None, folder: int | None, *, resumed: bool
+    ) -> int:
+        """Merge one read of a session. Return how many events are new.
+
+        A resumed read only adds to what is known of a tool call. A read from the top has seen all
+        that the earlier ones saw, perhaps with a better parser, so it overrules them.
+        """
+        store = self._store
+        if placeholder_sessions.is_one(store, session.id):
+            self._index()
+        session = placeholder_sessions.give_way(store, session)
+        number = _describe(store, session, alias, folder)
+        events = tombstones.survivors(store, session.events)
+        added = self._add_new(number, events)
+        if added < len(events):
+            self._index()
+            keep_outcome = _FIRST_KNOWN_OUTCOME if resumed else _LAST_KNOWN_OUTCOME
+            merge = _MERGE_EVENT.format(keep_outcome=keep_outcome)
+            store.execute_many(merge, [(number, *event) for event in events])
+            _note_copies(store, number, [key for key, *_ in session.events])
+        if _holds_any(store, number, session.retracted):
+            self._index()
+            _retract(store, number, session.retracted)
+        refresh_times(store, {number, *_settle_copies(store, number, session.retracted)})
+        if retold := _retellings(store, number):
+            self._index()
+            store.execute_many("UPDATE events SET text = '' WHERE key = ?", [(k,) for k in retold])
+        return added
+
+    def _add_new(self, number: int, events: list[tuple[object, ...]]) -> int:
+        """Insert the new events. A merge would run a slow trigger for each."""
+        store = self._store
+        (newest,) = store.column("SELECT coalesce(max(number), 0) FROM events")
+        added = store.execute_many(
+            f"INSERT OR IGNORE {_INTO_EVENTS}", [(number, *e) for e in events]
+        )
+        self._unindexed += store.execute(
+            "SELECT number, text FROM events WHERE number > ? AND text != ''", (newest,)
+        )
+        return added
+
+    def _index(self) -> None:
+        rows = [(number, searchable(text)) for number, text in self._unindexed]
+        self._store.execute_many("INSERT INTO event_words (rowid, text) VALUES (?, ?)", rows)
+        self._unindexed.clear()
 
 
-def _drop_retellings(store: Store, number: int) -> None:
-    """Empty the replies that retell history. The call that led to one may be of an earlier read."""
+def _retellings(store: Store, number: int) -> list[int]:
+    """Find the replies that retell history. The call that led to one may be of an earlier read."""
     since = "SELECT min(at) FROM events WHERE session = ?1 AND instr(tool, ?2)"
     rows = store.execute(
         f"SELECT {', '.join(StrippedEvent._fields)} FROM events"  # noqa: S608
         f" WHERE session = ?1 AND at >= ({since}) ORDER BY at, number",
         (number, LEARNING_TOOL),
     )
-    keys = retellings(map(StrippedEvent._make, rows))
-    store.execute_many("UPDATE events SET text = '' WHERE key = ?", [(key,) for key in keys])
+    return list(retellings(map(StrippedEvent._make, rows)))
 
 
 def retitle(store: Store, titles: dict[str, str], strip: Callable[[str], str]) -> None:
@@ -96,20 +149,6 @@ def withdraw(store: Store, number: int, keys: list[int]) -> None:
     """Remove stored events that turned out to be none."""
     _retract(store, number, keys)
     refresh_times(store, {number})
-
-
-def _add_new(store: Store, rows: list[tuple[object, ...]]) -> int:
-    """Insert the new events. A merge would run a slow trigger for each, and flush the index."""
-    (newest,) = store.column("SELECT coalesce(max(number), 0) FROM events")
-    added = store.execute_many(f"INSERT OR IGNORE {_INTO_EVENTS}", rows)
-    texts = store.execute(
-        "SELECT number, text FROM events WHERE number > ? AND text != ''", (newest,)
-    )
-    store.execute_many(
-        "INSERT INTO event_words (rowid, text) VALUES (?, ?)",
-        [(number, searchable(text)) for number, text in texts],
-    )
-    return added
 
 
 def _describe(store: Store, session: StrippedSession, alias: int | None, folder: int | None) -> int:
@@ -158,23 +197,24 @@ def _note_copies(store: Store, number: int, keys: list[int]) -> None:
     )
 
 
+def _holds_any(store: Store, number: int, keys: list[int]) -> bool:
+    held = f"SELECT 1 FROM events WHERE {_CLAIMED} UNION ALL SELECT 1 FROM copies WHERE {_CLAIMED}"  # noqa: S608
+    return bool(keys and store.column(held, {"keys": json_list(keys), "number": number}))
+
+
 def _retract(store: Store, number: int, keys: list[int]) -> None:
     """Drop this session's claim to some events, and the events if no other session holds them."""
     claims = {"keys": json_list(keys), "number": number}
-    listed = "key IN (SELECT value FROM json_each(:keys)) AND +session = :number"
-    # Even a deletion that finds nothing makes the index write out what it holds in memory.
-    held = f"SELECT 1 FROM events WHERE {listed} UNION ALL SELECT 1 FROM copies WHERE {listed}"  # noqa: S608
-    if keys and store.execute(held, claims).fetchone():
-        store.execute(
-            f"INSERT OR IGNORE INTO retractions SELECT session, key FROM events WHERE {listed}",  # noqa: S608
-            claims,
-        )
-        store.execute(f"DELETE FROM copies WHERE {listed}", claims)  # noqa: S608
-        store.execute(
-            f"DELETE FROM events WHERE {listed}"  # noqa: S608
-            " AND NOT EXISTS (SELECT 1 FROM copies WHERE copies.key = events.key)",
-            claims,
-        )
+    store.execute(
+        f"INSERT OR IGNORE INTO retractions SELECT session, key FROM events WHERE {_CLAIMED}",  # noqa: S608
+        claims,
+    )
+    store.execute(f"DELETE FROM copies WHERE {_CLAIMED}", claims)  # noqa: S608
+    store.execute(
+        f"DELETE FROM events WHERE {_CLAIMED}"  # noqa: S608
+        " AND NOT EXISTS (SELECT 1 FROM copies WHERE copies.key = events.key)",
+        claims,
+    )
 
 
 def _settle_copies(store: Store, number: int, retracted: list[int]) -> set[int]:

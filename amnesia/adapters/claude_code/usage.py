@@ -15,7 +15,9 @@ _FIELDS = (
 def add_usage(session: Session, response: Event, model: str, usage: Record) -> None:
     """Take in a line's counts. Its totals cover the response's own model and no advisor."""
     _raise_to(response, model, usage)
-    advice = (i for i in records(usage.get("iterations")) if i.get("type") == "advisor_message")
+    if "iterations" not in usage:
+        return
+    advice = (i for i in records(usage["iterations"]) if i.get("type") == "advisor_message")
     for position, used in enumerate(advice):
         key = digest(response.key, "advisor", position)
         event = session.events.get(key) or Event(key, Kind.USAGE, response.at)

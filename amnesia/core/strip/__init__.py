@@ -5,7 +5,7 @@ This package is on a hook's path, so it imports only the standard library and th
 
 from collections.abc import Collection
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from amnesia.core.strip import paths
 from amnesia.core.strip.edited import edit_key
@@ -28,6 +28,7 @@ _MAX_LABEL_CHARS = 200
 _MAX_SEARCHED_CHARS = 100_000
 _MAX_SCANNED_CHARS = 200_000
 _MAX_PASSES = 16
+_TEXT = StrippedEvent._fields.index("text")
 _TOOL, _FAILED = Kind.TOOL, Outcome.FAILED  # Python 3.11 is slow to look a member up
 
 
@@ -68,6 +69,9 @@ class Stripper(NamedTuple):
         return _cached_label(self, text) if len(text) <= _MAX_LABEL_CHARS else self._label(text)
 
     def event(self, event: Event) -> StrippedEvent:
+        return StrippedEvent._make(self._fields_of(event))
+
+    def _fields_of(self, event: Event) -> tuple[Any, ...]:
         kind, is_tool = str(event.kind), event.kind is _TOOL
         ran = event.shell and programs(event.shell)
         if event.subagent or is_tool:
@@ -81,7 +85,8 @@ class Stripper(NamedTuple):
             errors = _pasted_errors(event.text, text)
         else:
             errors = failure or (event.output and stated_errors(event.output))
-        fields = (
+        names, path_keys = _cached_edited(self, event.files) if event.files else ("", "")
+        return (
             event.key,
             kind,
             event.at,
@@ -89,31 +94,33 @@ class Stripper(NamedTuple):
             int(event.subagent),
             event.tool and self.label(event.tool),
             ran,
-            self.file_names(event.files) if event.files else "",
+            names,
             event.ended_at,
             str(event.outcome) if is_tool else "",
             failure and fingerprint(failure),
             event.model and self.label(event.model),
             *event.tokens,
             error_keys(errors) if errors else "",
-            self._path_keys(event.files) if event.files else "",
+            path_keys,
             event.cache_write_1h,
             event.service_tier and self.label(event.service_tier),
         )
-        return StrippedEvent._make(fields)
 
-    def events(self, events: Collection[Event]) -> list[StrippedEvent]:
-        """Strip a session's events. A secret that the person told also goes where it recurs."""
-        stripped = [self.event(event) for event in events]
+    def events(self, events: Collection[Event]) -> list[tuple[Any, ...]]:
+        """Strip a session's events into the fields of `StrippedEvent`s.
+
+        A secret that the person told also goes where it recurs.
+        """
+        stripped = [self._fields_of(event) for event in events]
         told = {
             value
-            for raw, event in zip(events, stripped, strict=True)
-            if SECRET in event.text and event.kind in TYPED_KINDS
+            for raw, fields in zip(events, stripped, strict=True)
+            if SECRET in fields[_TEXT] and raw.kind in TYPED_KINDS
             for value in secret_values(_searched(raw.text))
         }
-        return (
-            [e._replace(text=without_values(e.text, told)) for e in stripped] if told else stripped
-        )
+        if not told:
+            return stripped
+        return [(*e[:_TEXT], without_values(e[_TEXT], told), *e[_TEXT + 1 :]) for e in stripped]
 
     def _redact(self, text: str, *, keep_relative: bool) -> str:
         text = paths.strip_absolute(strip_secrets(text), self.project_folders)
@@ -135,10 +142,12 @@ class Stripper(NamedTuple):
         names = (self.label(paths.file_name(file)).replace(";", ",") for file in files)
         return LIST_SEPARATOR.join(dict.fromkeys(filter(None, names)))
 
-    def _path_keys(self, files: tuple[str, ...]) -> str:
+    def _edited(self, files: tuple[str, ...]) -> tuple[str, str]:
+        """Return the edited files' names, and the hashes of their paths."""
         folder = self.project_folders[0] if self.project_folders else ""
         tops = self.tops or self.project_folders[:1]
-        return " ".join(dict.fromkeys(edit_key(file, folder, tops) for file in files if file))
+        keys = dict.fromkeys(edit_key(file, folder, tops) for file in files if file)
+        return self.file_names(files), " ".join(keys)
 
 
 def _pasted_errors(raw: str, stripped: str) -> str:
@@ -152,4 +161,6 @@ def _searched(raw: str) -> str:
     return shorten(strip_private(printable(manageable(raw))), _MAX_SEARCHED_CHARS)
 
 
+# A session edits the same files again and again.
+_cached_edited = lru_cache(maxsize=256)(Stripper._edited)  # noqa: SLF001
 _cached_label = lru_cache(maxsize=4096)(Stripper._label)  # noqa: SLF001

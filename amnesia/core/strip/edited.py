@@ -1,7 +1,6 @@
 """An edited file's path in its project, as a hash that is the same in every clone and worktree."""
 
 import posixpath
-from functools import lru_cache
 from unicodedata import normalize
 
 from amnesia.core.lazy import pattern
@@ -12,7 +11,6 @@ _OUTSIDE = "-"
 _AGENT_WORKTREE = pattern(r"^(?:.*/)?(?:\.claude/worktrees|\.worktrees)/[^/]+/")
 
 
-@lru_cache(maxsize=256)  # a session edits the same files again and again
 def edit_key(file: str, folder: str, tops: tuple[str, ...]) -> str:
     """Hash a file's path below the first of `tops` that holds it, or give "-" if none does."""
     path = next(filter(None, (within(file, (folder, top)) for top in tops)), "")

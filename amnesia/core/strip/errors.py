@@ -50,7 +50,7 @@ def error_keys(output: str) -> str:
 def stated_errors(output: str) -> str:
     """Keep the error lines of a call that succeeded, since a pipe hides a failure's status."""
     output = output[-_ENDING_CHARS:]
-    if not any(sign in output for sign in ("rror", "ERR", "Exception", "fatal", "panic")):
+    if not _may_state_one(output):
         return ""
     return "".join(_OPENS_AS_ERROR.findall(f"\n{printable(output)}"))
 
@@ -62,8 +62,8 @@ def error_names(text: str) -> list[str]:
 
 def headline(output: str) -> str:
     """Return the first line that states an error in enough words to tell it from others."""
-    for line in _both_ends(output).split("\n"):
-        if found := _STATEMENT.search(line, 0, _MAX_LINE_CHARS):
+    for line in _both_ends(output).split("\n") if _may_state_one(output) else ():
+        if _may_state_one(line) and (found := _STATEMENT.search(line, 0, _MAX_LINE_CHARS)):
             stated = line[found.start() : _MAX_LINE_CHARS]
             if len(gist(stated.lower()).split()) >= _MIN_HEADLINE_WORDS:
                 return stated
@@ -76,6 +76,10 @@ def name_key(name: str) -> str:
 
 def line_key(line: str) -> str:
     return short_hash("line", gist(line.lower()))
+
+
+def _may_state_one(text: str) -> bool:
+    return any(map(text.__contains__, ("rror", "ERR", "Exception", "fatal", "FATAL", "panic")))
 
 
 def _both_ends(text: str) -> str:

@@ -1,6 +1,7 @@
 """A short hash of some output that is equal when the same failure recurs."""
 
 import re
+from functools import lru_cache
 
 from amnesia.core.lazy import pattern
 from amnesia.core.timeline import digest, hexadecimal
@@ -64,6 +65,7 @@ def _ending(lines: list[str]) -> list[str]:
     return sorted(gists)
 
 
+@lru_cache(maxsize=4096)  # a failure recurs, and most of its lines with it
 def gist(line: str) -> str:
     """Keep the words of a lower-case line that stay the same from one run to the next."""
     words = " ".join(_WORD.findall(_INCIDENTAL.sub(lambda found: found["code"] or " ", line)))

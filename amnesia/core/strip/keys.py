@@ -13,7 +13,8 @@ _MAX_WORDS = 0.62
 _MIN_FOLDERS = 2
 
 # Every key is a long run of these characters, and finding runs is far cheaper than finding keys.
-_RUN = pattern(r"[A-Za-z0-9_+/=.:-]{16,}")
+_IN_RUN = bytes(b < 128 and (chr(b).isalnum() or chr(b) in "_+/=.:-") for b in range(256))  # noqa: PLR2004
+_SHORTEST_RUN = b"\1" * 16
 _PROVIDER_KEY = pattern(
     r"""
     (?<![A-Za-z\d]) (?:
@@ -57,10 +58,17 @@ _PUNCTUATION = str.maketrans("", "", "_+/=-")
 
 
 def strip_keys(text: str) -> str:
-    return _RUN.sub(lambda run: _strip_run(run[0]), text)
+    mask = text.encode("ascii", "replace").translate(_IN_RUN) + b"\0"
+    kept: list[str] = []
+    end = 0
+    while (start := mask.find(_SHORTEST_RUN, end)) >= 0:
+        kept.append(text[end:start])
+        end = mask.find(0, start)
+        kept.append(_strip_run(text[start:end]))
+    return "".join(kept) + text[end:]
 
 
-@lru_cache(maxsize=1024)  # a session names the same identifiers again and again
+@lru_cache(maxsize=8192)  # a session names the same identifiers again and again
 def _strip_run(run: str) -> str:
     run = _PROVIDER_KEY.sub(SECRET, run)
     return _ENCODED.sub(_strip_random, run) if _SWITCH.search(run) else run

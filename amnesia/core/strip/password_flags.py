@@ -45,13 +45,14 @@ _RULES = [
 ]
 _ANY_FLAG = pattern(r" (?:-[A-Za-z-]|['\"]|AUTH )")
 _FLAGLESS = ("sqlplus", "requirepass", "masterauth", "passw")
+FLAG_SIGNS = frozenset({*_FLAGLESS, *(name for name, _ in _RULES)})
 
 
-def flag_passwords(text: str, lowered: str) -> Iterator[tuple[int, int]]:
+def flag_passwords(text: str, signs: set[str]) -> Iterator[tuple[int, int]]:
     """Yield where each password on a command line, or in a statement of SQL, stands."""
-    if not (_ANY_FLAG.search(text) or any(sign in lowered for sign in _FLAGLESS)):
+    if signs.isdisjoint(FLAG_SIGNS) or (signs.isdisjoint(_FLAGLESS) and not _ANY_FLAG.search(text)):
         return
-    for name, rule in [entry for entry in _RULES if entry[0] in lowered]:
+    for name, rule in [entry for entry in _RULES if entry[0] in signs]:
         for found in rule.finditer(text):
             start, end, is_quoted = locate(found)
             value = text[start:end] if is_quoted else _without_rest(text[start:end], name)

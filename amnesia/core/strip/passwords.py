@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from amnesia.core.lazy import pattern, skip
+from amnesia.core.strip.signs import starts
 from amnesia.core.strip.values import CHARACTERS, VALUE, is_stand_in, locate, looks_like_password
 
 # The starts of words, since many languages add an ending.
@@ -28,9 +29,7 @@ _PASSWORDS, _KEYS = (
     tuple(map(str.strip, text.split(","))) for text in (_PASSWORDS_TEXT, _KEYS_TEXT)
 )
 _SHORT = ("pw", "pin ", "pin:", "mdp")
-_SIGNS = (*_PASSWORDS, *_KEYS, *_LOGINS, *_SHORT)
-_ASCII_SIGNS = tuple(filter(str.isascii, _SIGNS))
-_ANY_LETTER = pattern(r"[^\W\x00-\x7f]")
+PASSWORD_SIGNS = frozenset({*_PASSWORDS, *_KEYS, *_LOGINS, *_SHORT})
 
 NAME = pattern(
     rf"(?P<password>(?:{'|'.join(_PASSWORDS)})(?:(?<![\x00-\u0dff])|[a-zа-яçğıöşüא-ת]{{0,3}}+(?![a-z_]))"
@@ -110,9 +109,9 @@ _MIN_PLAIN_CHARS = 4
 _MIN_KEY_CHARS = 8
 
 
-def told_passwords(text: str) -> Iterator[tuple[int, int]]:
+def told_passwords(text: str, signs: set[str]) -> Iterator[tuple[int, int]]:
     """Yield where each password or key stands that the words around it announce."""
-    for name in _names(text):
+    for name in _names(text, signs):
         if name.lastgroup:
             yield from _tightly_tied(name)
         if name.lastgroup in {"password", "key"}:
@@ -121,15 +120,11 @@ def told_passwords(text: str) -> Iterator[tuple[int, int]]:
             yield from _if_it_looks_like_one(name, pair)
 
 
-def _names(text: str) -> Iterator[re.Match[str]]:
+def _names(text: str, signs: set[str]) -> Iterator[re.Match[str]]:
     """Find the names by plain search, which is many times quicker than their pattern."""
-    lowered = text.replace("İ", "i").lower()  # the one letter whose lower case is longer
-    is_english = text.isascii() or not _ANY_LETTER.search(text)
-    for sign in [sign for sign in (_ASCII_SIGNS if is_english else _SIGNS) if sign in lowered]:
-        start = -1
-        while (start := lowered.find(sign, start + 1)) >= 0:
-            if name := NAME.match(text, start):
-                yield name
+    for start in starts(text, signs & PASSWORD_SIGNS):
+        if name := NAME.match(text, start):
+            yield name
 
 
 def _tightly_tied(name: re.Match[str]) -> Iterator[tuple[int, int]]:

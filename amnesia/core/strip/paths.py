@@ -34,6 +34,7 @@ _START = pattern(
     """,
     re.VERBOSE,
 )
+_SLASH = pattern(r"[/\\]")
 _ROUTE = pattern(
     r"/(?:api|apis|v\d+|graphql|auth|oauth2?|admin|health|static|assets|docs|blog|posts|users"
     r"|repos|webhooks?|\.well-known|_next)/|[^\s]*?/[:{<\[]"
@@ -109,7 +110,7 @@ def _strip_relative(found: re.Match[str]) -> str:
 def _strip_line(line: str, project: _Project) -> str:
     kept: list[str] = []
     position = searched = 0
-    while found := _START.search(line, searched):
+    while found := _next_start(line, searched):
         start = found.start()
         end = path_end(line, start, _known_end(line, found, project))
         searched = max(end, start + 1)
@@ -123,6 +124,13 @@ def _strip_line(line: str, project: _Project) -> str:
             kept += line[position:start], _stand_in(path, project)
             position = end
     return "".join(kept) + line[position:]
+
+
+def _next_start(line: str, position: int) -> re.Match[str] | None:
+    """Find the next path. Its first word has a slash, so the words before that need no look."""
+    if slash := _SLASH.search(line, position):
+        return _START.search(line, max(position, line.rfind(" ", position, slash.start())))
+    return None
 
 
 def _known_end(line: str, found: re.Match[str], project: _Project) -> int:

@@ -82,6 +82,7 @@ def _program(words: list[str]) -> str:
     return name if is_plain else ""
 
 
+@lru_cache(maxsize=1024)
 def _base_name(word: str) -> str:
     name = word.replace("\\", "/").rpartition("/")[2].removesuffix(".exe").removesuffix(".cmd")
     return versioned[1] if (versioned := _VERSIONED_PYTHON.fullmatch(name)) else name

@@ -7,10 +7,11 @@ from itertools import chain, islice
 
 from amnesia.core.lazy import pattern
 from amnesia.core.strip.keys import SECRET, strip_keys
-from amnesia.core.strip.password_flags import flag_passwords
-from amnesia.core.strip.passwords import told_passwords
+from amnesia.core.strip.password_flags import FLAG_SIGNS, flag_passwords
+from amnesia.core.strip.passwords import PASSWORD_SIGNS, told_passwords
+from amnesia.core.strip.signs import Signs, starts
 from amnesia.core.strip.values import VALUE, is_stand_in, locate, looks_like_password
-from amnesia.core.strip.web_secrets import web_secrets
+from amnesia.core.strip.web_secrets import WEB_SIGNS, web_secrets
 
 _PRIVATE_KEY = pattern(
     r"-----? ?BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)? ?-----?"
@@ -36,10 +37,11 @@ _HEADER = pattern(
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
 
-_NAME_ENDINGS = ("key", "token", "secret", "pass", "pwd", "credential", "_auth")
+_HEADER_SIGNS = ("bearer ", "basic ", "authorization")
+_NAME_ENDINGS = frozenset({"key", "token", "secret", "pass", "pwd", "credential", "_auth"})
+_SIGNS = Signs((*_HEADER_SIGNS, *_NAME_ENDINGS, *WEB_SIGNS, *FLAG_SIGNS, *PASSWORD_SIGNS))
 _ASSIGNMENT = pattern(
     rf"""
-    (?=[kKtTsSpPcC_])
     (?P<name>
         (?i: key | token | secret | pass(?:word|wd|phrase)? | pwd | credentials? | _auth )
         (?: _[A-Z\d_]{{1,30}}+ )?
@@ -116,13 +118,17 @@ def _strip_announced(text: str) -> str:
         text = _PRIVATE_KEY.sub(SECRET, text)
     if "@" in text:
         text = _URL_PASSWORD.sub(rf"\1{SECRET}", text)
-    lowered = text.lower()
-    if "bearer " in lowered or "basic " in lowered or "authorization" in lowered:
+    before, signs = text, _SIGNS.found_in(text)
+    if not signs.isdisjoint(_HEADER_SIGNS):
         text = _HEADER.sub(_strip_header, text)
-    text = _without(text, chain(web_secrets(text, lowered), flag_passwords(text, lowered)))
+    text = _without(text, chain(web_secrets(text, signs), flag_passwords(text, signs)))
     text = strip_keys(text)
-    text = _without(text, _assigned(text, lowered))
-    return _without(text, told_passwords(text))
+    if text != before:
+        signs = _SIGNS.found_in(text)
+    if not signs:
+        return text
+    before, text = text, _without(text, _assigned(text, signs))
+    return _without(text, told_passwords(text, signs if text == before else _SIGNS.found_in(text)))
 
 
 def _without(text: str, spans: Iterable[tuple[int, int]]) -> str:
@@ -143,14 +149,14 @@ def _strip_header(header: re.Match[str]) -> str:
     return name + SECRET if is_secret else header[0]
 
 
-def _assigned(text: str, lowered: str) -> Iterator[tuple[int, int]]:
-    if not any(ending in lowered for ending in _NAME_ENDINGS):
-        return
-    position = 0
-    for found in _ASSIGNMENT.finditer(text):
-        if found.start() >= position and (span := _secret_value(found)):
-            yield span
-            position = span[1]
+def _assigned(text: str, signs: set[str]) -> Iterator[tuple[int, int]]:
+    searched = taken = 0
+    for start in starts(text, signs & _NAME_ENDINGS):
+        if start >= searched and (found := _ASSIGNMENT.match(text, start)):
+            searched = found.end()
+            if start >= taken and (span := _secret_value(found)):
+                yield span
+                taken = span[1]
 
 
 def _secret_value(found: re.Match[str]) -> tuple[int, int] | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import repeat
 
 from amnesia.core.lazy import pattern
 
@@ -29,6 +30,7 @@ TOKEN = pattern(
     """,
     re.DOTALL | re.VERBOSE,
 )
+_PLAIN_WORDS = pattern(r"""(?:[ ]++[^\s;&|()<>"'`\\$#\[]++(?=[ ]|\Z))++""")
 _IN_DOUBLE_QUOTES = pattern(r'(?:[^"\\$]++|\\.|\$(?!\())*+(?P<stop>"|\$\(|)', re.DOTALL)
 
 
@@ -73,6 +75,9 @@ def _outer_tokens(script: str) -> Iterator[tuple[str, bool]]:
             delimiters.append(token["delimiter"])
         elif kind != "gap" and not enclosing:
             yield _shown(kind, text), not token["gap"]
+            if kind == "word" and (more := _PLAIN_WORDS.match(script, position)):
+                yield from zip(more[0].split(), repeat(False))  # noqa: FBT003
+                position = more.end()
         if kind == "opening" or (text == "(" and enclosing):
             enclosing.append(text)
         elif text == ")" and enclosing:

@@ -19,8 +19,10 @@ _COOKIES = pattern(
 )
 # Copied from a browser without the header's name.
 _BARE_COOKIES = pattern(rf"(?<![\w.$%-])(?={_PAIR};[ ]{_PAIR})(?!{_ATTRIBUTE}){_PAIRS}")
+_TWO_PAIRS = pattern(rf";[ ]{_PAIR}")
 _OPAQUE = pattern(r"=(?=[\w%.+/-]{0,200}?\d)[\w%.+/-]{16}")
 _SESSION_SIGNS = ("sess", "sid=", "cf_clearance", "__secure-", "__host-", "cookie")
+WEB_SIGNS = (*_SESSION_SIGNS, "curl")
 _SESSION = pattern(
     r"""
     (?: sess(?:ion)?_?id | _session | sessdata | (?<![A-Za-z])sid | cf_clearance | cookie
@@ -41,18 +43,18 @@ _SIGNED = pattern(
 )
 
 
-def web_secrets(text: str, lowered: str) -> Iterator[tuple[int, int]]:
+def web_secrets(text: str, signs: set[str]) -> Iterator[tuple[int, int]]:
     """Yield where each cookie stands, and each part of a URL that grants access."""
     if "\tTRUE\t" in text or "\tFALSE\t" in text:
         yield from (found.span("value") for found in _COOKIE_FILE.finditer(text))
     if "=" not in text:
         return
-    if "cookie" in lowered or "curl" in lowered:
+    if "cookie" in signs or "curl" in signs:
         yield from (found.span("value") for found in _COOKIES.finditer(text) if _is_set(found))
-    if "; " in text:
+    if _TWO_PAIRS.search(text):
         pasted = _BARE_COOKIES.finditer(text)
         yield from (found.span("value") for found in pasted if _OPAQUE.search(found["value"]))
-    if any(sign in lowered for sign in _SESSION_SIGNS):
+    if not signs.isdisjoint(_SESSION_SIGNS):
         yield from (found.span("value") for found in _SESSION.finditer(text))
     if "?" in text or "&" in text:
         yield from (found.span("value") for found in _SIGNED.finditer(text))

@@ -22,10 +22,8 @@ def import_archive(store: Store, path: Path) -> Ingested:
     )
     stripped = (strip_session(session, Place.of(session), store.settings) for session in sessions)
     while batch := list(islice(stripped, _SESSIONS_PER_COMMIT)):
-        with store.writing():
+        with store.writing(), writer.Batch(store) as saving:
             for session in batch:
                 if not tombstones.covers(store, session, ()):
-                    done.new_events += writer.save_session(
-                        store, session, None, None, resumed=False
-                    )
+                    done.new_events += saving.save(session, None, None, resumed=False)
     return done

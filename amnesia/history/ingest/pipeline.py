@@ -143,7 +143,8 @@ class _Run:
         """Save results in one transaction. Return the tasks for what remains of their sources."""
         self._places.look_into(place for result in results for _, place in result.sessions)
         with self._store.writing():
-            unfinished = [result.task.found for result in results if not self._save(result)]
+            with writer.Batch(self._store) as batch:
+                unfinished = [r.task.found for r in results if not self._save(r, batch)]
             saved = [session.id for result in results for session, _ in result.sessions]
             repeats = placeholder_sessions.drop_repeats(self._store, saved, now())
             self._outcome.new_events = max(0, self._outcome.new_events - len(repeats))
@@ -151,7 +152,7 @@ class _Run:
         planned = (self._plan(found, sources.stamp(self._store, found.key)) for found in unfinished)
         return [task for task in planned if task]
 
-    def _save(self, result: ReadResult) -> bool:
+    def _save(self, result: ReadResult, batch: writer.Batch) -> bool:
         """Save one result. Return whether this run is done with the source."""
         store, found, reading = self._store, result.task.found, result.reading
         if result.error:
@@ -166,8 +167,7 @@ class _Run:
                 if not reading.shared:
                     reading = Reading()  # no bookmark, which would keep its folder
                 continue
-            self._outcome.new_events += writer.save_session(
-                store,
+            self._outcome.new_events += batch.save(
                 mended(session, self._templates),
                 *self._places.assign(place),
                 resumed=result.reading.resumed,

@@ -120,7 +120,7 @@ def strip_session(session: Session, place: Place, settings: Settings) -> Strippe
         opened_at=session.opened_at,
         untimed=session.untimed,
         approximate=session.approximate,
-        events=list(map(tuple, stripper.events(session.events.values()))),
+        events=stripper.events(session.events.values()),
         retracted=list(session.retracted),
     )
 

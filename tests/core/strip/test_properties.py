@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 import amnesia
 from amnesia.core.strip import Stripper
+from amnesia.core.strip.passwords import PASSWORD_SIGNS
+from amnesia.core.strip.signs import Signs
 from amnesia.core.timeline import Event, Kind, Outcome
 from tests.core.strip.test_secrets import BEGIN, END, KEYS
 
@@ -52,6 +54,20 @@ def test_any_event_can_be_stripped_and_stored(stripper, kind, text):
     fields = dict.fromkeys(("text", "tool", "shell", "failure", "model"), text)
     event = stripper.event(Event(1, kind, 0, files=(text,), outcome=Outcome.FAILED, **fields))
     assert "\x1b" not in "".join(map(str, event)).encode().decode()
+
+
+SIGNS = sorted({*PASSWORD_SIGNS, "_auth", "7z", "sid="})
+FINDER = Signs(SIGNS)
+near_signs = st.sampled_from(SIGNS).flatmap(
+    lambda sign: st.sampled_from([sign, sign.title(), sign.upper(), sign[1:], sign[:-1]])
+)
+
+
+@seeded
+@given(st.lists(near_signs | st.sampled_from([*" _-=7İé\n\ud800", "x" * 50])).map("".join))
+def test_searching_word_by_word_finds_what_a_plain_search_does(text):
+    lowered = text.replace("İ", "i").lower()
+    assert FINDER.found_in(text) == {sign for sign in SIGNS if sign in lowered}
 
 
 def test_stripping_needs_only_the_standard_library():

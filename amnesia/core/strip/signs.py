@@ -1,0 +1,64 @@
+"""Finding which of many short strings a text holds, so that most rules need not read it at all."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import filterfalse
+
+_MAX_WORDS_KNOWN = 200_000
+_MAX_WORD_BYTES = 40
+_NOT_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha())
+_ONLY_LETTERS = bytes.maketrans(_NOT_LETTERS, b" " * len(_NOT_LETTERS)).lower()
+
+
+class Signs:
+    """Lower-case strings to look for, each with a letter in it.
+
+    A history says the same words again and again, so a word that holds no sign is remembered.
+    """
+
+    def __init__(self, signs: Iterable[str]) -> None:
+        self._signs = dict.fromkeys(signs)
+        self._plain: set[bytes] = set()
+        self._telling: dict[bytes, list[tuple[str, str]]] = {}
+
+    def found_in(self, text: str) -> set[str]:
+        """Return the signs that a text holds, whatever its case."""
+        found, lowered = set(), ""
+        for word in set(filterfalse(self._plain.__contains__, _words(text))):
+            for part, sign in self._telling.get(word) or self._look_into(word):
+                if part == sign or sign in (lowered := lowered or _lower(text)):
+                    found.add(sign)
+        return found
+
+    @cached_property
+    def _longest_words(self) -> list[tuple[str, str]]:
+        return [(max(_words(sign), key=len).decode(), sign) for sign in self._signs]
+
+    def _look_into(self, word: bytes) -> list[tuple[str, str]]:
+        lowered = _lower(word.decode())
+        possible = [entry for entry in self._longest_words if entry[0] in lowered]
+        has_room = len(self._plain) + len(self._telling) < _MAX_WORDS_KNOWN
+        if has_room and len(word) <= _MAX_WORD_BYTES:
+            if possible:
+                self._telling[word] = possible
+            else:
+                self._plain.add(word)
+        return possible
+
+
+def starts(text: str, signs: set[str]) -> list[int]:
+    """Return where these signs stand in a text, whatever its case, in order."""
+    lowered, found = _lower(text) if signs else "", set()
+    for sign in signs:
+        start = -1
+        while (start := lowered.find(sign, start + 1)) >= 0:
+            found.add(start)
+    return sorted(found)
+
+
+def _lower(text: str) -> str:
+    return text.replace("İ", "i").lower()  # the one letter whose lower case is longer
+
+
+def _words(text: str) -> list[bytes]:
+    return text.encode(errors="replace").translate(_ONLY_LETTERS).split()
