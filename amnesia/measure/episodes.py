@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -193,7 +192,7 @@ def _cases(store: Store, groups: Sequence[Sequence[StoredSession]]) -> list[Case
     found = derived.load(store, "cases", together)
     if changed := {first: group for first, group in by_first.items() if first not in found}:
         sessions = chain.from_iterable(changed.values())
-        known = derived.per_session(store, "outlines", sessions, partial(_outline, store))
+        known = derived.per_session(store, "outlines", sessions, _outline)
         fresh = {
             first: list(cases({s.id: own for s in group if (own := known.get(s.number))}))
             for first, group in changed.items()

@@ -1,6 +1,7 @@
 """Loading stored history into the frames that measurement works on."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 
 import polars as pl
 
@@ -9,14 +10,13 @@ from amnesia.core.timeline import digest
 from amnesia.measure.summaries import EVENT_SCHEMA, Summary, summarize
 from amnesia.measure.window import SESSION_SCHEMA, Frames
 from amnesia.model import prices
-from amnesia.store import Store, derived, history
+from amnesia.store import Store, derived, history, parallel
 from amnesia.store.history import StoredSession
 
 ALL_TIME = (0, 1 << 62)
 WORTH_CACHING = 10_000
 """Fewer events are summarized again sooner than all the summaries are written."""
 _STAGE = "summaries"
-_SESSIONS_AT_ONCE = 50
 
 
 def load(store: Store, sessions: Collection[StoredSession], start: int, end: int) -> Frames:
@@ -34,12 +34,11 @@ def load(store: Store, sessions: Collection[StoredSession], start: int, end: int
     )
 
 
-def events(
-    store: Store, sessions: Collection[StoredSession], schema: pl.Schema, start: int, end: int
-) -> pl.DataFrame:
-    pages = history.event_pages(store, sessions, list(schema), start, end)
-    parts = [pl.DataFrame(page, schema, orient="row") for page in pages]
-    return pl.concat(parts or [pl.DataFrame(schema=schema)], rechunk=True)
+def events(store: Store, sessions: list[StoredSession], schema: pl.Schema) -> pl.DataFrame:
+    starts = range(0, len(sessions) or 1, parallel.SESSIONS_AT_ONCE)
+    batches = (sessions[start : start + parallel.SESSIONS_AT_ONCE] for start in starts)
+    parts = (history.event_columns(store, batch, list(schema)) for batch in batches)
+    return pl.concat([pl.DataFrame(part, schema, orient="col") for part in parts], rechunk=True)
 
 
 def _records(client: str) -> tuple[bool, bool]:
@@ -57,11 +56,11 @@ def _summary(store: Store, sessions: list[StoredSession]) -> Summary:
     summaries = [_only(Summary(*map(pl.read_ipc, parts)), held)] if parts else []
     del parts
     read = 0
-    for batch in _batches(changed) if changed or not summaries else ():
-        fresh = events(store, batch, EVENT_SCHEMA, *ALL_TIME)
-        summaries.append(summarize(fresh, idle_limit, steps))
-        read += fresh.height
-    whole = Summary(*map(pl.concat, zip(*summaries, strict=True)))
+    work = partial(_summarized, steps)
+    for count, summary in parallel.in_batches(store, changed, work):
+        summaries.append(summary)
+        read += count
+    whole = Summary(*map(pl.concat, zip(*summaries or [work(store, [])[1]], strict=True)))
     if read >= WORTH_CACHING:
         kept_at = {number: revisions[number] for number in (*held, *(s.number for s in changed))}
         parts = [part.rechunk().write_ipc(None, compression="lz4").getvalue() for part in whole]
@@ -69,10 +68,12 @@ def _summary(store: Store, sessions: list[StoredSession]) -> Summary:
     return _only(whole, (session.number for session in sessions))
 
 
-def _batches(sessions: list[StoredSession]) -> Iterator[list[StoredSession]]:
-    """Yield a few sessions at a time, and an empty batch if there are none."""
-    for start in range(0, len(sessions) or 1, _SESSIONS_AT_ONCE):
-        yield sessions[start : start + _SESSIONS_AT_ONCE]
+def _summarized(
+    steps: Sequence[int], store: Store, sessions: list[StoredSession]
+) -> tuple[int, Summary]:
+    """Return how many events the sessions have, and their summary."""
+    found = events(store, sessions, EVENT_SCHEMA)
+    return found.height, summarize(found, store.settings.idle_limit, steps)
 
 
 def _only(summary: Summary, sessions: Iterable[int]) -> Summary:

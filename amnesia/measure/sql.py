@@ -130,7 +130,7 @@ def _events(store: Store, sessions: list[StoredSession]) -> pl.DataFrame:
     shown = {name: kind for name, kind in fields.items() if name not in {"key", "errors", "paths"}}
     schema = pl.Schema({name: _TEXT if kind is str else _NUMBER for name, kind in shown.items()})
     ids = {session.number: session.id for session in sessions}
-    events = _in_sql_form(frames.events(store, sessions, schema, *frames.ALL_TIME))
+    events = _in_sql_form(frames.events(store, sessions, schema))
     return events.with_columns(
         pl.col("session").replace_strict(ids, return_dtype=_TEXT),
         pl.col("subagent").cast(_FLAG),

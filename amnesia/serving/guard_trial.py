@@ -9,13 +9,12 @@ from typing import NamedTuple
 from amnesia.adapters import CLIENTS
 from amnesia.adapters.contract import Source
 from amnesia.adapters.files import ignore
-from amnesia.core import phrases
+from amnesia.core import phrases, workers
 from amnesia.core.belief import CONFIRMED_ORIGINS, Belief
 from amnesia.core.calls.deeds import Deed, Run, deeds_of
 from amnesia.core.period import Zone
 from amnesia.core.settings import Settings
 from amnesia.core.timeline import Event, Kind, Session
-from amnesia.history.ingest import pool
 from amnesia.history.ingest.discovery import discover
 from amnesia.history.ingest.places import Place, Places
 from amnesia.history.ingest.worker import is_excluded, stripper_for
@@ -65,8 +64,8 @@ def replay(store: Store, project: int | None, guards: Sequence[str]) -> list[Wou
     """List the calls in a project that these guards match, oldest first. A copy counts once."""
     files = list(discover(store.settings, ignore))
     read = partial(_in_source, [Watch(g, is_guard=True) for g in guards], store.settings)
-    with pool.executor(pool.worker_count(sum(file.size for file in files))) as workers:
-        by_source = workers.map(read, [file.source for file in files], chunksize=_FILES_AT_A_TIME)
+    with workers.executor(workers.worker_count(sum(file.size for file in files))) as pool:
+        by_source = pool.map(read, [file.source for file in files], chunksize=_FILES_AT_A_TIME)
         calls = [call for found in by_source for call in found]
     project_of = cache(Places(store).project)
     forgotten = tombstones.among(store, [call.key for call in calls])

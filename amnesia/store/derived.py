@@ -10,7 +10,7 @@ import sqlite3
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32
@@ -19,7 +19,7 @@ import amnesia
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.files import local
 from amnesia.core.timeline import digest
-from amnesia.store import history
+from amnesia.store import history, parallel
 from amnesia.store.database import LISTED, DamagedStoreError, Store, connect, json_list
 from amnesia.store.history import StoredSession
 
@@ -52,12 +52,27 @@ def per_session(
     store: Store,
     stage: str,
     sessions: Iterable[StoredSession],
-    work: Callable[[StoredSession], Value],
+    work: Callable[[Store, StoredSession], Value],
 ) -> dict[int, Value]:
-    """Map each session's number to its value, calling `work` for those that have changed."""
+    """Map each session's number to its value, calling `work` for those that have changed.
+
+    `work` may run in another process, so it must be a function of a module.
+    """
     with store.snapshot():
         chosen = {session.number: session for session in sessions}
-        return each(store, stage, stamps_of(store, chosen.values()), lambda n: work(chosen[n]))
+        stamps = stamps_of(store, chosen.values())
+        found = load(store, stage, stamps)
+        missing = [chosen[number] for number in stamps if number not in found]
+        for fresh in parallel.in_batches(store, missing, partial(_for_each, work)):
+            save(store, stage, stamps, fresh)
+            found |= fresh
+        return found
+
+
+def _for_each(
+    work: Callable[[Store, StoredSession], Value], store: Store, sessions: list[StoredSession]
+) -> dict[int, Value]:
+    return {session.number: work(store, session) for session in sessions}
 
 
 def stamps_of(store: Store, sessions: Iterable[StoredSession]) -> dict[int, int]:

@@ -3,13 +3,14 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import orjson
+
 from amnesia.core.errors import UsageError
 from amnesia.core.timeline import StrippedEvent, digest
 from amnesia.store import projects
-from amnesia.store.database import Store, json_list
+from amnesia.store.database import LISTED, Store, json_list
 from amnesia.store.projects import Project
 
-_ROWS_PER_PAGE = 20_000
 WORKED_IN = """EXISTS (
     SELECT 1 FROM events WHERE session = sessions.number
     AND at < :end AND max(at, events.ended_at) >= :start AND NOT (subagent AND kind = 'usage')
@@ -164,9 +165,12 @@ def clients(store: Store) -> list[str]:
     return store.column("SELECT DISTINCT client FROM sessions WHERE started_at ORDER BY client")
 
 
-def revisions(store: Store) -> dict[int, int]:
+def revisions(store: Store, among: Collection[StoredSession] | None = None) -> dict[int, int]:
     """Map each session's number to a value that changes whenever its events may have."""
-    return dict(store.execute("SELECT number, revision FROM sessions").fetchall())
+    query = "SELECT number, revision FROM sessions"
+    if among is None:
+        return dict(store.execute(query).fetchall())
+    return dict(store.execute(f"{query} WHERE number IN {LISTED}", (numbers(among),)).fetchall())
 
 
 def fingerprint(store: Store) -> int:
@@ -200,7 +204,7 @@ def recent_events(store: Store, session: StoredSession, most: int = 600) -> list
     """Return a session's last events, and what the person typed early in it."""
     rows = store.execute(
         f"""
-        SELECT {_event_columns(store)} FROM events WHERE number IN (
+        SELECT {_present_columns(store)} FROM events WHERE number IN (
             SELECT * FROM (SELECT number FROM events WHERE session = ?1 ORDER BY at DESC LIMIT ?2)
             UNION SELECT number FROM (
                 SELECT number, kind FROM events WHERE session = ?1 ORDER BY at LIMIT 5 * ?2
@@ -217,14 +221,14 @@ def events_between(
 ) -> list[StrippedEvent]:
     """Return a session's first events in a stretch of time, without usage or its subagents'."""
     rows = store.execute(
-        f"SELECT {_event_columns(store)} FROM events WHERE session = ? AND at >= ? AND at < ?"  # noqa: S608
+        f"SELECT {_present_columns(store)} FROM events WHERE session = ? AND at >= ? AND at < ?"  # noqa: S608
         " AND kind != 'usage' AND NOT subagent ORDER BY at, number LIMIT ?",
         (session, start, end, most),
     )
     return [StrippedEvent(*row) for row in rows]
 
 
-def _event_columns(store: Store) -> str:
+def _present_columns(store: Store) -> str:
     """List an event's columns for a hook, which may meet a store that lacks the newest."""
     present = store.column("SELECT name FROM pragma_table_info('events')")
     return ", ".join(name if name in present else "''" for name in StrippedEvent._fields)
@@ -268,22 +272,17 @@ def last_typed(store: Store, among: Collection[StoredSession]) -> dict[int, int]
     return dict(rows.fetchall())
 
 
-def event_pages(
-    store: Store, among: Collection[StoredSession], columns: Sequence[str], start: int, end: int
-) -> Iterator[list[Any]]:
-    """Yield the events that touch a stretch of time, a page of rows at a time.
+def event_columns(
+    store: Store, among: Collection[StoredSession], columns: Sequence[str]
+) -> list[list[Any]]:
+    """Return a few sessions' events by column. As JSON they come three times as fast as by row.
 
     `columns` are columns of the events table, or `length` for the length of a prompt.
     """
     length = "iif(kind = 'prompt', length(text) + pruned_length, 0)"
-    chosen = ", ".join(length if column == "length" else column for column in columns)
-    cursor = store.execute(
-        f"SELECT {chosen} FROM events"  # noqa: S608
-        " WHERE session IN (SELECT value FROM json_each(?)) AND at < ? AND max(at, ended_at) >= ?",
-        (numbers([s for s in among if s.ended_at >= start]), end, start),
-    )
-    while page := cursor.fetchmany(_ROWS_PER_PAGE):
-        yield page
+    chosen = ", ".join(f"json_group_array({length if c == 'length' else c})" for c in columns)
+    query = f"SELECT {chosen} FROM events WHERE session IN {LISTED}"  # noqa: S608
+    return list(map(orjson.loads, store.execute(query, (numbers(among),)).fetchone()))
 
 
 def numbers(among: Collection[StoredSession]) -> str:

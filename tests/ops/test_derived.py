@@ -11,7 +11,7 @@ from amnesia.cli.opening import opened
 from amnesia.distill.offline import guesses, stored_rules
 from amnesia.distill.offline.rules import claims
 from amnesia.measure import episodes, frames, stuck
-from amnesia.store import derived, history, utterances
+from amnesia.store import derived, history, parallel, utterances
 from tests.builders import ClaudeSession
 from tests.habits import say, work
 from tests.measure.stuck.history import LOGIN, ask, edit
@@ -157,7 +157,7 @@ def test_a_pass_reads_only_the_session_that_changed(home, amnesia, monkeypatch):
         monkeypatch.setattr(module, name, watched)
 
     for module, names in (
-        (history, ("events", "event_pages")),
+        (history, ("events", "event_columns")),
         (utterances, ("utterances", "programs_run", "times")),
         (episodes.queries, ("asks",)),
     ):
@@ -165,6 +165,36 @@ def test_a_pass_reads_only_the_session_that_changed(home, amnesia, monkeypatch):
             watch(module, name)
     amnesia("run")
     assert (amnesia.report()["sessions"], read) == (5, {"claude-code:new"})
+
+
+@pytest.fixture
+def _in_workers(monkeypatch):
+    monkeypatch.setattr(parallel, "SESSIONS_AT_ONCE", 2)
+    monkeypatch.setattr(parallel, "WORTH_PROCESSES_SECONDS", -1)
+
+
+def test_worker_processes_give_the_same_report(home, amnesia, request):
+    for day in 3, 4, 5:
+        say(home, f"day-{day}", *_RULES, day=day)
+    ask(home, *LOGIN, attempt=edit, start="2026-03-07T09:00Z")
+    alone = amnesia.report()
+    assert (len(alone["stuck"]), bool(alone["repeated"])) == (1, True)
+    derived.delete_all(amnesia.folder)
+    request.getfixturevalue("_in_workers")
+    assert amnesia.report() == alone
+
+
+@pytest.mark.usefixtures("_in_workers")
+def test_workers_do_not_show_what_was_written_after_the_snapshot(home, amnesia):
+    days = [ClaudeSession(home, f"s{n}", start=f"2026-03-0{n}T09:00Z") for n in range(1, 5)]
+    for session in days:
+        session.prompt("add a footer").write()
+    with opened() as store, store.snapshot():
+        sessions = history.sessions(store)
+        days[-1].wait(minutes=1).prompt("and a header").write()
+        amnesia("ingest")
+        counts = list(parallel.in_batches(store, sessions, history.prompt_counts))
+    assert [list(batch.values()) for batch in counts] == [[1, 1], [1, 1]]
 
 
 def test_a_result_of_other_code_is_not_used(home, amnesia, monkeypatch):

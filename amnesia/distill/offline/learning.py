@@ -55,13 +55,14 @@ def repeated_in(store: Store, selection: Selection) -> list[Repeated]:
 
 
 def _seen(store: Store, sessions: list[StoredSession]) -> list[habits.Seen]:
-    def choices(session: StoredSession) -> dict[int, frozenset[str]]:
-        return habits.choices_in(session.branch, utterances.programs_run(store, session))
-
-    taken = derived.per_session(store, "choices", sessions, choices)
+    taken = derived.per_session(store, "choices", sessions, _choices)
     return [
         habits.Seen(s.id, s.project.key, s.ended_at, taken[s.number]) for s in sessions if s.project
     ]
+
+
+def _choices(store: Store, session: StoredSession) -> dict[int, frozenset[str]]:
+    return habits.choices_in(session.branch, utterances.programs_run(store, session))
 
 
 def _time_habits(store: Store, everyone: list[StoredSession], zone: Zone) -> list[Claim]:

@@ -1,10 +1,9 @@
 """The rules in stored sessions: what `rules.claims.learned` finds, scoring each session once."""
 
 from collections.abc import Collection, Iterator
-from functools import partial
 from typing import NamedTuple
 
-from amnesia.core.belief import Claim, Utterance
+from amnesia.core.belief import Claim
 from amnesia.core.timeline import digest
 from amnesia.distill.offline import guesses
 from amnesia.distill.offline.rules import claims
@@ -48,7 +47,7 @@ def claims_in(
 
 def _scored(store: Store, near: list[StoredSession], start: int, end: int) -> Iterator[_Scored]:
     """Score the newest prompts in full, and older ones only for rules said outright."""
-    times = derived.per_session(store, "prompt times", near, partial(utterances.times, store))
+    times = derived.per_session(store, "prompt times", near, utterances.times)
     newest = sorted(at for own in times.values() for at in own if start <= at < end)
     is_long = len(newest) > claims.MAX_PROMPTS_RANKED
     border = newest[-claims.MAX_PROMPTS_RANKED] if is_long else start - 1
@@ -62,21 +61,20 @@ def _scored(store: Store, near: list[StoredSession], start: int, end: int) -> It
             else:
                 divided.append(session)
 
-    def said_in(session: StoredSession) -> list[Utterance]:
-        return utterances.utterances(store, [session])
-
-    yield from derived.per_session(store, "scored", recent, lambda s: _full(said_in(s))).values()
-    yield from derived.per_session(store, "outright", old, lambda s: _plain(said_in(s))).values()
+    yield from derived.per_session(store, "scored", recent, _full).values()
+    yield from derived.per_session(store, "outright", old, _plain).values()
     room = claims.MAX_PROMPTS_RANKED - sum(len(times[session.number]) for session in recent)
     rest = utterances.utterances(store, divided, start, end)
     yield _with_topics(claims.scored(rest, shipped().wording, room))
 
 
-def _full(said: list[Utterance]) -> _Scored:
+def _full(store: Store, session: StoredSession) -> _Scored:
+    said = utterances.utterances(store, [session])
     return _with_topics(candidates(said, shipped().wording))
 
 
-def _plain(said: list[Utterance]) -> _Scored:
+def _plain(store: Store, session: StoredSession) -> _Scored:
+    said = utterances.utterances(store, [session])
     return _with_topics([rule for utterance in said for rule in outright(utterance)])
 
 

@@ -117,17 +117,17 @@ class _Run:
         return ReadTask(found, stamp.revision, self._places.bookmark(found.key) if go_on else None)
 
     def _work_through(self, tasks: list[ReadTask], on_progress: OnProgress) -> None:
-        from amnesia.history.ingest import pool  # slow to import, and most runs read nothing
+        from amnesia.core import workers  # slow to import, and most runs read nothing
 
         total = sum(task.unread for task in tasks)
-        workers = pool.worker_count(total)
+        count = workers.worker_count(total)
         waiting = deque(_batches(tasks))
         running: set[Future[list[ReadResult]]] = set()
         unsaved: list[ReadResult] = []
-        with pool.executor(workers) as executor:
+        with workers.executor(count) as executor:
             while waiting or running:
                 # Few at a time, so that results do not pile up in memory while one is saved.
-                while waiting and len(running) < _QUEUED_PER_WORKER * workers:
+                while waiting and len(running) < _QUEUED_PER_WORKER * count:
                     running.add(executor.submit(read_all, waiting.popleft(), self._store.settings))
                 on_progress(self._outcome.bytes_read, total)
                 done, running = wait(running, return_when=FIRST_COMPLETED)

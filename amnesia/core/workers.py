@@ -1,4 +1,4 @@
-"""Worker processes for a large ingest."""
+"""Worker processes for work on a long history."""
 
 import gc
 import multiprocessing
@@ -17,18 +17,20 @@ _MAX_WORKERS = 6
 
 
 def worker_count(unread_bytes: int) -> int:
-    if unread_bytes < _WORTH_PROCESSES:
-        return 1
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    return min(cores or 1, _MAX_WORKERS)
+    return 1 if unread_bytes < _WORTH_PROCESSES else cores()
+
+
+def cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return min(usable or 1, _MAX_WORKERS)
 
 
 @contextmanager
-def executor(workers: int) -> Iterator[Executor]:
+def executor(workers: int, *, may_fork: bool = True) -> Iterator[Executor]:
     pool: Executor = ThreadPoolExecutor(1)
     if workers > 1:
         with suppress(OSError, NotImplementedError):  # some sandboxes have no semaphores to give
-            context = multiprocessing.get_context("fork" if _can_fork() else "spawn")
+            context = multiprocessing.get_context("fork" if may_fork and _can_fork() else "spawn")
             pool = ProcessPoolExecutor(workers, context, _start_worker)
     try:
         yield pool
