@@ -21,7 +21,7 @@ from amnesia.memory.code_links.scan import keep_current
 from amnesia.memory.scope import project_at, working_folder
 from amnesia.serving.effect import effect_of
 from amnesia.store import Store, projects
-from amnesia.store.beliefs import find, with_status
+from amnesia.store.beliefs import find, keys_with
 
 _NONE_YET = "No beliefs yet. `amnesia run` learns from your history; `amnesia remember` saves one."
 _NO_MATCH = "No belief matches. Leave out a filter, or try another --status."
@@ -66,7 +66,7 @@ def beliefs(
             if not demo:
                 offer_review(store)
         else:
-            output.warn(_NO_MATCH if with_status(store) else _NONE_YET)
+            output.warn(_NO_MATCH if keys_with(store) else _NONE_YET)
         if not demo:
             _offer_team_rules(store)
 
@@ -93,7 +93,7 @@ def recall(
         elif found:
             belief_listings.print_beliefs(found)
         else:
-            nothing = _NOT_HERE if with_status(store, CURRENT) else _NONE_YET
+            nothing = _NOT_HERE if keys_with(store, CURRENT) else _NONE_YET
             output.warn(output.wrapped(f"{nothing} `amnesia search` looks in the sessions."))
 
 
@@ -130,6 +130,6 @@ def _offer_team_rules(store: Store) -> None:
 
 
 def offer_review(store: Store) -> None:
-    if waiting := len(with_status(store, [Status.SUGGESTED])):
+    if waiting := len(keys_with(store, [Status.SUGGESTED])):
         suggestions = phrases.counted(waiting, "suggestion")
         output.warn(f"\n{suggestions} for you to confirm or dismiss: run `amnesia review`.")

@@ -23,7 +23,7 @@ from amnesia.memory.scope import current_author
 from amnesia.ops import hourly
 from amnesia.ops.pass_summary import summarize
 from amnesia.store import Store, history
-from amnesia.store.beliefs import with_status
+from amnesia.store.beliefs import keys_with
 
 _SHOWN = 3
 
@@ -76,7 +76,7 @@ def _run_pass(store: Store) -> dict[str, hourly.Outcome]:
 def _offer_next_step(store: Store, *, is_first: bool) -> None:
     if is_first and (waiting := views.listed(store, views.Filter([Status.SUGGESTED]))):
         _lead_into_review(store, waiting)
-    elif with_status(store, CURRENT):
+    elif keys_with(store, CURRENT):
         output.warn("\n`amnesia beliefs` lists what is known.")
         offer_review(store)
     elif history.clients(store):

@@ -55,7 +55,7 @@ def _learn_if_new(store: Store) -> None:
     """Give a newcomer's first screen something to review."""
     from amnesia.ops import hourly
 
-    if not (hourly.last_pass(store.home) or beliefs.with_status(store)):
+    if not (hourly.last_pass(store.home) or beliefs.keys_with(store)):
         hourly.learn_without_a_model(store)
 
 

@@ -218,8 +218,7 @@ class Belief:
 
     @property
     def basis(self) -> int:
-        """A hash of the text and last confirmation. Links are checked afresh when it changes."""
-        return digest(self.text, self.affirmed)
+        return basis_of(self.text, self.affirmed)
 
     @property
     def id(self) -> str:
@@ -228,3 +227,8 @@ class Belief:
     @property
     def short_id(self) -> str:
         return self.id[:8]
+
+
+def basis_of(text: str, affirmed: int) -> int:
+    """Hash a belief's text and last confirmation. Links are checked afresh when it changes."""
+    return digest(text, affirmed)

@@ -186,7 +186,7 @@ def _found_in(
 
 def _cases(store: Store, groups: Sequence[Sequence[StoredSession]]) -> list[Case]:
     """Find the cases again only in the groups where a session has changed."""
-    stamps = derived.stamps_of(store, chain.from_iterable(groups))
+    stamps = derived.stamps_of(store, list(chain.from_iterable(groups)))
     by_first = {group[0].number: group for group in groups if group}
     together = {n: digest(sum(stamps.get(s.number, 0) for s in g)) for n, g in by_first.items()}
     found = derived.load(store, "cases", together)

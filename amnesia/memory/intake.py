@@ -161,8 +161,9 @@ def admit_all(
         standing = (c for c in claims if all(utterances.stands(store, item) for item in c.evidence))
         admitted = [intake.admit(claim) for claim in standing]
         still_true = {belief.key for _, belief in admitted if belief}
-        for belief in beliefs.with_status(store, CURRENT) if retire_other_counts else ():
-            if belief.origin is Origin.MEASURED and belief.key not in still_true:
+        counts = beliefs.with_status(store, CURRENT, Origin.MEASURED) if retire_other_counts else ()
+        for belief in counts:
+            if belief.key not in still_true:
                 Act(store, MEASUREMENT).supersede(belief, None)
     return Counter(verdict for verdict, _ in admitted)
 

@@ -10,8 +10,8 @@ def retire_unfounded(store: Store) -> None:
     with store.writing():
         guesses = [
             belief
-            for belief in beliefs.with_status(store, CURRENT)
-            if belief.origin is Origin.INFERRED and not belief.author.startswith(AGENT)
+            for belief in beliefs.with_status(store, CURRENT, Origin.INFERRED)
+            if not belief.author.startswith(AGENT)
         ]
         evidence = log.evidence_for(store, [belief.key for belief in guesses])
         unfounded = [

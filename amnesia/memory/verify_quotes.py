@@ -13,8 +13,8 @@ from amnesia.store import Store, beliefs, history, log, utterances
 def verify_quotes(store: Store) -> int:
     """Promote the guesses whose quote is in a prompt of that project and time. Count them."""
     with store.writing():
-        active = beliefs.with_status(store, [Status.ACTIVE])
-        waiting = [b for b in active if b.origin is Origin.INFERRED and b.author.startswith(AGENT)]
+        guesses = beliefs.with_status(store, [Status.ACTIVE], Origin.INFERRED)
+        waiting = [belief for belief in guesses if belief.author.startswith(AGENT)]
         sessions = history.sessions(store) if waiting else []
         vouched = 0
         for belief in waiting:

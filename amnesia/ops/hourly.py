@@ -154,10 +154,10 @@ def find_stuck(
 def _learn(store: Store) -> Outcome:
     from amnesia.distill.offline import learning
 
-    known = {belief.key for belief in beliefs.with_status(store)}
+    known = beliefs.keys_with(store)
     learned = _tally(learning.learn_from_words(store))
     retire_unfounded(store)
-    waiting = {belief.key for belief in beliefs.with_status(store, [Status.SUGGESTED])}
+    waiting = beliefs.keys_with(store, [Status.SUGGESTED])
     return learned | {"suggested": len(waiting - known), "vouched": verify_quotes(store)}
 
 

@@ -2,21 +2,24 @@
 
 from collections.abc import Collection, Sequence
 
-from amnesia.core.belief import Belief, Status
+from amnesia.core.belief import Belief, Origin, Status
 from amnesia.core.errors import UsageError
 from amnesia.core.language import sentence_key
 from amnesia.core.timeline import digest, hexadecimal
 from amnesia.store.columns import from_row, to_row
-from amnesia.store.database import Store, json_list
+from amnesia.store.database import LISTED, Store, json_list
 from amnesia.store.words import phrase, spaced
 
 _SAME = "(topic = ?1 AND topic != '' OR wording = ?2)"
+_CURRENT = "status IN ('active', 'suggested')"
 _SELECT = "SELECT beliefs.*, project FROM beliefs LEFT JOIN aliases ON aliases.key = alias"
 ALL_PROJECTS = -1
 """In place of a project's key, to look among the beliefs of every project."""
 IN_SCOPE = (
     f"(alias IS NULL OR alias IN (SELECT key FROM aliases WHERE ? IN (project, {ALL_PROJECTS})))"  # noqa: S608
 )
+OWN = f"{_CURRENT} AND alias IS NOT NULL AND {IN_SCOPE}"
+"""A condition for a project's own active and suggested beliefs."""
 
 
 def save(store: Store, belief: Belief, related_words: str) -> None:
@@ -37,9 +40,9 @@ def get(store: Store, key: int | None) -> Belief | None:
 def matching_id(store: Store, part: str) -> list[Belief]:
     """Return the beliefs whose id starts with `part` or, failing that, contains it."""
     part = part.strip().lower()
-    keys = [key for key in store.column("SELECT key FROM beliefs") if part in hexadecimal(key)]
-    starting = [key for key in keys if hexadecimal(key).startswith(part)]
-    return with_keys(store, starting or keys) if part else []
+    holding = [key for key in keys_with(store) if part in hexadecimal(key)]
+    starting = [key for key in holding if hexadecimal(key).startswith(part)]
+    return with_keys(store, starting or holding) if part else []
 
 
 def find(store: Store, part: str) -> Belief:
@@ -60,8 +63,24 @@ def with_keys(store: Store, keys: Collection[int]) -> list[Belief]:
     return _where(store, "beliefs.key IN (SELECT value FROM json_each(?))", [json_list(keys)])
 
 
-def with_status(store: Store, statuses: Collection[Status] = tuple(Status)) -> list[Belief]:
-    return _where(store, "status IN (SELECT value FROM json_each(?))", [json_list(statuses)])
+def with_status(
+    store: Store, statuses: Collection[Status] = tuple(Status), origin: Origin | None = None
+) -> list[Belief]:
+    condition = f"status IN {LISTED} AND origin = coalesce(?, origin)"
+    return _where(store, condition, [json_list(statuses), origin])
+
+
+def keys_with(store: Store, statuses: Collection[Status] = tuple(Status)) -> set[int]:
+    return set(
+        *store.columns(["key"], f"FROM beliefs WHERE status IN {LISTED}", [json_list(statuses)])
+    )
+
+
+def learned(store: Store) -> list[Belief]:
+    """Return the active and suggested beliefs that are guesses or cite something, less counts."""
+    citing = "beliefs.key IN (SELECT belief FROM evidence JOIN changes ON changes.key = change)"
+    condition = f"{_CURRENT} AND origin != 'measured' AND (origin = 'inferred' OR {citing})"
+    return _where(store, condition, [])
 
 
 def top_ranked(store: Store, project: int | None, most: int) -> list[Belief]:
@@ -91,8 +110,27 @@ def fingerprint(store: Store) -> str:
 
 def of_project(store: Store, project: int) -> list[Belief]:
     """Return a project's own active and suggested beliefs, without those for everywhere."""
-    own = f"status IN ('active', 'suggested') AND alias IS NOT NULL AND {IN_SCOPE}"
-    return _where(store, own, [project])
+    return _where(store, OWN, [project])
+
+
+def stale_in(store: Store, project: int) -> list[Belief]:
+    return _where(store, f"stale != '' AND {OWN}", [project])
+
+
+def linked(store: Store) -> list[Belief]:
+    """Return the projects' active and suggested beliefs that are, or once were, linked to code."""
+    anchored = "beliefs.key IN (SELECT belief FROM anchors WHERE link != '')"
+    return _where(store, f"{anchored} AND {OWN}", [ALL_PROJECTS])
+
+
+def projects_with_any(store: Store) -> set[int]:
+    """Return the projects that have an active or suggested belief."""
+    return set(
+        store.column(
+            "SELECT DISTINCT coalesce(project, alias) FROM beliefs"  # noqa: S608
+            f" LEFT JOIN aliases ON aliases.key = alias WHERE alias AND {_CURRENT}"
+        )
+    )
 
 
 def replaced_by(store: Store, key: int) -> list[Belief]:

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from amnesia.core.belief import Belief, Link
+from amnesia.core.belief import Belief, Link, basis_of
 from amnesia.core.timeline import digest
+from amnesia.store.beliefs import OWN
 from amnesia.store.columns import from_row, to_row
 from amnesia.store.database import Store, json_list
 
@@ -43,6 +44,26 @@ def current(store: Store, chosen: Collection[Belief]) -> dict[int, list[Anchor]]
         if row["basis"] == bases[row["belief"]]:
             found[row["belief"]] += [from_row(Anchor, row)] if row["link"] else []
     return dict(found)
+
+
+def sort_out(store: Store, project: int) -> tuple[set[int], dict[int, str]]:
+    """Return a project's beliefs that must be checked, and the texts of the others.
+
+    The others have not changed since they were last found to have no link. Counts have none.
+    """
+    checked = "(SELECT group_concat(basis, ' ') FROM anchors WHERE belief = key)"
+    is_linked = "links != '' OR key IN (SELECT belief FROM anchors WHERE link != '')"
+    columns = store.columns(
+        ("key", "text", "affirmed", checked, f"({is_linked})"),
+        f"FROM beliefs WHERE origin != 'measured' AND {OWN}",
+        [project],
+    )
+    unlinked = {
+        key: text
+        for key, text, affirmed, bases, has_links in zip(*columns, strict=True)
+        if not has_links and str(basis_of(text, affirmed)) in (bases or "").split()
+    }
+    return set(columns[0]) - unlinked.keys(), unlinked
 
 
 def earlier(store: Store, belief: Belief) -> dict[str, Anchor]:

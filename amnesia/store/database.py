@@ -84,6 +84,16 @@ class Store:
         names = [name for name, *_ in cursor.description]
         return [dict(zip(names, row, strict=True)) for row in cursor]
 
+    def columns(self, names: Sequence[str], rest: str, parameters: Parameters = ()) -> list[Any]:
+        """Run `SELECT names rest`, and return a list for each column.
+
+        They come as JSON, which for many rows is three times as fast as a row at a time.
+        """
+        chosen = ", ".join(f"{name} AS c{place}" for place, name in enumerate(names))
+        arrays = ", ".join(f"json_group_array(c{place})" for place in range(len(names)))
+        query = f"SELECT {arrays} FROM (SELECT {chosen} {rest})"  # noqa: S608
+        return list(map(orjson.loads, self.execute(query, parameters).fetchone()))
+
     def has_column(self, table: str, name: str) -> bool:
         """Tell whether a column exists yet: a hook may meet a store that awaits its upgrade."""
         return name in self.column("SELECT name FROM pragma_table_info(?)", (table,))

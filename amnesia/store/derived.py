@@ -8,7 +8,8 @@ import os
 import pickle
 import sqlite3
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
@@ -18,7 +19,7 @@ from zlib import crc32
 import amnesia
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.files import local
-from amnesia.core.timeline import digest
+from amnesia.core.timeline import DAY, digest
 from amnesia.store import history, parallel
 from amnesia.store.database import LISTED, DamagedStoreError, Store, connect, json_list
 from amnesia.store.history import StoredSession
@@ -28,6 +29,7 @@ Value = TypeVar("Value")
 _FOLDER = "cache"
 _PER_COMMIT = 500
 _SLOTS = 16
+_WEEK = 7 * DAY
 _TABLE = """
     CREATE TABLE IF NOT EXISTS derived (
         stage TEXT, key INTEGER, stamp INTEGER, checksum INTEGER, value BLOB, UNIQUE (stage, key)
@@ -56,16 +58,30 @@ def per_session(
 ) -> dict[int, Value]:
     """Map each session's number to its value, calling `work` for those that have changed.
 
-    `work` may run in another process, so it must be a function of a module.
+    `work` may run in another process, so it must be a function of a module. A week's sessions are
+    kept together, since loading a value costs far more than its size.
     """
     with store.snapshot():
         chosen = {session.number: session for session in sessions}
         stamps = stamps_of(store, chosen.values())
-        found = load(store, stage, stamps)
-        missing = [chosen[number] for number in stamps if number not in found]
-        for fresh in parallel.in_batches(store, missing, partial(_for_each, work)):
-            save(store, stage, stamps, fresh)
-            found |= fresh
+        week_of = {number: chosen[number].started_at // _WEEK for number in stamps}
+        weeks = dict.fromkeys(week_of.values(), 0)
+        kept = defaultdict(dict, load(store, stage, weeks))
+        found, missing = {}, []
+        for number, week in week_of.items():
+            stamp, value = kept[week].get(number, (None, None))
+            if stamp == stamps[number]:
+                found[number] = value
+            else:
+                missing.append(chosen[number])
+        try:
+            for fresh in parallel.in_batches(store, missing, partial(_for_each, work)):
+                found |= fresh
+        finally:  # what was done before a Ctrl-C is not done again
+            done = [session.number for session in missing if session.number in found]
+            for number in done:
+                kept[week_of[number]][number] = stamps[number], found[number]
+            save(store, stage, weeks, {week_of[number]: kept[week_of[number]] for number in done})
         return found
 
 
@@ -75,9 +91,9 @@ def _for_each(
     return {session.number: work(store, session) for session in sessions}
 
 
-def stamps_of(store: Store, sessions: Iterable[StoredSession]) -> dict[int, int]:
+def stamps_of(store: Store, sessions: Collection[StoredSession]) -> dict[int, int]:
     """Stamp each session that is still stored with its revision and its project."""
-    revisions = history.revisions(store)
+    revisions = history.revisions(store, sessions)
     return {
         session.number: revisions[session.number] ^ (session.project.key if session.project else 0)
         for session in sessions
@@ -107,6 +123,8 @@ def load(store: Store, stage: str, stamps: Mapping[int, int]) -> dict[int, Any]:
 
 def save(store: Store, stage: str, stamps: Mapping[int, int], values: Mapping[int, object]) -> None:
     """Keep values. Call it in the snapshot that their text came from: an erasure waits for that."""
+    if not values:
+        return
     packed = {key: pickle.dumps(value) for key, value in values.items()}
     rows = [(stage, key, stamps[key] ^ _version(), crc32(v), v) for key, v in packed.items()]
     with _unless_unusable(store.home), _opened(store.home) as db, db:

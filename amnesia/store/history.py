@@ -1,9 +1,8 @@
 """Reading the timeline: sessions and their events."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
-
-import orjson
 
 from amnesia.core.errors import UsageError
 from amnesia.core.timeline import StrippedEvent, digest
@@ -47,7 +46,7 @@ class StoredSession(NamedTuple):
         return self.project.name if self.project else None
 
 
-_SESSION_COLUMNS = ", ".join(name for name in StoredSession._fields if name != "automated")
+_SESSION_COLUMNS = [name for name in StoredSession._fields if name != "automated"]
 
 
 def sessions(
@@ -83,22 +82,17 @@ def is_automated(launcher: str, session_id: str, claims: Collection[str]) -> boo
 def _where(store: Store, condition: str, **parameters: object) -> list[StoredSession]:
     with store.snapshot():
         known = projects.by_key(store)
-        rows = store.execute(
-            f"SELECT {_SESSION_COLUMNS} FROM sessions LEFT JOIN aliases ON key = alias"  # noqa: S608
-            f" WHERE started_at AND {condition}",
-            parameters,
-        ).fetchall()
-    claims = store.settings.claim
-    return [
-        StoredSession(
-            number, id_, client, known.get(project), is_automated(launcher, id_, claims), folder,
-            title, branch, launcher, parent, bool(untimed), bool(approximate), start, end,
-        )
-        for (
-            number, id_, client, project, folder, title, branch, launcher, parent, untimed,
-            approximate, start, end,
-        ) in rows
-    ]  # fmt: skip
+        rest = f"FROM sessions LEFT JOIN aliases ON key = alias WHERE started_at AND {condition}"
+        columns = store.columns(_SESSION_COLUMNS, rest, parameters)
+    found, claims = dict(zip(_SESSION_COLUMNS, columns, strict=True)), repeat(store.settings.claim)
+    found |= {
+        "project": map(known.get, found["project"]),
+        "automated": map(is_automated, found["launcher"], found["id"], claims),
+        "untimed": map(bool, found["untimed"]),
+        "approximate": map(bool, found["approximate"]),
+    }
+    rows = zip(*(found[name] for name in StoredSession._fields), strict=True)
+    return list(map(StoredSession._make, rows))
 
 
 def matching_id(store: Store, part: str) -> list[StoredSession]:
@@ -158,7 +152,7 @@ def tallies(store: Store) -> dict[str, tuple[int, int, int]]:
 
 
 def ids(store: Store) -> set[str]:
-    return set(store.column("SELECT id FROM sessions WHERE started_at"))
+    return set(*store.columns(["id"], "FROM sessions WHERE started_at"))
 
 
 def clients(store: Store) -> list[str]:
@@ -167,10 +161,9 @@ def clients(store: Store) -> list[str]:
 
 def revisions(store: Store, among: Collection[StoredSession] | None = None) -> dict[int, int]:
     """Map each session's number to a value that changes whenever its events may have."""
-    query = "SELECT number, revision FROM sessions"
-    if among is None:
-        return dict(store.execute(query).fetchall())
-    return dict(store.execute(f"{query} WHERE number IN {LISTED}", (numbers(among),)).fetchall())
+    rest = "FROM sessions" if among is None else f"FROM sessions WHERE number IN {LISTED}"
+    columns = store.columns(("number", "revision"), rest, () if among is None else [numbers(among)])
+    return dict(zip(*columns, strict=True))
 
 
 def fingerprint(store: Store) -> int:
@@ -275,14 +268,13 @@ def last_typed(store: Store, among: Collection[StoredSession]) -> dict[int, int]
 def event_columns(
     store: Store, among: Collection[StoredSession], columns: Sequence[str]
 ) -> list[list[Any]]:
-    """Return a few sessions' events by column. As JSON they come three times as fast as by row.
+    """Return a few sessions' events by column.
 
     `columns` are columns of the events table, or `length` for the length of a prompt.
     """
     length = "iif(kind = 'prompt', length(text) + pruned_length, 0)"
-    chosen = ", ".join(f"json_group_array({length if c == 'length' else c})" for c in columns)
-    query = f"SELECT {chosen} FROM events WHERE session IN {LISTED}"  # noqa: S608
-    return list(map(orjson.loads, store.execute(query, (numbers(among),)).fetchone()))
+    chosen = [length if column == "length" else column for column in columns]
+    return store.columns(chosen, f"FROM events WHERE session IN {LISTED}", (numbers(among),))
 
 
 def numbers(among: Collection[StoredSession]) -> str:

@@ -56,8 +56,10 @@ class Findings:
 
 
 def stamps(store: Store) -> dict[int, Stamp]:
-    rows = store.execute("SELECT key, revision, recipe, signature, size FROM sources")
-    return {key: Stamp(*stamp) for key, *stamp in rows}
+    keys, *fields = store.columns(
+        ("key", "revision", "recipe", "signature", "size"), "FROM sources"
+    )
+    return dict(zip(keys, map(Stamp._make, zip(*fields, strict=True)), strict=True))
 
 
 def stamp(store: Store, key: int) -> Stamp:

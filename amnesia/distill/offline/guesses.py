@@ -60,7 +60,7 @@ class _Held:
 
     def __init__(self, store: Store) -> None:
         self._store, self._intake = store, Intake(store)
-        current = [b for b in beliefs.with_status(store, CURRENT) if b.origin != Origin.MEASURED]
+        current = beliefs.learned(store)
         self._evidence = log.evidence_for(store, [belief.key for belief in current])
         self._own = {belief.key for belief in current if self._is_own(belief)}
         self._citing: dict[int, list[tuple[Belief, str]]] = defaultdict(list)

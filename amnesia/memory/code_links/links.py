@@ -52,6 +52,10 @@ def words_to_look_for(text: str) -> set[str]:
     return {name.rpartition(".")[2] for name in _code_names(text)}
 
 
+def may_name_code(text: str) -> bool:
+    return any(map(_as_path, _PATH.findall(text))) or bool(_code_names(text))
+
+
 def named_in(checkout: Checkout, text: str) -> list[Link]:
     """Find the code that a text names. It must exist and be unambiguous."""
     files = [Link(path) for word in _PATH.findall(text) if (path := _path_named(checkout, word))]
@@ -76,11 +80,17 @@ def _code_names(text: str) -> list[str]:
     return [name for name in dict.fromkeys(names) if not name.endswith(SUFFIXES)]
 
 
-def _path_named(checkout: Checkout, word: str) -> str | None:
+def _as_path(word: str) -> str:
+    """Tidy a word that is shaped like a path. Any other gives nothing."""
     word = word.rstrip(".").removeprefix("./").lstrip("@")
-    path = word.rstrip("/")
-    if not ({".", "/"} & set(word) or word in _BARE_FILES) or ".." in path.split("/"):
+    is_shaped = "." in word or "/" in word or word in _BARE_FILES
+    return word if is_shaped and ".." not in word.split("/") else ""
+
+
+def _path_named(checkout: Checkout, word: str) -> str | None:
+    if not (word := _as_path(word)):
         return None
+    path = word.rstrip("/")
     if path in (found := checkout.ending_in(path)) or len(found) == 1:
         return path if path in found else found[0]
     cuts = (f"/{file}".partition(f"/{path}/") for file in checkout.files if "/" in word)

@@ -5,15 +5,16 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from amnesia.core.belief import Belief, Link, Origin, Status
+from amnesia.core.belief import Belief, Link, Status
 from amnesia.core.errors import CannotWriteError
+from amnesia.core.timeline import digest
 from amnesia.history.ingest.places import Place, Places
 from amnesia.history.ingest.worker import is_excluded
 from amnesia.history.repository import is_home_like, tidy
 from amnesia.memory.code_links import following, links
 from amnesia.memory.code_links.checkout import Checkout
 from amnesia.memory.write_log import refresh
-from amnesia.store import Store, beliefs, code_links, folders
+from amnesia.store import Store, beliefs, code_links, derived, folders
 from amnesia.store.code_links import Anchor
 from amnesia.store.folders import Folder
 
@@ -52,9 +53,8 @@ def at_hand(store: Store, folder: str, project: int | None = None) -> dict[int, 
 
 def on_disk(store: Store) -> dict[int, Checkout]:
     """Find each project's checkout: the one last checked, else its main one."""
-    known = [b for b in beliefs.with_status(store, [Status.ACTIVE, Status.SUGGESTED]) if b.project]
-    wanted = {belief.project for belief in known}
-    last = {a.checkout for held in code_links.current(store, known).values() for a in held}
+    wanted, linked = beliefs.projects_with_any(store), beliefs.linked(store)
+    last = {a.checkout for held in code_links.current(store, linked).values() for a in held}
     places, found = Places(store), {}
     for folder in folders.load(store.home).values() if wanted else ():
         if may_be_read(store, place := Place.at(folder.path)):
@@ -104,8 +104,10 @@ def _scan(store: Store, project: int, checkout: Checkout, done: Scanned, *, thor
     """Scan one project, taking the write lock only afterwards and if something changed."""
     if checkout.is_unreadable("."):
         return
-    own = beliefs.of_project(store, project)
-    known = [belief for belief in own if belief.origin is not Origin.MEASURED]
+    keys, unlinked = code_links.sort_out(store, project)
+    known = beliefs.with_keys(
+        store, keys | _naming_code(store, project, unlinked) if thorough else keys
+    )
     before = code_links.current(store, known)
     unread = {belief.key: belief.text for belief in known if thorough or belief.key not in before}
     checkout.look_for({word for text in unread.values() for word in links.words_to_look_for(text)})
@@ -122,13 +124,22 @@ def _scan(store: Store, project: int, checkout: Checkout, done: Scanned, *, thor
                 if beliefs.get(store, belief.key):  # it may have been forgotten meanwhile
                     code_links.save(store, belief, after[belief.key])
                     refresh(store, belief.key)
-        own = beliefs.of_project(store, project)
     for key, held in after.items():
         was = {anchor.link: str(anchor.place) for anchor in before.get(key, ())}
         moves = ((was.get(anchor.link, anchor.link), str(anchor.place)) for anchor in held)
         done.renamed += [move for move in moves if move[0] != move[1] and move not in done.renamed]
     done.linked += sum(1 for anchors in after.values() if anchors)
-    done.stale += [belief for belief in own if belief.stale]
+    done.stale += beliefs.stale_in(store, project)
+
+
+def _naming_code(store: Store, project: int, texts: dict[int, str]) -> set[int]:
+    """Find the beliefs whose text may name code. Only they can gain a link as the code changes."""
+
+    def find(_project: int) -> set[int]:
+        return {key for key, text in texts.items() if links.may_name_code(text)}
+
+    stamp = digest(*texts, *texts.values())
+    return derived.each(store, "naming code", {project: stamp}, find)[project] if texts else set()
 
 
 def _anchors(

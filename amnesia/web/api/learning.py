@@ -160,7 +160,7 @@ def _working(site: Site, store: Store, work: str) -> Iterator[Findings]:
     try:
         site.is_stopping, site.progress = False, PassProgress("learning", message="Starting…")
         site.drop_forgotten(store)
-        before = {belief.key for belief in beliefs.with_status(store, CURRENT)}
+        before = beliefs.keys_with(store, CURRENT)
         yield (found := Findings())
         found.beliefs = [
             belief.key for belief in beliefs.with_status(store, CURRENT) if belief.key not in before

@@ -31,7 +31,7 @@ class _Frame:
             names = sorted((p.name for p in projects.by_key(store).values()), key=str.casefold)
             labels = labels_for_namesakes(store)
             clients = history.clients(store)
-            waiting = len(beliefs.with_status(store, [Status.SUGGESTED]))
+            waiting = len(beliefs.keys_with(store, [Status.SUGGESTED]))
         return render(
             template,
             path=self.request.url.path,
