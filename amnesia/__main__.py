@@ -15,7 +15,7 @@ def main() -> None:
         from amnesia.serving import hook
 
         hook.main(sys.argv[2:])
-    gc.set_threshold(50_000)  # importing and parsing make many objects, and hardly a cycle
+    gc.set_threshold(200_000)  # importing and parsing make many objects, and hardly a cycle
     try:
         from amnesia.cli import run
 

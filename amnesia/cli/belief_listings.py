@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -11,7 +12,9 @@ from amnesia.core.belief import MERGED, Origin, Status
 from amnesia.history.session_ids import short_session_id
 from amnesia.memory.guards import in_words
 from amnesia.memory.views import BeliefView, Explanation, Quote
-from amnesia.serving.effect import Effect
+
+if TYPE_CHECKING:
+    from amnesia.serving.effect import Effect
 
 _ID = 8
 _MAX_QUOTES = 12
@@ -57,7 +60,7 @@ def print_quotes(evidence: Sequence[Quote], most: int = _MAX_QUOTES) -> None:
         console.print(f"  and {len(evidence) - most} earlier", style="dim")
 
 
-def print_explanation(explanation: Explanation, effect: Effect | None) -> None:
+def print_explanation(explanation: Explanation, effect: "Effect | None") -> None:
     console, belief = output.console(), explanation.belief
     print_beliefs([belief])
     console.print(f"\nConfidence {belief.confidence:.2f}", style="bold")

@@ -19,7 +19,6 @@ from amnesia.memory import recall as ranking
 from amnesia.memory import views
 from amnesia.memory.code_links.scan import keep_current
 from amnesia.memory.scope import project_at, working_folder
-from amnesia.serving.effect import effect_of
 from amnesia.store import Store, projects
 from amnesia.store.beliefs import find, keys_with
 
@@ -102,6 +101,8 @@ def why(belief: BeliefId, as_json: Json = False, demo: Demo = False) -> None:
 
     ID is a belief's id, or any unambiguous part of it.
     """
+    from amnesia.serving.effect import effect_of
+
     with _checked(demo) as (store, zone):
         explanation = views.explain(store, belief, zone)
         effect = effect_of(store, find(store, belief))

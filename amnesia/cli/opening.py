@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from amnesia.adapters import LOCAL_CLIENTS
 from amnesia.cli import output
@@ -12,9 +13,11 @@ from amnesia.core.errors import DiskError, StoreBusyError, TracesRemainError
 from amnesia.core.period import Zone
 from amnesia.core.settings import Settings, amnesia_home
 from amnesia.history.ingest.discovery import discover, roots
-from amnesia.history.ingest.pipeline import Ingested, OnProgress, ingest
 from amnesia.serving.opening import open_user_store
 from amnesia.store import Store
+
+if TYPE_CHECKING:
+    from amnesia.history.ingest.pipeline import Ingested, OnProgress
 
 _MAX_FILES_NAMED = 10
 _LOCAL = Zone()
@@ -54,7 +57,9 @@ def read_new_lines(store: Store) -> None:
         output.warn(f"warning: {error}")
 
 
-def ingest_with_progress(store: Store) -> Ingested:
+def ingest_with_progress(store: Store) -> "Ingested":
+    from amnesia.history.ingest.pipeline import ingest
+
     with _progress_bar() as on_progress:
         ingested = ingest(store, on_progress)
     by_file = [list(problems) for _, problems in groupby(ingested.problems, lambda p: p.file)]
@@ -100,7 +105,7 @@ def no_history(settings: Settings) -> str:
 
 
 @contextmanager
-def _progress_bar() -> Iterator[OnProgress]:
+def _progress_bar() -> Iterator["OnProgress"]:
     if not sys.stderr.isatty():
         yield lambda _done, _total: None
         return

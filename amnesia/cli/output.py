@@ -85,14 +85,17 @@ def wrapped(text: str, indent: str = "", hanging: str = "") -> str:
 
 def hang(on: "Console", margin: "Text", text: "Text") -> None:
     """Print text wrapped to the right of a margin."""
-    hung = type(text)()
-    for line in text.wrap(on, max(on.width - len(margin), _NARROWEST)):
+    from rich.segment import Segments
+
+    hung, width = type(text)(), max(on.width - len(margin), _NARROWEST)
+    fits = text.plain.isprintable() and text.cell_len <= width
+    for line in [text.copy()] if fits else text.wrap(on, width):
         line.rstrip()
         if line:
             hung.append_text(margin).append_text(line)
         hung.append("\n")
         margin = margin.blank_copy(" " * len(margin))
-    on.print(hung, soft_wrap=True, end="")
+    on.print(Segments(hung.render(on)), crop=False)  # as a text, it would be laid out again
 
 
 def console(*, stderr: bool = False) -> "Console":

@@ -7,6 +7,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from operator import itemgetter
 from typing import NamedTuple
 
 from amnesia.adapters import CLIENTS, LOCAL_CLIENTS
@@ -15,13 +16,14 @@ from amnesia.adapters.files import ignore
 from amnesia.core.learning_turns import retellings
 from amnesia.core.period import now
 from amnesia.core.strip import Stripper
-from amnesia.core.timeline import DAY, Bookmark, Event, Kind, Session, StrippedEvent
+from amnesia.core.timeline import DAY, SECOND, Bookmark, Event, Kind, Session, StrippedEvent
 from amnesia.history.ingest.discovery import Found, roots, stat
 from amnesia.history.ingest.mending import mended
 from amnesia.history.ingest.places import Place, Places
 from amnesia.history.ingest.worker import is_excluded, parser_version, strip_session, stripper_for
 from amnesia.store import Store, folders, history, prompts, sources, tombstones
 from amnesia.store.history import StoredSession
+from amnesia.store.sources import Stamp
 
 _MAX_UNREAD_BYTES = 1 << 20
 _MAX_UNSEEKABLE_BYTES = 4 << 20
@@ -69,6 +71,7 @@ class ProjectContext:
         self.store, self.place = store, Place.at(folder)
         self._places = Places(store, ask_git=ask_git)
         self.project = self._places.project(self.place)
+        self._listed: dict[tuple[str, frozenset[str]], list[Source]] = {}
 
     def holds(self, place: Place) -> bool:
         ours, theirs = self.place.repository, place.repository
@@ -156,21 +159,30 @@ class ProjectContext:
         )
         return next(filter(None, (stat(source, ignore) for source in named)), None)
 
-    def _recent(self, client: Client, *others: str) -> Iterator[Source]:
+    def _recent(self, client: Client, *others: str) -> list[Source]:
         tops = (
             (self.place.repository.top, self.place.repository.main) if self.place.repository else ()
         )
-        places = {self.place.folder, *tops, *others}
-        for root in map(str, roots(client, self.store.settings)):
-            yield from client.recent(root, places) if client.recent else client.find(root, ignore)
+        places = frozenset({self.place.folder, *tops, *others})
+        if (client.name, places) not in self._listed:
+            self._listed[client.name, places] = [
+                source
+                for root in map(str, roots(client, self.store.settings))
+                for source in (
+                    client.recent(root, places) if client.recent else client.find(root, ignore)
+                )
+            ]
+        return self._listed[client.name, places]
 
     def _changed(self) -> list[Found]:
-        found = (stat(s, ignore) for client in LOCAL_CLIENTS for s in self._recent(client))
-        since = now() - _RECENT
-        recent = [f for f in found if f and f.modified_at > since]
+        listed = [source for client in LOCAL_CLIENTS for source in self._recent(client)]
+        since, times = (now() - _RECENT) / SECOND, map(_modified_at, listed)
+        recent = [pair for pair in zip(times, listed, strict=True) if pair[0] > since]
         # After a restore or a copy, every file is recent.
-        newest = sorted(recent, key=lambda found: -found.modified_at)[:_MAX_COMPARED]
-        return [f for f in newest if sources.stamp(self.store, f.key).signature != f.signature]
+        newest = sorted(recent, key=itemgetter(0), reverse=True)[:_MAX_COMPARED]
+        found = {f.key: f for _, source in newest if (f := stat(source, ignore))}
+        stamps = sources.stamps(self.store, found)
+        return [f for key, f in found.items() if stamps.get(key, Stamp()).signature != f.signature]
 
     def _may_hold(self, found: Found) -> bool:
         """Tell from a file's first lines whether it may belong to this project."""
@@ -213,6 +225,14 @@ class ProjectContext:
             stored,
             [StrippedEvent._make(e) for e in tombstones.survivors(self.store, stripped.events)],
         )
+
+
+def _modified_at(source: Source) -> float:
+    try:
+        at = os.stat(source.path).st_mtime  # noqa: PTH116 - twice as fast
+        return max(at, *map(os.path.getmtime, source.companions)) if source.companions else at
+    except OSError:
+        return 0
 
 
 def _read_end(found: Found, bookmark: Bookmark | None, max_bytes: int) -> Reading:

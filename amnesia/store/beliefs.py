@@ -15,10 +15,9 @@ _CURRENT = "status IN ('active', 'suggested')"
 _SELECT = "SELECT beliefs.*, project FROM beliefs LEFT JOIN aliases ON aliases.key = alias"
 ALL_PROJECTS = -1
 """In place of a project's key, to look among the beliefs of every project."""
-IN_SCOPE = (
-    f"(alias IS NULL OR alias IN (SELECT key FROM aliases WHERE ? IN (project, {ALL_PROJECTS})))"  # noqa: S608
-)
-OWN = f"{_CURRENT} AND alias IS NOT NULL AND {IN_SCOPE}"
+_OF_PROJECT = f"alias IN (SELECT key FROM aliases WHERE ? IN (project, {ALL_PROJECTS}))"  # noqa: S608
+IN_SCOPE = f"(alias IS NULL OR {_OF_PROJECT})"
+OWN = f"{_CURRENT} AND {_OF_PROJECT}"
 """A condition for a project's own active and suggested beliefs."""
 
 

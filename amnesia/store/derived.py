@@ -29,6 +29,8 @@ Value = TypeVar("Value")
 _FOLDER = "cache"
 _PER_COMMIT = 500
 _SLOTS = 16
+_FEW = 2000
+"""More sessions are found sooner by reading them all."""
 _WEEK = 7 * DAY
 _TABLE = """
     CREATE TABLE IF NOT EXISTS derived (
@@ -93,7 +95,7 @@ def _for_each(
 
 def stamps_of(store: Store, sessions: Collection[StoredSession]) -> dict[int, int]:
     """Stamp each session that is still stored with its revision and its project."""
-    revisions = history.revisions(store, sessions)
+    revisions = history.revisions(store, sessions if len(sessions) < _FEW else None)
     return {
         session.number: revisions[session.number] ^ (session.project.key if session.project else 0)
         for session in sessions

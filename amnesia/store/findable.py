@@ -4,15 +4,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from amnesia.core.timeline import LIST_SEPARATOR
-from amnesia.store.database import Store, json_list
+from amnesia.store.database import Store
 from amnesia.store.search import IN_SCOPE, SearchScope
-
-# The first condition is that of the index, which SQLite uses only if it is repeated.
-_WITH_ERROR = """number IN (
-    SELECT number FROM events WHERE (errors != '' OR failure != '') AND (
-        failure = :failure OR EXISTS (SELECT 1 FROM json_each(:keys) WHERE instr(errors, value))
-    )
-)"""
 
 
 class Occurrence(NamedTuple):
@@ -33,11 +26,15 @@ def with_error(
     """Return each session's last event with one of these keys or this fingerprint, newest first."""
     if not store.has_column("events", "errors"):
         return []
+    named = {f"key{place}": key for place, key in enumerate(keys)}
+    matches = " OR ".join(("failure = :failure", *(f"instr(errors, :{name})" for name in named)))
+    # The first condition is that of the index, which SQLite uses only if it is repeated.
+    chosen = f"SELECT number FROM events WHERE (errors != '' OR failure != '') AND ({matches})"  # noqa: S608
     rows = store.execute(
         "SELECT number, session, kind, max(at), iif(programs = '', tool, programs), errors,"  # noqa: S608
-        f" failure, key FROM events WHERE {_WITH_ERROR} AND {IN_SCOPE}"
+        f" failure, key FROM events WHERE number IN ({chosen}) AND {IN_SCOPE}"
         " GROUP BY session ORDER BY max(at) DESC LIMIT :most",
-        {**scope._asdict(), "keys": json_list(keys), "failure": failure or None, "most": most},
+        {**scope._asdict(), **named, "failure": failure or None, "most": most},
     )
     return [Occurrence(*row) for row in rows]
 

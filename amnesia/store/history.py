@@ -59,8 +59,11 @@ def sessions(
 
 def latest(store: Store, project: int) -> list[StoredSession]:
     """Return a project's last few sessions, newest first."""
-    chosen = "alias IN (SELECT key FROM aliases WHERE project = :project)"
-    return _where(store, f"{chosen} ORDER BY ended_at DESC LIMIT 20", project=project)
+    newest = (
+        "SELECT number FROM sessions WHERE alias IN"
+        " (SELECT key FROM aliases WHERE project = :project) ORDER BY ended_at DESC LIMIT 20"
+    )
+    return _where(store, f"number IN ({newest}) ORDER BY ended_at DESC", project=project)
 
 
 def session(store: Store, session_id: str) -> StoredSession | None:

@@ -1,6 +1,7 @@
 """How far each transcript has been read, and what was wrong with it."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ import orjson
 
 from amnesia.core.timeline import Problem
 from amnesia.store.columns import from_row, to_row
-from amnesia.store.database import Store, json_list
+from amnesia.store.database import LISTED, Store, json_list
 
 _MAX_PROBLEMS = 20
 _MAX_UNKNOWN_TYPES = 50
@@ -55,10 +56,13 @@ class Findings:
         )
 
 
-def stamps(store: Store) -> dict[int, Stamp]:
-    keys, *fields = store.columns(
-        ("key", "revision", "recipe", "signature", "size"), "FROM sources"
-    )
+def stamps(store: Store, among: Collection[int] | None = None) -> dict[int, Stamp]:
+    names = ("key", "revision", "recipe", "signature", "size")
+    if among is None:
+        keys, *fields = store.columns(names, "FROM sources")
+    else:
+        rest = f"FROM sources WHERE key IN {LISTED}"
+        keys, *fields = store.columns(names, rest, [json_list(among)])
     return dict(zip(keys, map(Stamp._make, zip(*fields, strict=True)), strict=True))
 
 

@@ -50,11 +50,14 @@ def discover_in(client: Client, root: Path, on_error: OnError) -> Iterator[Found
 
 
 def stat(source: Source, on_error: OnError) -> Found | None:
+    files = []
     try:
-        files = [os.stat(path) for path in (source.path, *source.companions)]  # noqa: PTH116 - twice as fast
+        for path in (source.path, *source.companions):
+            status = os.stat(path)  # noqa: PTH116 - twice as fast
+            files.append((status.st_size, status.st_mtime_ns, status.st_ctime_ns))
     except FileNotFoundError:
         return None  # the client has just moved it, and the next run will see where
     except OSError as error:
         on_error(error)
         return None
-    return Found(source, [(f.st_size, f.st_mtime_ns, f.st_ctime_ns) for f in files])
+    return Found(source, files)

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from dataclasses import dataclass, field
 
 from amnesia.adapters import CLIENTS
@@ -32,6 +31,7 @@ from amnesia.store import (
 from amnesia.store.folders import Folder
 from amnesia.store.sources import Findings, Position, Stamp
 
+_UNREAD = Stamp()
 _BATCH_BYTES = 6 << 20
 _BATCH_FILES = 500
 _QUEUED_PER_WORKER = 8
@@ -94,9 +94,11 @@ class _Run:
         found = list(
             discover(self._store.settings, lambda e: outcome.problems.append(unreadable(e)))
         )
-        tasks = [task for f in found if (task := self._plan(f, stamps.get(f.key, Stamp())))]
+        tasks = [task for f in found if (task := self._plan(f, stamps.get(f.key, _UNREAD)))]
         outcome.files_found, outcome.files_read = len(found), len(tasks)
         if tasks:
+            from concurrent.futures import BrokenExecutor
+
             try:
                 self._work_through(tasks, on_progress)
             except BrokenExecutor as error:
@@ -117,7 +119,10 @@ class _Run:
         return ReadTask(found, stamp.revision, self._places.bookmark(found.key) if go_on else None)
 
     def _work_through(self, tasks: list[ReadTask], on_progress: OnProgress) -> None:
-        from amnesia.core import workers  # slow to import, and most runs read nothing
+        # These are slow to import, and most runs read nothing.
+        from concurrent.futures import FIRST_COMPLETED, Future, wait
+
+        from amnesia.core import workers
 
         total = sum(task.unread for task in tasks)
         count = workers.worker_count(total)

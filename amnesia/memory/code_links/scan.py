@@ -14,7 +14,7 @@ from amnesia.history.repository import is_home_like, tidy
 from amnesia.memory.code_links import following, links
 from amnesia.memory.code_links.checkout import Checkout
 from amnesia.memory.write_log import refresh
-from amnesia.store import Store, beliefs, code_links, derived, folders
+from amnesia.store import Store, beliefs, code_links, folders
 from amnesia.store.code_links import Anchor
 from amnesia.store.folders import Folder
 
@@ -134,6 +134,7 @@ def _scan(store: Store, project: int, checkout: Checkout, done: Scanned, *, thor
 
 def _naming_code(store: Store, project: int, texts: dict[int, str]) -> set[int]:
     """Find the beliefs whose text may name code. Only they can gain a link as the code changes."""
+    from amnesia.store import derived  # here, since `recall` has no use for it
 
     def find(_project: int) -> set[int]:
         return {key for key, text in texts.items() if links.may_name_code(text)}
