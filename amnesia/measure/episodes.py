@@ -1,6 +1,5 @@
 """Stuck episodes in stored history. `measure.stuck` judges; this module chooses what it reads."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -104,7 +103,7 @@ def episodes_in(store: Store, selection: Selection) -> list[Episode]:
     period = selection.period
     chosen = {session.id for session in selection.sessions}
     everyone = history.sessions(store) if selection.client else selection.sessions
-    groups = list(_by_project(_near(everyone, period.start, period.end)))
+    groups = history.by_project(_near(everyone, period.start, period.end))
     return _worst_first(
         _episode(found, session, period.zone)
         for session, found in _found_in(store, groups)
@@ -150,14 +149,6 @@ def _near(sessions: Iterable[StoredSession], start: int, end: int) -> list[Store
     ]
 
 
-def _by_project(sessions: Iterable[StoredSession]) -> Iterator[list[StoredSession]]:
-    """Group sessions by project. One without a project stands alone."""
-    groups: dict[int | str, list[StoredSession]] = defaultdict(list)
-    for session in sessions:
-        groups[session.project_key or session.id].append(session)
-    return iter(groups.values())
-
-
 def _found_in(
     store: Store, groups: Sequence[Sequence[StoredSession]]
 ) -> list[tuple[StoredSession, _Found]]:
@@ -186,20 +177,13 @@ def _found_in(
 
 def _cases(store: Store, groups: Sequence[Sequence[StoredSession]]) -> list[Case]:
     """Find the cases again only in the groups where a session has changed."""
-    stamps = derived.stamps_of(store, list(chain.from_iterable(groups)))
-    by_first = {group[0].number: group for group in groups if group}
-    together = {n: digest(sum(stamps.get(s.number, 0) for s in g)) for n, g in by_first.items()}
-    found = derived.load(store, "cases", together)
-    if changed := {first: group for first, group in by_first.items() if first not in found}:
-        sessions = chain.from_iterable(changed.values())
-        known = derived.per_session(store, "outlines", sessions, _outline)
-        fresh = {
-            first: list(cases({s.id: own for s in group if (own := known.get(s.number))}))
-            for first, group in changed.items()
-        }
-        derived.save(store, "cases", together, fresh)
-        found |= fresh
-    return [case for first in by_first for case in found[first]]
+
+    def work(changed: list[Sequence[StoredSession]]) -> Iterator[list[Case]]:
+        known = derived.per_session(store, "outlines", chain.from_iterable(changed), _outline)
+        for group in changed:
+            yield list(cases({s.id: own for s in group if (own := known.get(s.number))}))
+
+    return list(chain.from_iterable(derived.per_group(store, "cases", groups, work)))
 
 
 def _outline(store: Store, session: StoredSession) -> Outline | None:

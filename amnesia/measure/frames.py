@@ -1,6 +1,6 @@
 """Loading stored history into the frames that measurement works on."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
 import polars as pl
@@ -53,7 +53,9 @@ def _summary(store: Store, sessions: list[StoredSession]) -> Summary:
     kept_at, parts = derived.load(store, _STAGE, stamps).get(0, ({}, []))
     held = {number for number, revision in kept_at.items() if revisions.get(number) == revision}
     changed = [s for s in sessions if s.number not in held and s.number in revisions]
-    summaries = [_only(Summary(*map(pl.read_ipc, parts)), held)] if parts else []
+    summaries = (
+        [_without(Summary(*map(pl.read_ipc, parts)), kept_at.keys() - held)] if parts else []
+    )
     del parts
     read = 0
     work = partial(_summarized, steps)
@@ -65,7 +67,7 @@ def _summary(store: Store, sessions: list[StoredSession]) -> Summary:
         kept_at = {number: revisions[number] for number in (*held, *(s.number for s in changed))}
         parts = [part.rechunk().write_ipc(None, compression="lz4").getvalue() for part in whole]
         derived.save(store, _STAGE, stamps, {0: (kept_at, parts)})
-    return _only(whole, (session.number for session in sessions))
+    return _without(whole, held - {session.number for session in sessions})
 
 
 def _summarized(
@@ -76,6 +78,6 @@ def _summarized(
     return found.height, summarize(found, store.settings.idle_limit, steps)
 
 
-def _only(summary: Summary, sessions: Iterable[int]) -> Summary:
-    chosen = pl.col("session").is_in(pl.Series(list(sessions), dtype=pl.Int64).implode())
-    return Summary(*(part.filter(chosen) for part in summary))
+def _without(summary: Summary, sessions: set[int]) -> Summary:
+    left = ~pl.col("session").is_in(pl.Series(list(sessions), dtype=pl.Int64).implode())
+    return Summary(*(part.filter(left) for part in summary)) if sessions else summary

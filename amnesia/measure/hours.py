@@ -70,7 +70,9 @@ def most_at_once(window: Window) -> Fact[int]:
 def days(window: Window) -> Fact[list[Day]]:
     active = sums(window.local_active, "date", _LENGTH)
     hands_on = sums(window.local_hands_on, "date", _LENGTH)
-    prompts = sums(local_time.locate(window.prompts, window.period.zone), "date", pl.len())
+    prompts = sums(
+        local_time.locate(window.prompts.select("at"), window.period.zone), "date", pl.len()
+    )
     rows = [
         Day(day, in_hours(active.get(day, 0)), in_hours(hands_on.get(day, 0)), prompts.get(day, 0))
         for day in window.period.days()
@@ -92,7 +94,7 @@ def shares(window: Window, of: str) -> Fact[list[Share]]:
     time = sums(intervals.union(window.spans, of), of, intervals.LENGTH.sum())
     sessions = sums(window.actions, of, pl.col("session").n_unique())
     prompts = sums(window.prompts, of, pl.len())
-    timed = {*time, *window.actions.filter(~pl.col("untimed"))[of]}
+    timed = {*time, *window.actions.filter(~pl.col("untimed"))[of].unique()}
     found = [
         Share(
             name,

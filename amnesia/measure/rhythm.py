@@ -45,8 +45,8 @@ def breaks(window: Window) -> Fact[Lengths]:
 
 
 def streaks(window: Window) -> Fact[Streaks]:
-    actions = local_time.locate(window.actions, window.period.zone)
-    worked = sorted({*actions["date"], *window.local_active["date"]})
+    actions = local_time.locate(window.actions.select("at"), window.period.zone)
+    worked = sorted({*actions["date"].unique(), *window.local_active["date"].unique()})
     basis = window.basis(
         "Days in a row, within the period, with active time or something that you did.",
         window.sessions,

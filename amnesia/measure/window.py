@@ -1,7 +1,8 @@
 """One period of the timeline, and the views of it that several facts share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from typing import Any, TypeVar
 
 import polars as pl
@@ -30,6 +31,22 @@ class Frames:
     summary: Summary
     sessions: pl.DataFrame
     idle_limit: int
+    _known_ids: dict[bytes, list[str]] = field(default_factory=dict)
+
+    def ids_in(self, rows: pl.DataFrame) -> list[str]:
+        """List the ids of some rows' sessions, in order. Many figures share one such list."""
+        is_among = self._by_id["session"].is_in(rows["session"].unique().implode()).to_list()
+        if (chosen := bytes(is_among)) not in self._known_ids:
+            self._known_ids[chosen] = list(compress(self._ids, chosen))
+        return self._known_ids[chosen]
+
+    @cached_property
+    def _by_id(self) -> pl.DataFrame:
+        return self.sessions.select("session", "id").sort("id")
+
+    @cached_property
+    def _ids(self) -> list[str]:
+        return self._by_id["id"].to_list()
 
     @cached_property
     def spans(self) -> pl.DataFrame:
@@ -117,8 +134,7 @@ class Window:
         size = int(sample[count].sum()) if count else sample.height
         sources = sample.filter(pl.col(count) > 0) if count else sample
         sources = sources if "session" in sample.columns else self.spans
-        ids = self.frames.sessions.join(sources, on="session", how="semi")["id"].sort()
-        return Basis(rule, size, sample_of, ids.to_list())
+        return Basis(rule, size, sample_of, self.frames.ids_in(sources))
 
     def timed_fact(self, value: Value | None, rule: str) -> Fact[Value]:
         return Fact(value if self.is_timed else None, self.basis(rule, self.spans, "spans"))

@@ -158,7 +158,7 @@ def admit_all(
     with store.writing():
         intake = Intake(store)
         # Something may have been forgotten since the claims were drawn up.
-        standing = (c for c in claims if all(utterances.stands(store, item) for item in c.evidence))
+        standing = (c for c in claims if utterances.all_stand(store, c.evidence))
         admitted = [intake.admit(claim) for claim in standing]
         still_true = {belief.key for _, belief in admitted if belief}
         counts = beliefs.with_status(store, CURRENT, Origin.MEASURED) if retire_other_counts else ()

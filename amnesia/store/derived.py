@@ -9,9 +9,10 @@ import pickle
 import sqlite3
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32
@@ -85,6 +86,25 @@ def per_session(
                 kept[week_of[number]][number] = stamps[number], found[number]
             save(store, stage, weeks, {week_of[number]: kept[week_of[number]] for number in done})
         return found
+
+
+def per_group(
+    store: Store,
+    stage: str,
+    groups: Iterable[Sequence[StoredSession]],
+    work: Callable[[list[Sequence[StoredSession]]], Iterable[Value]],
+) -> list[Value]:
+    """Give each group of sessions a value. `work` is handed the groups that have changed."""
+    with store.snapshot():
+        by_first = {group[0].number: group for group in groups if group}
+        own = stamps_of(store, list(chain.from_iterable(by_first.values())))
+        stamps = {n: digest(sum(own.get(s.number, 0) for s in g)) for n, g in by_first.items()}
+        found = load(store, stage, stamps)
+        if changed := [first for first in by_first if first not in found]:
+            fresh = dict(zip(changed, work([by_first[first] for first in changed]), strict=True))
+            save(store, stage, stamps, fresh)
+            found |= fresh
+        return [found[first] for first in by_first]
 
 
 def _for_each(

@@ -1,6 +1,7 @@
 """Reading the timeline: sessions and their events."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -128,6 +129,14 @@ def with_events_between(
     query = f"SELECT number FROM json_each(:among) JOIN sessions ON number = value AND {WORKED_IN}"  # noqa: S608
     kept = set(store.column(query, {"among": touching, "start": start, "end": end}))
     return [session for session in among if session.number in kept]
+
+
+def by_project(among: Iterable[StoredSession]) -> list[list[StoredSession]]:
+    """Group sessions by project. One without a project stands alone."""
+    groups: dict[Project | str, list[StoredSession]] = defaultdict(list)
+    for session in among:
+        groups[session.project or session.id].append(session)
+    return list(groups.values())
 
 
 def extent(among: Collection[StoredSession]) -> tuple[int, int] | None:

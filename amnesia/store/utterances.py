@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from amnesia.core.belief import Evidence, Utterance
 from amnesia.core.timeline import LIST_SEPARATOR
-from amnesia.store.database import Store
+from amnesia.store.database import LISTED, Store, json_list
 from amnesia.store.history import StoredSession, numbers
 from amnesia.store.words import phrase
 
@@ -62,6 +62,13 @@ def programs_run(store: Store, session: StoredSession) -> frozenset[str]:
         (session.number,),
     )
     return frozenset(program for call in calls for program in call.split(LIST_SEPARATOR))
+
+
+def all_stand(store: Store, cited: Collection[Evidence]) -> bool:
+    whole = {evidence.session for evidence in cited if not evidence.event}
+    query = f"SELECT count(*) FROM sessions WHERE id IN {LISTED}"  # noqa: S608
+    is_kept = not whole or store.column(query, (json_list(whole),)) == [len(whole)]
+    return is_kept and all(stands(store, evidence) for evidence in cited if evidence.event)
 
 
 def stands(store: Store, evidence: Evidence) -> bool:

@@ -49,7 +49,7 @@ def settle(store: Store, best_first: Iterable[Claim]) -> Counter[Verdict]:
         for claim in best_first:
             has_room = claim.status is Status.ACTIVE or len(held.waiting) < MAX_WAITING
             # Something may have been forgotten since the claims were drawn up.
-            if has_room and all(utterances.stands(store, item) for item in claim.evidence):
+            if has_room and utterances.all_stand(store, claim.evidence):
                 verdicts[held.admit(claim)] += 1
         held.retire_the_rest()
     return verdicts

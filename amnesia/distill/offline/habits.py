@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from amnesia.core.belief import MEASUREMENT, USUAL_HOURS, Claim, Evidence, Origin, Type
@@ -21,6 +22,9 @@ _OFTEN_PARALLEL = 0.2
 _MAX_EVIDENCE = 50
 _Z = 1.96
 
+Choices = tuple[tuple[int, frozenset[str]], ...]
+"""Each habit that one session shows, by its place among all, with the options taken."""
+
 
 class Seen(NamedTuple):
     """What one session did."""
@@ -28,7 +32,7 @@ class Seen(NamedTuple):
     session: str
     project: int
     at: int
-    choices: Mapping[int, frozenset[str]]
+    choices: Choices
 
 
 class _Choice(NamedTuple):
@@ -36,17 +40,22 @@ class _Choice(NamedTuple):
     options: frozenset[str]
 
 
-def choices_in(branch: str, programs: frozenset[str]) -> dict[int, frozenset[str]]:
-    """Map each habit that one session shows, by its place among all, to the options taken."""
+def choices_in(branch: str, programs: frozenset[str]) -> Choices:
     taken = (*(kind.among(programs) for kind in KINDS), _branch_kind(branch, programs))
-    return {habit: options for habit, options in enumerate(taken) if options}
+    return _shared(taken)
+
+
+@lru_cache(maxsize=4096)
+def _shared(taken: tuple[frozenset[str], ...]) -> Choices:
+    """Give like sessions one object, which is then kept and loaded once for them all."""
+    return tuple((habit, options) for habit, options in enumerate(taken) if options)
 
 
 def project_habits(sessions: Iterable[Seen]) -> Iterator[Claim]:
     by_project: dict[int, dict[int, list[_Choice]]] = defaultdict(lambda: defaultdict(list))
     for seen in sorted(sessions, key=lambda seen: (-seen.at, seen.session)):
         by_habit = by_project[seen.project]
-        for habit, options in seen.choices.items():
+        for habit, options in seen.choices:
             if len(by_habit[habit]) < _LOOK_BACK[0]:
                 by_habit[habit].append(_Choice(seen, options))
     for by_habit in by_project.values():

@@ -1,8 +1,10 @@
 """Learning from the store with no model: counts, stated rules and repeated instructions."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import chain
 
 from amnesia.core.belief import Claim
 from amnesia.core.period import Period, Zone
@@ -31,8 +33,7 @@ class Repeated:
 def measure_habits(store: Store, zone: Zone) -> Counter[Verdict]:
     with store.snapshot():
         everyone = history.sessions(store)
-        seen = _seen(store, [session for session in everyone if not session.automated])
-        claims = [*habits.project_habits(seen), *_time_habits(store, everyone, zone)]
+        claims = [*_project_habits(store, everyone), *_time_habits(store, everyone, zone)]
     return intake.admit_all(store, claims, retire_other_counts=True)
 
 
@@ -54,14 +55,24 @@ def repeated_in(store: Store, selection: Selection) -> list[Repeated]:
     return sorted(found, key=lambda repeated: -repeated.times)
 
 
-def _seen(store: Store, sessions: list[StoredSession]) -> list[habits.Seen]:
-    taken = derived.per_session(store, "choices", sessions, _choices)
-    return [
-        habits.Seen(s.id, s.project.key, s.ended_at, taken[s.number]) for s in sessions if s.project
-    ]
+def _project_habits(store: Store, everyone: list[StoredSession]) -> Iterable[Claim]:
+    """Count again only in the projects where a session has changed."""
+
+    def work(changed: list[Sequence[StoredSession]]) -> Iterator[list[Claim]]:
+        taken = derived.per_session(store, "choices", chain.from_iterable(changed), _choices)
+        for group in changed:
+            seen = (
+                habits.Seen(s.id, s.project.key, s.ended_at, taken[s.number])
+                for s in group
+                if s.project
+            )
+            yield list(habits.project_habits(seen))
+
+    groups = history.by_project(s for s in everyone if s.project and not s.automated)
+    return chain.from_iterable(derived.per_group(store, "habits", groups, work))
 
 
-def _choices(store: Store, session: StoredSession) -> dict[int, frozenset[str]]:
+def _choices(store: Store, session: StoredSession) -> habits.Choices:
     return habits.choices_in(session.branch, utterances.programs_run(store, session))
 
 

@@ -1,6 +1,6 @@
 """Assigning sessions to projects."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -8,11 +8,13 @@ from typing import NamedTuple
 from amnesia.core.strip import Stripper
 from amnesia.core.timeline import Alias, Bookmark, Session, digest
 from amnesia.history import repository
-from amnesia.history.repository import Repository
+from amnesia.history.repository import Repository, locate
 from amnesia.store import Store, folders, projects, sources
 from amnesia.store.folders import Folder
 
 _MAX_FOLDER_CHARS = 4096
+
+Locate = Callable[[str], Repository | None]
 
 
 class Place(NamedTuple):
@@ -24,13 +26,13 @@ class Place(NamedTuple):
     repository: Repository | None
 
     @classmethod
-    def of(cls, session: Session) -> "Place":
+    def of(cls, session: Session, locate: Locate = locate) -> "Place":
         folder = repository.tidy(session.folder[:_MAX_FOLDER_CHARS])
         return cls(
             folder,
             repository.normal_remote(session.remote[:_MAX_FOLDER_CHARS]),
             had_branch=session.branch not in {"", "HEAD"},
-            repository=repository.locate(folder),
+            repository=locate(folder),
         )
 
     @classmethod

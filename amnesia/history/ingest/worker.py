@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import NamedTuple
 
 from amnesia.adapters import CLIENTS
@@ -16,7 +17,7 @@ from amnesia.core.strip.wrappers import own_words
 from amnesia.core.timeline import Bookmark, Kind, Session, StrippedSession, digest
 from amnesia.history import repository
 from amnesia.history.ingest.discovery import Found
-from amnesia.history.ingest.places import Place
+from amnesia.history.ingest.places import Locate, Place
 from amnesia.history.ingest.problems import why_unreadable
 
 _UNSAFE_IN_ID = pattern(r"[^\w.:@+-]")
@@ -53,14 +54,15 @@ def parser_version(client: Client, settings: Settings) -> int:
 
 
 def read_all(tasks: list[ReadTask], settings: Settings) -> list[ReadResult]:
-    return [_read(task, settings) for task in tasks]
+    locate = cache(repository.locate)  # most files share a folder with others
+    return [_read(task, settings, locate) for task in tasks]
 
 
-def _read(task: ReadTask, settings: Settings) -> ReadResult:
+def _read(task: ReadTask, settings: Settings, locate: Locate) -> ReadResult:
     source = task.found.source
     try:
         reading = CLIENTS[source.client].read(source, task.bookmark)
-        placed = [(session, Place.of(session)) for session in reading.sessions]
+        placed = [(session, Place.of(session, locate)) for session in reading.sessions]
         kept = [
             (strip_session(session, place, settings), place)
             for session, place in placed
