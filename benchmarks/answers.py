@@ -1,4 +1,4 @@
-"""Time reports, recall, search and hooks: `python -m benchmarks.answers HOME STORE`.
+"""Time reports, passes, pages and hooks: `python -m benchmarks.answers HOME STORE`.
 
 STORE holds HOME's history, and a copy of it is given the beliefs. Questions are asked in the
 busiest Claude Code project. The last column is a multiple of a bare Python start, which
@@ -9,20 +9,28 @@ import argparse
 import asyncio
 import shutil
 import statistics
+import subprocess
 import sys
 import time
 from collections import Counter
+from datetime import UTC, datetime, timedelta
+from itertools import islice
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
+from urllib import request
 
 import orjson
 
+from benchmarks.formats import ClaudeCode
+from benchmarks.generate import dense_turns
 from benchmarks.text import Writer
 from benchmarks.timing import Bench, Command, Results
 
 _BARE = "bare Python start"
 _MCP_CALLS = 100
+_TURNS_IN_A_SESSION = 6
+_PAGES = {"Status": "status", "Overview, all time": "?all=true"}
 
 
 def busiest(home: Path) -> dict[str, str]:
@@ -77,6 +85,37 @@ async def time_tools(bench: Bench, folder: str, writer: Writer) -> None:
             )
 
 
+def add_session(bench: Bench, folder: str, writer: Writer) -> None:
+    """Write one more session, under a further root so that the history itself is only read."""
+    home = bench.scratch / "more"
+    (bench.store / "config.toml").write_text(f"[roots]\nclaude-code = ['{home / '.claude'}']\n")
+    transcript = ClaudeCode(home, writer, folder, datetime.now(UTC) - timedelta(hours=3))
+    with transcript.opened() as file:
+        turns = islice(dense_turns(writer, folder), _TURNS_IN_A_SESSION)
+        file.writelines(map(transcript.turn, turns))
+
+
+def time_pages(bench: Bench, rounds: int) -> None:
+    command = bench.amnesia("serve", "--port", "0", "--no-open", "--no-ingest")
+    browser = request.build_opener(request.ProxyHandler({}), request.HTTPCookieProcessor())
+    with subprocess.Popen(
+        command.arguments, env=command.environment, stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            assert server.stdout  # noqa: S101
+            browser.open(address := server.stdout.readline().strip()).close()
+            for name, path in _PAGES.items():
+                times = []
+                for _ in range(rounds):
+                    start = time.perf_counter()
+                    with browser.open(address.partition("?")[0] + path) as page:
+                        page.read()
+                    times.append(time.perf_counter() - start)
+                print(f"The page's {name}: {statistics.median(times):.2f} s")
+        finally:
+            server.terminate()
+
+
 def main(bench: Bench, beliefs: int, rounds: int) -> None:
     results, writer, session = Results(), Writer(Random(1)), busiest(bench.home)
     seeding = bench.python("-m", "benchmarks.beliefs", str(bench.store), str(beliefs))
@@ -89,10 +128,14 @@ def main(bench: Bench, beliefs: int, rounds: int) -> None:
     results.take_turns({"report, all time": everything}, rounds)
     for _ in range(3 * rounds):
         results.take_turns(quick_commands(bench, session, writer))
-    results.take_turns({"stuck, all time": bench.amnesia("stuck", "--all")})
+    results.take_turns({"stuck, all time": bench.amnesia("stuck", "--all")}, rounds)
     results.take_turns({"run, first": bench.amnesia("run"), "run, second": bench.amnesia("run")})
     results.take_turns({"run, nothing new": bench.amnesia("run")}, rounds)
+    for _ in range(rounds):
+        add_session(bench, session["cwd"], Writer(Random()))
+        results.take_turns({"run, one new session": bench.amnesia("run")})
     results.show(against=_BARE)
+    time_pages(bench, rounds)
     asyncio.run(time_tools(bench, session["cwd"], writer))
 
 
