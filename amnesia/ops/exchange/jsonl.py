@@ -9,11 +9,12 @@ from time import monotonic, sleep
 import orjson
 
 from amnesia.adapters.jsonl import decode
+from amnesia.core.belief import MEASUREMENT
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.files import atomic_write
 from amnesia.ops.exchange import records, shapes
 from amnesia.ops.exchange.merge import BadRecordError, Merge, checked
-from amnesia.store import Store, erasure, remote
+from amnesia.store import Store, erasure, history, remote
 
 MAX_LINE_BYTES = 8 << 20
 """An export splits a session into lines of about 600 kB."""
@@ -36,7 +37,8 @@ def write_export(store: Store, path: Path) -> dict[str, int]:
         file.write(orjson.dumps({"record": _HEADER, "version": records.VERSION}) + b"\n")
         for record in records.everything(store):
             file.write(orjson.dumps(record) + b"\n")
-            if record["record"] == "change":
+            # As an import counts them: without the habits, which each store measures again.
+            if record["record"] == "change" and record["author"] != MEASUREMENT:
                 counts["changes"] += 1
             elif record["record"] == "session" and record["events"]:
                 counts["events"] += len(record["events"])
@@ -60,7 +62,7 @@ def read_export(store: Store, path: Path) -> dict[str, int]:
     """
     deque(_records(path), maxlen=0)
     merge = Merge(store, with_guards=False)  # a file may be anyone's
-    batches = _batches(path)
+    known, batches = history.ids(store), _batches(path)
     batch = next(batches, None)
     while batch:
         with store.writing():
@@ -74,7 +76,8 @@ def read_export(store: Store, path: Path) -> dict[str, int]:
         if batch:
             sleep(_SECONDS_BETWEEN_COMMITS)
     erasure.finish(store)
-    return {name: merge.added[name] for name in ("sessions", "events", "changes")}
+    added = {name: merge.added[name] for name in ("events", "changes")}
+    return {"sessions": len(history.ids(store) - known), **added}
 
 
 def _batches(path: Path) -> Iterator[list[shapes.Shape]]:

@@ -36,6 +36,18 @@ def test_it_is_read_back_whole_and_twice_changes_nothing(machines, exported):
     assert b"/home/pat" not in exported.read_bytes()
 
 
+@pytest.mark.usefixtures("exported")
+def test_an_import_counts_what_the_export_said_it_holds(machines, tmp_path):
+    laptop, desktop, _ = machines
+    work(laptop.home, "original", start="2026-03-05T09:00Z").fork("only-copies").write()
+    laptop.do("run")
+    assert any(belief["origin"] == "measured" for belief in laptop.beliefs().values())
+    written = laptop.json("export", tmp_path / "more.jsonl")
+    read = desktop.json("import", tmp_path / "more.jsonl")
+    assert read["sessions"] == 7
+    assert read == {name: written[name] for name in ("sessions", "events", "changes")}
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
