@@ -11,6 +11,7 @@ from amnesia.cli.options import Json
 from amnesia.history.live import ProjectContext
 from amnesia.memory.scope import working_folder
 from amnesia.serving.brief import preview
+from amnesia.store import projects
 
 
 def context(
@@ -21,17 +22,25 @@ def context(
         list[str] | None,
         Option("--file", metavar="PATH", help="Put first what is known about it. Repeatable."),
     ] = None,
+    project: Annotated[
+        str | None, Option(metavar="NAME", help="For this project, not this folder's.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
-    """Print the brief that a new session in this folder gets."""
+    """Print the brief that a new session in this folder, or another project, gets."""
     if client:
         served_client(client)
     with opened(catch_up=False) as store:
-        text = preview(ProjectContext(store, working_folder()), client, files=file or ()).text
+        if project:
+            here = ProjectContext.of_project(store, projects.find(store, project).key)
+        else:
+            here = ProjectContext(store, working_folder())
+        text = preview(here, client, files=file or ()).text
     if as_json or text:
         output.reply({"text": text}, text, as_json)
     else:
         output.warn(
-            "Nothing to tell yet in this folder. `amnesia beliefs` lists what is known of every "
-            "project, and `amnesia distill` or `amnesia run` learns more."
+            f"Nothing to tell yet in this {'project' if project else 'folder'}. `amnesia beliefs` "
+            "lists what is known of every project, and `amnesia distill` or `amnesia run` learns "
+            "more."
         )

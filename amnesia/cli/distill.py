@@ -181,6 +181,8 @@ def _take_answers(store: Store, folder: Path, as_json: bool) -> None:
         output.warn(f"warning: {warning}")
     taken = _summary(done) if done.requests else "No answer was taken."
     output.reply(done, f"{taken}\nRun --requests again, until it has none left.", as_json)
+    if (done.sessions or done.added or done.merged) and not (done.waiting or as_json):
+        _show_latest_brief(store)
 
 
 def _print_plan(store: Store, models: Models, as_json: bool) -> None:

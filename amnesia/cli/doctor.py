@@ -8,6 +8,7 @@ from amnesia.adapters import CLIENTS
 from amnesia.cli import output
 from amnesia.cli.options import Json
 from amnesia.core import phrases
+from amnesia.core.belief import ANSWER_FILES
 from amnesia.core.period import Zone
 from amnesia.model.budget import Spent
 from amnesia.ops.doctor import Checkup, ClientCheck, PassCheck, Root, examine
@@ -159,8 +160,8 @@ def _model(checkup: Checkup) -> list[str]:
     lines += map(_spent, spent.days[:_MAX_LEDGER_ROWS])
     if spent.cost:
         lines.append(f"Last 30 days: about {phrases.dollars(spent.cost)} at list price.")
-    if spent.unpriced:
-        lines.append(f"Unpriced: {phrases.listed(spent.unpriced)}.")
+    if unpriced := [model for model in spent.unpriced if model != ANSWER_FILES]:
+        lines.append(f"Unpriced: {phrases.listed(unpriced)}.")
     return lines
 
 

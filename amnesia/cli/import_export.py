@@ -171,6 +171,8 @@ def _write(
         project = project or project_at(store, folder)
         rules = exporting.confirmed_rules(store, project, with_global=with_global)
         exporting.write_block(path, rules)
+        if project is None:
+            output.warn("That file is in no known project. --project adds a project's rules.")
         if personal := sum(rule.project is None for rule in rules):
             output.warn(
                 f"Your rules for every project are among them ({personal}). If others read this "

@@ -93,6 +93,7 @@ def correct(
     TEXT is what is true instead. Without it, the belief with this ID is only retracted.
     """
     from amnesia.memory.instruction_files.conflicts import conflicts
+    from amnesia.serving import remarks
 
     with opened(catch_up=False) as store:
         had = beliefs.find(store, belief).guards
@@ -101,6 +102,7 @@ def correct(
         )
         lines = conflicts(store, working_folder(), now)
         said = [f"The guard went with the old belief: {guards.options(had)}"] if had else []
+        said += remarks.on_stripping(now, " ".join(text or ()))
         _announce(store, "Corrected" if text else "Retracted", now, as_json, lines, said)
 
 

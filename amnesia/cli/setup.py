@@ -3,6 +3,7 @@
 import sys
 import textwrap
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -15,10 +16,12 @@ from amnesia.cli.options import DryRun, Json, Yes
 from amnesia.cli.questions import agrees, require_yes
 from amnesia.cli.schedule import offer_schedule
 from amnesia.core.errors import AmnesiaError
-from amnesia.core.settings import amnesia_home
+from amnesia.core.settings import Settings, amnesia_home
 from amnesia.ops.schedule import health
 from amnesia.serving.wiring.backups import backup_folder
 from amnesia.serving.wiring.plans import ClientPlan, plan_install, plan_remove
+from amnesia.store import distilled
+from amnesia.store.database import open_for_reading
 
 Clients = Annotated[
     list[str] | None,
@@ -116,7 +119,12 @@ def _in_words(plans: list[ClientPlan], home: Path, *, remove: bool) -> str:
 
 def _mention_next_steps(home: Path, show: Callable[[str], None]) -> None:
     """Name the next commands without running them, since --yes does not cover them."""
-    show("To learn from your history, run `amnesia distill` or, without a model, `amnesia run`.")
+    with suppress(AmnesiaError), open_for_reading(home, Settings()) as store:
+        if not distilled.by_session(store):
+            show(
+                "To learn from your history, run `amnesia distill` or, without a model, "
+                "`amnesia run`."
+            )
     if not health.status(home).installed:
         show("`amnesia schedule install` keeps the memory current every hour.")
 

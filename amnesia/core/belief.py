@@ -50,6 +50,8 @@ MEASUREMENT = "measurement"
 EXPORT = "export"
 AGENT = "agent:"
 MODEL = "model:"
+ANSWER_FILES = "files"
+"""Stands for a model's name when its answers came in files."""
 CONSOLIDATION = "consolidation:"
 OFFLINE = (WORDING, RECURRENCE)
 # An imported belief is by its source, and its evidence adds the place: `file:CLAUDE.md:12`.

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from amnesia.core import phrases
+from amnesia.core.belief import ANSWER_FILES
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.files import atomic_write, make_private_folder
 from amnesia.distill import distiller, handout
@@ -15,7 +16,6 @@ from amnesia.store import Store, requests
 
 _REQUEST, _ANSWER = ".request.txt", ".answer.json"
 _BATCH_TOKENS = 100_000
-_MODEL = "files"
 
 
 class RequestFile(NamedTuple):
@@ -52,7 +52,7 @@ def read_answers(store: Store, folder: Path) -> Distilled:
     for request_id in found:
         _, answer = _files(folder, request_id)
         try:
-            handout.take_answer(store, request_id, _read(answer), _MODEL, done)
+            handout.take_answer(store, request_id, _read(answer), ANSWER_FILES, done)
         except UnusableAnswerError as error:
             done.bad_answers.append(f"{phrases.printable(answer.name)} {error}")
     return distiller.with_backlog(store, done)

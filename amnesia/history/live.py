@@ -73,6 +73,17 @@ class ProjectContext:
         self.project = self._places.project(self.place)
         self._listed: dict[tuple[str, frozenset[str]], list[Source]] = {}
 
+    @classmethod
+    def of_project(cls, store: Store, project: int | None) -> "ProjectContext":
+        """Stand where a project was last worked on, if that was on this machine."""
+        from amnesia.store import paging
+
+        known = folders.load(store.home)
+        keys = [] if project is None else paging.folders_of(store, project)
+        here = cls(store, next((known[key].path for key in keys if key in known), ""))
+        here.project = project  # its folder may be gone
+        return here
+
     def holds(self, place: Place) -> bool:
         ours, theirs = self.place.repository, place.repository
         if ours and place.remote and ours.remotes and not Places.still_there(place):

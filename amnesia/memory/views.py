@@ -7,6 +7,7 @@ from amnesia.adapters import LOCAL_CLIENTS
 from amnesia.core import language, phrases
 from amnesia.core.belief import (
     AGENT,
+    ANSWER_FILES,
     COMMIT,
     CONSOLIDATION,
     CURRENT,
@@ -48,6 +49,7 @@ _AUTHORS = {
     MEASUREMENT: "a count",
     EXPORT: "a Markdown export",
     COMMIT: "git history",
+    MODEL + ANSWER_FILES: "a model's answer file",
 }
 _DEEDS = {
     Action.CONFIRM: "confirmed",
@@ -246,7 +248,7 @@ def author_in_words(author: str) -> str:
     if author.startswith(AGENT):
         return f"an agent in {author.removeprefix(AGENT)}"
     if author.startswith(CONSOLIDATION):
-        return f"consolidation by {author.removeprefix(CONSOLIDATION)}"
+        return f"consolidation by {author_in_words(MODEL + author.removeprefix(CONSOLIDATION))}"
     if author.startswith(MEMORY_FILE):
         client, _, name = author.removeprefix(MEMORY_FILE).rpartition("/")
         owners = (c for c in LOCAL_CLIENTS if (c.name == client if client else c.memory_folder))
@@ -275,10 +277,11 @@ def _reasoning(belief: Belief, view: BeliefView, history: list[Change], age: int
     sources = len({item.session for item in view.evidence})
     noun = "session" if sources == view.sessions else "source"
     sessions = phrases.counted(sources, noun) if sources else "no quote"
+    fresh = round(belief.confidence, 3)  # as a view has it, or the two could show different digits
     where = "any project" if belief.project is None else "its project"
     return (
         f"Inferred from {author_in_words(belief.author)} with strength {strength:.2f}, and with "
-        f"{sessions} as evidence that makes {belief.confidence:.2f} (at most {INFERRED_CAP}). It "
+        f"{sessions} as evidence that makes {fresh:.2f} (at most {INFERRED_CAP}). It "
         f"halves with every {HALF_LIFE_DAYS} days on which you work in {where}: {age:,} so far "
         "since its newest evidence."
     )

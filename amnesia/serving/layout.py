@@ -39,7 +39,8 @@ def compose(
     max_bytes -= len(framed(" ").encode())
     carried = _within(carried, min(int(max_bytes * _SHARE_FOR_HANDOFF), _MAX_HANDOFF_BYTES))
     room = max_bytes - len(carried.encode())
-    ranked = sorted(entries, reverse=True)
+    # Two projects that were merged, or a project and everywhere, can hold the very same words.
+    ranked = sorted({entry.text: entry for entry in sorted(entries)}.values(), reverse=True)
     chosen = _fitting(ranked, room)
     if unlisted or len(chosen) < len(ranked):
         chosen = _fitting(ranked, room - len(_LEFT_OUT.format(len(ranked) + unlisted)) - 1)

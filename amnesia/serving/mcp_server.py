@@ -133,7 +133,7 @@ def correct(
         now = commands.correct(
             here.store, id.strip("[]"), text or None, author=_author(ctx), quote=quote
         )
-        return _shown(here, [now])[0]
+        return replace(_shown(here, [now])[0], remarks=remarks.on_stripping(now, text))
 
 
 def check_stuck(folder: Folder = "") -> Stuck:

@@ -17,11 +17,7 @@ _CHOOSING = frozenset({"use", "uses", "prefer", "prefers", "with"})
 
 def on_saving(store: Store, saved: Belief, typed: str, folder: str = "") -> list[str]:
     """Say if it was stripped, will not be in the brief, or contradicts another belief."""
-    remarks = []
-    if language.sentence_key(printable(typed)) != language.sentence_key(saved.text):
-        remarks.append(
-            "Stripping changed its words, since no secret, absolute path or pasted code is kept."
-        )
+    remarks = on_stripping(saved, typed)
     remarks += filter(None, [_about_the_brief(store, saved, folder)])
     remarks += (
         f'It may contradict {other.short_id}, "{other.text}", which is served too. If so, '
@@ -31,6 +27,12 @@ def on_saving(store: Store, saved: Belief, typed: str, folder: str = "") -> list
     return remarks
 
 
+def on_stripping(saved: Belief, typed: str) -> list[str]:
+    if not typed or language.sentence_key(printable(typed)) == language.sentence_key(saved.text):
+        return []
+    return ["Stripping changed its words, since no secret, absolute path or pasted code is kept."]
+
+
 def _about_the_brief(store: Store, saved: Belief, folder: str) -> str:
     here = ProjectContext(store, folder, ask_git=False)
     if saved.project and saved.project == here.project and is_excluded(here.place, store.settings):
@@ -38,13 +40,13 @@ def _about_the_brief(store: Store, saved: Belief, folder: str) -> str:
     if not usefulness.is_of_use(saved):
         return "An event is not in the brief. It is given beside a prompt that is about it."
     here.project = saved.project or here.project
-    kept = brief(here).beliefs
-    if saved.key not in kept:
+    kept = {belief.text for belief in beliefs.with_keys(store, brief(here).beliefs)}
+    if saved.text not in kept:
         return (
             "It will not be in the brief, which has no room for it. An agent can still recall it."
         )
     served = filter(usefulness.is_of_use, beliefs.served_in(store, here.project))
-    left_out = sum(b.key not in kept and b.origin is Origin.STATED for b in served)
+    left_out = sum(b.text not in kept and b.origin is Origin.STATED for b in served)
     others = phrases.counted(left_out, "other stated belief")
     return f"The brief is full: it holds this, and leaves out {others}." if left_out else ""
 

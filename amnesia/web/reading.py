@@ -12,7 +12,7 @@ from amnesia.core.period import DEFAULT_DAYS, PeriodOptions, Zone
 from amnesia.history.projects import last_own_session
 from amnesia.history.selection import Selection, select
 from amnesia.serving.opening import open_user_store
-from amnesia.store import Store, folders, paging, projects
+from amnesia.store import Store, projects
 
 Limit = Annotated[int, Field(ge=1, le=1000)]
 
@@ -38,13 +38,6 @@ def project_or_latest(store: Store, name: str | None) -> str:
         return name and projects.find(store, name).name
     latest = last_own_session(store)
     return (latest and latest.project_name) or ""
-
-
-def folder_of(store: Store, project: int | None) -> str:
-    """Return where a project was last worked on. Empty if that was not on this machine."""
-    known = folders.load(store.home)
-    keys = [] if project is None else paging.folders_of(store, project)
-    return next((known[key].path for key in keys if key in known), "")
 
 
 class Parameters(BaseModel):

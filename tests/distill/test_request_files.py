@@ -1,6 +1,7 @@
 """Requests written to a folder, and the answers that come back."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -42,6 +43,20 @@ def test_rounds_go_on_until_none_is_left_and_each_knows_the_last(home, amnesia, 
     assert (ask(), list(Path("work").iterdir())) == ([], [])
     assert set(amnesia.beliefs()) == {"Use uv.", "Use tabs."}
     assert amnesia.json("doctor")["model"]["spending"]["requests_today"] == 3
+
+
+def test_the_last_answer_ends_with_the_brief_and_nothing_asks_for_more(home, amnesia, ask):
+    session = say(home, "a", "use tabs")
+    assert "amnesia distill" in amnesia("setup", "--client", "codex", "--yes").out
+    ((_, answer),) = ask()
+    belief = proposal("Use tabs.", (session, "use tabs"), confidence=0.91)
+    answer.write_text(json.dumps({"beliefs": [belief]}))
+    assert "] Use tabs. (inferred)" in amnesia("distill", "--answers", "work").out
+    assert "amnesia distill" not in amnesia("setup", "--client", "claude-code", "--yes").out
+    why = " ".join(amnesia("why", amnesia.beliefs()["Use tabs."]["id"]).out.split())
+    shown, derived = re.findall(r"(?:Confidence|makes) (0\.\d+)", why)
+    assert (shown, "from a model's answer file" in why) == (derived, True)
+    assert "Unpriced" not in amnesia("doctor").out
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,27 @@ def test_corrections_come_first_and_every_line_has_its_id(amnesia, lately):
     assert lines[1] == f"- [{right[:8]}] Use pnpm"
 
 
+def test_another_projects_brief_says_the_same_words_once(home, amnesia):
+    for name in "shop", "blog":
+        ClaudeSession(home, name, cwd=f"/gone/{name}").prompt("go").write()
+    amnesia("ingest")
+    for name in "shop", "blog":
+        amnesia.remember("Squash before merging", "--project", name)
+    amnesia("projects", "merge", "shop", "blog")
+    assert len(amnesia.json("beliefs")["beliefs"]) == 2
+    assert amnesia.json("context")["text"] == ""
+    text = amnesia.json("context", "--project", "shop")["text"]
+    assert (text.count("Squash before merging"), "more" in text) == (1, False)
+
+
+def test_a_correction_says_if_stripping_changed_it(amnesia):
+    wrong = amnesia.remember("Logs go to the console", "--global")
+    changed = amnesia.json("correct", wrong, "Logs go to /var/log/shop/app.log")
+    assert changed["text"] == "Logs go to [path]"
+    assert "Stripping changed" in changed["remarks"][0]
+    assert amnesia.json("correct", changed["id"], "Logs go to syslog")["remarks"] == []
+
+
 @pytest.mark.parametrize("most", [1000, 6000])
 def test_it_never_passes_its_size(amnesia, lately, most):
     amnesia.configure(f"brief_bytes = {most}")

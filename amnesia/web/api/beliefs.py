@@ -23,7 +23,7 @@ from amnesia.serving.replies import Beliefs, Brief
 from amnesia.store import Store
 from amnesia.store.beliefs import find
 from amnesia.web.failures import looking_up
-from amnesia.web.reading import Page, Paging, folder_of, project_key, reading, zone_of
+from amnesia.web.reading import Page, Paging, project_key, reading, zone_of
 
 router = APIRouter()
 
@@ -187,9 +187,7 @@ def context(project: str | None = None, client: str = "") -> Brief:
     if client:
         served_client(client)
     with open_user_store() as store:
-        key = project_key(store, project)
-        here = ProjectContext(store, folder_of(store, key))
-        here.project = key  # its folder may be gone, or on another machine
+        here = ProjectContext.of_project(store, project_key(store, project))
         return Brief(preview(here, client).text)
 
 

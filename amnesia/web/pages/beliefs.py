@@ -16,7 +16,7 @@ from amnesia.store.beliefs import with_status
 from amnesia.web.api import beliefs as api
 from amnesia.web.api.sessions import summaries
 from amnesia.web.pages.frame import PAGE_SIZE, Frame
-from amnesia.web.reading import Limit, Page, Paging, folder_of, project_or_latest, reading
+from amnesia.web.reading import Limit, Page, Paging, project_or_latest, reading
 from amnesia.web.rendering import render
 
 router = APIRouter()
@@ -95,7 +95,6 @@ def _all_briefs(store: Store, client: str) -> dict[str, str]:
     briefs = {}
     for project in sorted(projects.by_key(store).values(), key=lambda p: p.name.casefold()):
         if project.key in known:
-            here = ProjectContext(store, folder_of(store, project.key))
-            here.project = project.key  # its folder may be gone
+            here = ProjectContext.of_project(store, project.key)
             briefs[project.name] = compose_brief(here, client).text
     return briefs
