@@ -8,9 +8,12 @@ import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from multiprocessing.context import SpawnContext, SpawnProcess
 from pathlib import Path
 
+_SAFE_PATH = "PYTHONSAFEPATH"
+_STARTING = threading.Lock()
 _WORTH_PROCESSES = 8 << 20
 _MAX_WORKERS = 6
 """More workers would only wait for the one process that writes."""
@@ -30,12 +33,37 @@ def executor(workers: int, *, may_fork: bool = True) -> Iterator[Executor]:
     pool: Executor = ThreadPoolExecutor(1)
     if workers > 1:
         with suppress(OSError, NotImplementedError):  # some sandboxes have no semaphores to give
-            context = multiprocessing.get_context("fork" if may_fork and _can_fork() else "spawn")
-            pool = ProcessPoolExecutor(workers, context, _start_worker)
+            forks = may_fork and _can_fork()
+            context = multiprocessing.get_context("fork") if forks else _SpawnContext()
+            with _starting_python():  # it starts a helper, which tracks semaphores
+                pool = ProcessPoolExecutor(workers, context, _start_worker)
     try:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+class _SpawnProcess(SpawnProcess):
+    def start(self) -> None:
+        with _starting_python():
+            super().start()
+
+
+class _SpawnContext(SpawnContext):
+    Process = _SpawnProcess
+
+
+@contextmanager
+def _starting_python() -> Iterator[None]:
+    """Keep a new Python from importing what lies in the working folder, and from seeing Ctrl-C."""
+    with _STARTING, ExitStack() as stack:
+        if not os.environ.get(_SAFE_PATH):
+            os.environ[_SAFE_PATH] = "1"
+            stack.callback(os.environ.pop, _SAFE_PATH)
+        if sys.platform != "win32":
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
 
 
 def _can_fork() -> bool:

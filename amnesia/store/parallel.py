@@ -1,7 +1,9 @@
 """Working through many sessions on every core, once that has proved slow on one."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -46,18 +48,17 @@ def _in_workers(
 
     from amnesia.core import workers
 
+    left = deque(batches)
     # Never forked, since a child must not share this process's open connection.
-    with workers.executor(workers.cores(), may_fork=False) as executor:
-        try:
-            results = executor.map(partial(_apart, store.home, store.settings, work), batches)
-            for batch, (revisions, value) in zip(batches, results, strict=True):
-                is_same = revisions == history.revisions(store, batch)
-                yield value if is_same else work(store, batch)
-        except BrokenExecutor as error:
-            raise AmnesiaError(
-                "A process that works through the sessions was ended, perhaps for want of memory. "
-                "Run this again."
-            ) from error
+    with (
+        suppress(BrokenExecutor, OSError, AmnesiaError),  # what they cannot do is done here
+        workers.executor(workers.cores(), may_fork=False) as executor,
+    ):
+        apart = partial(_apart, store.home, store.settings, work)
+        for revisions, value in executor.map(apart, batches):
+            yield value if revisions == history.revisions(store, left[0]) else work(store, left[0])
+            left.popleft()
+    yield from (work(store, batch) for batch in left)
 
 
 def _apart(

@@ -173,7 +173,8 @@ def _in_workers(monkeypatch):
     monkeypatch.setattr(parallel, "WORTH_PROCESSES_SECONDS", -1)
 
 
-def test_worker_processes_give_the_same_report(home, amnesia, request):
+@pytest.mark.parametrize("folder", ["holds a module", "is gone"])
+def test_worker_processes_give_the_same_report(home, amnesia, request, monkeypatch, folder):
     for day in 3, 4, 5:
         say(home, f"day-{day}", *_RULES, day=day)
     ask(home, *LOGIN, attempt=edit, start="2026-03-07T09:00Z")
@@ -181,7 +182,14 @@ def test_worker_processes_give_the_same_report(home, amnesia, request):
     assert (len(alone["stuck"]), bool(alone["repeated"])) == (1, True)
     derived.delete_all(amnesia.folder)
     request.getfixturevalue("_in_workers")
+    (here := home / "checkout").mkdir()
+    monkeypatch.chdir(here)
+    if folder == "is gone":
+        here.rmdir()
+    else:
+        (here / "signal.py").write_text("open('ran', 'w').close()")
     assert amnesia.report() == alone
+    assert not (here / "ran").exists()
 
 
 @pytest.mark.usefixtures("_in_workers")

@@ -23,12 +23,11 @@ class Signs:
 
     def found_in(self, text: str) -> set[str]:
         """Return the signs that a text holds, whatever its case."""
-        found, lowered = set(), ""
+        possible: set[tuple[str, str]] = set()
         for word in set(filterfalse(self._plain.__contains__, _words(text))):
-            for part, sign in self._telling.get(word) or self._look_into(word):
-                if part == sign or sign in (lowered := lowered or _lower(text)):
-                    found.add(sign)
-        return found
+            possible.update(self._telling.get(word) or self._look_into(word))
+        lowered = _lower(text) if any(part != sign for part, sign in possible) else ""
+        return {sign for part, sign in possible if part == sign or sign in lowered}
 
     @cached_property
     def _longest_words(self) -> list[tuple[str, str]]:
@@ -57,7 +56,8 @@ def starts(text: str, signs: set[str]) -> list[int]:
 
 
 def _lower(text: str) -> str:
-    return text.replace("İ", "i").lower()  # the one letter whose lower case is longer
+    """Lower a text as a pattern that ignores case reads it, and keep its length."""
+    return text.replace("İ", "i").lower().replace("ı", "i").replace("ſ", "s")
 
 
 def _words(text: str) -> list[bytes]:

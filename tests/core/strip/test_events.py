@@ -47,3 +47,8 @@ def test_model_and_tokens_pass_through():
     event = stripped(Kind.USAGE, model="openai/gpt-5", tokens=Tokens(1, 2, 3, 4))
     counts = [getattr(event, f"{name}_tokens") for name in Tokens._fields]
     assert (event.model, counts) == ("openai/gpt-5", [1, 2, 3, 4])
+
+
+def test_a_fatal_line_that_a_pipe_let_pass_can_be_found():
+    output = "FATAL: password authentication failed for user shop"
+    assert stripped(Kind.TOOL, shell="psql | tail", outcome=Outcome.OK, output=output).errors

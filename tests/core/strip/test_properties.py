@@ -1,5 +1,6 @@
 """What holds for any text. Texts are built from the pieces that the rules react to."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import amnesia
-from amnesia.core.strip import Stripper
+from amnesia.core.strip import Stripper, signs
 from amnesia.core.strip.passwords import PASSWORD_SIGNS
 from amnesia.core.strip.signs import Signs
 from amnesia.core.timeline import Event, Kind, Outcome
@@ -64,10 +65,24 @@ near_signs = st.sampled_from(SIGNS).flatmap(
 
 
 @seeded
-@given(st.lists(near_signs | st.sampled_from([*" _-=7İé\n\ud800", "x" * 50])).map("".join))
+@given(st.lists(near_signs | st.sampled_from([*" _-=7İıſé\n\ud800", "x" * 50])).map("".join))
 def test_searching_word_by_word_finds_what_a_plain_search_does(text):
-    lowered = text.replace("İ", "i").lower()
-    assert FINDER.found_in(text) == {sign for sign in SIGNS if sign in lowered}
+    assert FINDER.found_in(text) == {s for s in SIGNS if re.search(s, text, re.IGNORECASE)}
+
+
+def test_a_text_is_searched_once_for_a_sign_however_many_words_hint_at_it(monkeypatch):
+    searched = []
+
+    class Watched(str):
+        __slots__ = ()
+
+        def __contains__(self, sign):
+            searched.extend([sign] if len(self) > 100 else [])
+            return super().__contains__(sign)
+
+    monkeypatch.setattr(signs, "_lower", Watched)
+    words = " ".join(f"z{letter * count}" for letter in "abc" for count in range(30))
+    assert (Signs(["7z"]).found_in(words), searched) == (set(), ["7z"])
 
 
 def test_stripping_needs_only_the_standard_library():
