@@ -35,8 +35,7 @@ def load(store: Store, sessions: Collection[StoredSession], start: int, end: int
 
 
 def events(store: Store, sessions: list[StoredSession], schema: pl.Schema) -> pl.DataFrame:
-    starts = range(0, len(sessions) or 1, parallel.SESSIONS_AT_ONCE)
-    batches = (sessions[start : start + parallel.SESSIONS_AT_ONCE] for start in starts)
+    batches = parallel.batched(sessions) or [[]]
     parts = (history.event_columns(store, batch, list(schema)) for batch in batches)
     return pl.concat([pl.DataFrame(part, schema, orient="col") for part in parts], rechunk=True)
 

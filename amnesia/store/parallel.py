@@ -22,14 +22,17 @@ WORTH_PROCESSES_SECONDS = 2.0
 """Starting a worker and importing what it needs takes about half a second."""
 
 
+def batched(sessions: list[StoredSession]) -> list[list[StoredSession]]:
+    starts = range(0, len(sessions), SESSIONS_AT_ONCE)
+    return [sessions[start : start + SESSIONS_AT_ONCE] for start in starts]
+
+
 def in_batches(store: Store, sessions: list[StoredSession], work: Work[Value]) -> Iterator[Value]:
     """Yield what `work` makes of a few sessions at a time, as the caller's snapshot has them.
 
     `work` may only read, and it and its result must be fit to pickle.
     """
-    starts = range(0, len(sessions), SESSIONS_AT_ONCE)
-    batches = [sessions[start : start + SESSIONS_AT_ONCE] for start in starts]
-    spent = 0.0
+    batches, spent = batched(sessions), 0.0
     for done, batch in enumerate(batches, 1):
         began = time.monotonic()
         value = work(store, batch)
