@@ -7,7 +7,7 @@ from typer import Option
 from amnesia.adapters import served_client
 from amnesia.cli import output
 from amnesia.cli.opening import opened
-from amnesia.cli.options import Json
+from amnesia.cli.options import Json, OtherProject
 from amnesia.history.live import ProjectContext
 from amnesia.memory.scope import working_folder
 from amnesia.serving.brief import preview
@@ -22,9 +22,7 @@ def context(
         list[str] | None,
         Option("--file", metavar="PATH", help="Put first what is known about it. Repeatable."),
     ] = None,
-    project: Annotated[
-        str | None, Option(metavar="NAME", help="For this project, not this folder's.")
-    ] = None,
+    project: OtherProject = None,
     as_json: Json = False,
 ) -> None:
     """Print the brief that a new session in this folder, or another project, gets."""

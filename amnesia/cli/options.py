@@ -33,6 +33,9 @@ TimeZone = Annotated[
     Option("--tz", metavar="ZONE", help="A time zone, such as Europe/Oslo. Default: local."),
 ]
 ProjectName = Annotated[str | None, Option("--project", metavar="NAME", help="Only this project.")]
+OtherProject = Annotated[
+    str | None, Option("--project", metavar="NAME", help="For this project, not this folder's.")
+]
 ClientName = Annotated[
     str | None,
     Option(

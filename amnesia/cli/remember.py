@@ -10,7 +10,7 @@ from typer import Option
 from amnesia.cli import belief_listings, output, questions
 from amnesia.cli.help import argument, examples
 from amnesia.cli.opening import opened
-from amnesia.cli.options import BeliefId, Json, ProjectName, chosen_zone
+from amnesia.cli.options import BeliefId, Json, OtherProject, ProjectName, chosen_zone
 from amnesia.core import phrases
 from amnesia.core.belief import PERSON, Belief, Status, Type
 from amnesia.core.errors import AmnesiaError, UsageError
@@ -31,9 +31,7 @@ if TYPE_CHECKING:
 def remember(
     text: Annotated[list[str], argument("TEXT...")],
     everywhere: Annotated[bool, Option("--global", help="For every project.")] = False,
-    project: Annotated[
-        str | None, Option(metavar="NAME", help="For this project, not this folder's.")
-    ] = None,
+    project: OtherProject = None,
     kind: Annotated[
         Type | None,
         Option("--type", case_sensitive=False, help="Otherwise its wording decides."),

@@ -84,7 +84,9 @@ class Store:
         names = [name for name, *_ in cursor.description]
         return [dict(zip(names, row, strict=True)) for row in cursor]
 
-    def columns(self, names: Sequence[str], rest: str, parameters: Parameters = ()) -> list[Any]:
+    def columns(
+        self, names: Sequence[str], rest: str, parameters: Parameters = ()
+    ) -> list[list[Any]]:
         """Run `SELECT names rest`, and return a list for each column.
 
         They come as JSON, which for many rows is three times as fast as a row at a time.

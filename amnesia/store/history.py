@@ -88,7 +88,8 @@ def _where(store: Store, condition: str, **parameters: object) -> list[StoredSes
         known = projects.by_key(store)
         rest = f"FROM sessions LEFT JOIN aliases ON key = alias WHERE started_at AND {condition}"
         columns = store.columns(_SESSION_COLUMNS, rest, parameters)
-    found, claims = dict(zip(_SESSION_COLUMNS, columns, strict=True)), repeat(store.settings.claim)
+    found: dict[str, Iterable[Any]] = dict(zip(_SESSION_COLUMNS, columns, strict=True))
+    claims = repeat(store.settings.claim)
     found |= {
         "project": map(known.get, found["project"]),
         "automated": map(is_automated, found["launcher"], found["id"], claims),

@@ -52,13 +52,9 @@ def extent(store: Store) -> tuple[int, int]:
 
 
 def holders(store: Store, expression: str, most: int) -> list[int]:
-    """Return the last turns that match, last first. Fetching them as one value is much faster."""
-    (listed,) = store.column(
-        "SELECT json_group_array(rowid) FROM"
-        " (SELECT rowid FROM event_words WHERE event_words MATCH ? ORDER BY rowid DESC LIMIT ?)",
-        (expression, most),
-    )
-    return orjson.loads(listed)  # type: ignore[no-any-return]
+    """Return the last turns that match, last first."""
+    rest = "FROM event_words WHERE event_words MATCH ? ORDER BY rowid DESC LIMIT ?"
+    return store.columns(["rowid"], rest, (expression, most))[0]
 
 
 def holders_among(store: Store, expression: str, numbers: Collection[int]) -> list[int]:
@@ -99,11 +95,8 @@ def first_within(store: Store, numbers: Sequence[int], scope: SearchScope, most:
 
 
 def all_within(store: Store, scope: SearchScope) -> list[int]:
-    (listed,) = store.column(
-        f"SELECT json_group_array(number) FROM events WHERE text != '' AND {_SCAN_SCOPE}",  # noqa: S608
-        scope._asdict(),
-    )
-    return orjson.loads(listed)  # type: ignore[no-any-return]
+    rest = f"FROM events WHERE text != '' AND {_SCAN_SCOPE}"
+    return store.columns(["number"], rest, scope._asdict())[0]
 
 
 def turns(store: Store, numbers: Collection[int]) -> list[IndexedTurn]:

@@ -89,13 +89,12 @@ class Batch:
             self._index()
         session = placeholder_sessions.give_way(store, session)
         number = _describe(store, session, alias, folder)
-        events = tombstones.survivors(store, session.events)
-        added = self._add_new(number, events)
-        if added < len(events):
+        rows = [(number, *event) for event in tombstones.survivors(store, session.events)]
+        added = self._add_new(rows)
+        if added < len(rows):
             self._index()
             keep_outcome = _FIRST_KNOWN_OUTCOME if resumed else _LAST_KNOWN_OUTCOME
-            merge = _MERGE_EVENT.format(keep_outcome=keep_outcome)
-            store.execute_many(merge, [(number, *event) for event in events])
+            store.execute_many(_MERGE_EVENT.format(keep_outcome=keep_outcome), rows)
             _note_copies(store, number, [key for key, *_ in session.events])
         if _holds_any(store, number, session.retracted):
             self._index()
@@ -106,13 +105,11 @@ class Batch:
             store.execute_many("UPDATE events SET text = '' WHERE key = ?", [(k,) for k in retold])
         return added
 
-    def _add_new(self, number: int, events: list[tuple[object, ...]]) -> int:
+    def _add_new(self, rows: list[tuple[object, ...]]) -> int:
         """Insert the new events. A merge would run a slow trigger for each."""
         store = self._store
         (newest,) = store.column("SELECT coalesce(max(number), 0) FROM events")
-        added = store.execute_many(
-            f"INSERT OR IGNORE {_INTO_EVENTS}", [(number, *e) for e in events]
-        )
+        added = store.execute_many(f"INSERT OR IGNORE {_INTO_EVENTS}", rows)
         self._unindexed += store.execute(
             "SELECT number, text FROM events WHERE number > ? AND text != ''", (newest,)
         )
@@ -124,7 +121,7 @@ class Batch:
         self._unindexed.clear()
 
 
-def _retellings(store: Store, number: int) -> list[int]:
+def _retellings(store: Store, number: int) -> set[int]:
     """Find the replies that retell history. The call that led to one may be of an earlier read."""
     since = "SELECT min(at) FROM events WHERE session = ?1 AND instr(tool, ?2)"
     rows = store.execute(
@@ -132,7 +129,7 @@ def _retellings(store: Store, number: int) -> list[int]:
         f" WHERE session = ?1 AND at >= ({since}) ORDER BY at, number",
         (number, LEARNING_TOOL),
     )
-    return list(retellings(map(StrippedEvent._make, rows)))
+    return retellings(map(StrippedEvent._make, rows))
 
 
 def retitle(store: Store, titles: dict[str, str], strip: Callable[[str], str]) -> None:

@@ -68,7 +68,7 @@ def strip_keys(text: str) -> str:
     return "".join(kept) + text[end:]
 
 
-@lru_cache(maxsize=8192)  # a session names the same identifiers again and again
+@lru_cache(maxsize=1024)  # a session names the same identifiers again and again
 def _strip_run(run: str) -> str:
     run = _PROVIDER_KEY.sub(SECRET, run)
     return _ENCODED.sub(_strip_random, run) if _SWITCH.search(run) else run

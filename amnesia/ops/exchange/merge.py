@@ -124,8 +124,6 @@ class Merge:
             store, session, alias.key if alias else None, None, resumed=True
         )
         self.added["events"] += added
-        if before is None:
-            self.added["sessions"] += 1
         gone = tombstones.among(store, [event.key for event in events])
         is_stale = len(events) < len(record.events)
         for event in (event for event in events if event.key in gone):

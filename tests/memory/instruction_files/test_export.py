@@ -28,6 +28,12 @@ def test_the_block_holds_confirmed_rules_and_is_never_read_back(amnesia, shop, m
     assert file.read_bytes() == own.encode()
 
 
+def test_a_file_outside_any_project_names_the_option_for_one(amnesia, shop, tmp_path):
+    amnesia.remember("Use tabs")
+    assert "--project" not in amnesia("export", shop.write("AGENTS.md", "")).err
+    assert "--project" in amnesia("export", tmp_path / "AGENTS.md").err
+
+
 def test_a_damaged_block_is_left_alone(amnesia, shop):
     file = shop.write("AGENTS.md", "<!-- amnesia:rules:begin -->\nMine\n")
     amnesia.remember("Use tabs")
