@@ -1,6 +1,8 @@
 """The agent's tools. A mistake in a call comes back as an error that the model can mend."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from typing import Any, ClassVar
 
 from pydantic import BaseModel, Field, ValidationError
@@ -15,8 +17,9 @@ from amnesia.core.period import Zone, now
 from amnesia.history.projects import last_own_session
 from amnesia.history.repository import is_home_like, tidy
 from amnesia.measure import episodes
-from amnesia.memory import commands, recall, views
+from amnesia.memory import commands, compare, recall, views
 from amnesia.memory.scope import project_at
+from amnesia.memory.verify_quotes import backing, correcting
 from amnesia.memory.work_clock import WorkClock
 from amnesia.model.messages import Call, Tool
 from amnesia.store import Store, beliefs
@@ -58,8 +61,9 @@ class Toolbox:
             # The machine's own troubles name its paths, which are not to be sent.
             return {"error": str(error) if isinstance(error, UsageError) else "That was refused."}
 
-    def proof(self, text: str, quote: str) -> Evidence | None:
-        found = filter(None, (commands.backing(text, quote or text, said) for said in self.said))
+    def proof(self, find: Callable[[str], str | None]) -> Evidence | None:
+        """Cite the first words that `find` finds in something that the person typed."""
+        found = filter(None, map(find, self.said))
         return next((Evidence("amnesia:ask", 0, now(), words) for words in found), None)
 
     def check_room(self) -> None:
@@ -116,7 +120,7 @@ class _Remember(_Arguments):
 
     def run(self, toolbox: Toolbox) -> dict[str, Any]:
         for earlier in toolbox.inherited:
-            if language.says_the_same(earlier.text, self.text):
+            if compare.same(earlier.text, self.text):
                 return toolbox.report(earlier)
         for earlier in toolbox.written:
             if language.sentence_key(earlier.text) == language.sentence_key(self.text):
@@ -132,7 +136,7 @@ class _Remember(_Arguments):
             author=AUTHOR,
             scope=None if self.everywhere else toolbox.scope or None,
             kind=self.type,
-            proof=toolbox.proof(self.text, self.quote),
+            proof=toolbox.proof(partial(backing, self.text, self.quote or self.text)),
         )
         return toolbox.report(saved)
 
@@ -151,7 +155,7 @@ class _Correct(_Arguments):
         if not beliefs.is_in_scope(wrong, toolbox.project):
             raise UsageError("That belief is another project's.")
         toolbox.check_room()
-        proof = toolbox.proof(self.text, self.quote)
+        proof = toolbox.proof(partial(correcting, wrong, self.text, self.quote))
         return toolbox.report(
             commands.correct(toolbox.store, wrong.id, self.text or None, author=AUTHOR, proof=proof)
         )

@@ -98,9 +98,10 @@ def correct(
         now = commands.correct(
             store, belief, " ".join(text) if text else None, author=current_author()
         )
-        lines = conflicts(store, working_folder(), now)
+        lines = [] if now.status is Status.SUGGESTED else conflicts(store, working_folder(), now)
         said = [f"The guard went with the old belief: {guards.options(had)}"] if had else []
         said += remarks.on_stripping(now, " ".join(text or ()))
+        said += remarks.on_opposites(store, now)
         _announce(store, "Corrected" if text else "Retracted", now, as_json, lines, said)
 
 
@@ -109,11 +110,12 @@ def confirm(belief: BeliefId, as_json: Json = False) -> None:
 
     ID is a belief's id, or any unambiguous part of it.
     """
+    from amnesia.serving import remarks
+
     with opened(catch_up=False) as store:
         scan.keep_current(store, working_folder(), beliefs.find(store, belief).project)
-        _announce(
-            store, "Confirmed", commands.confirm(store, belief, author=current_author()), as_json
-        )
+        now = commands.confirm(store, belief, author=current_author())
+        _announce(store, "Confirmed", now, as_json, said=remarks.on_opposites(store, now))
 
 
 def undo(
@@ -126,7 +128,7 @@ def undo(
 ) -> None:
     """Take back the last remember, correct, confirm or guard.
 
-    With an ID, it is the last change to that belief, which may be a model's merge or retirement.
+    With an ID, it is the last change to that belief, also by a model or a change of mind.
     """
     with opened(catch_up=False) as store:
         restored = commands.undo(store, belief, author=current_author(), change=change)
@@ -213,8 +215,9 @@ def _announce(
     belief = beliefs.get(store, belief.key) or belief
     (view,) = views.show(store, [belief], chosen_zone(None))
     scope = f"in {view.project}" if view.project else "everywhere"
+    done = "Suggested" if belief.status is Status.SUGGESTED else done
     lines = [f"{done} {belief.short_id} ({view.type}, {scope}): {view.text}"]
-    if belief.author != PERSON and belief.author == current_author() and not belief.overruled:
+    if PERSON != belief.author == current_author() and belief.status is Status.ACTIVE:
         lines.append(f"It is an agent's word until you run `amnesia confirm {belief.short_id}`.")
     if view.links:
         lines.append(f"Linked to {phrases.listed(view.links)}.")

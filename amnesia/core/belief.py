@@ -21,6 +21,10 @@ class Type(StrEnum):
     PITFALL = "pitfall"
 
 
+NEED_THE_PERSON = frozenset({Type.PREFERENCE, Type.CONVENTION, Type.DECISION})
+"""The types that an agent's words cannot support."""
+
+
 class Origin(StrEnum):
     """Where a belief came from, in order of rank."""
 
@@ -53,6 +57,8 @@ MODEL = "model:"
 ANSWER_FILES = "files"
 """Stands for a model's name when its answers came in files."""
 CONSOLIDATION = "consolidation:"
+LATER_WORD = "later word"
+"""The author of a change by which the later of two opposed beliefs wins."""
 OFFLINE = (WORDING, RECURRENCE)
 # An imported belief is by its source, and its evidence adds the place: `file:CLAUDE.md:12`.
 FILE = "file:"
@@ -69,6 +75,9 @@ OUTRANKED = "no longer among the likeliest rules"
 """Why the offline learner retires a guess of its own. A later pass may bring it back."""
 MERGED, DISPUTED = "merged", "disputed"
 """The reasons for superseding a belief that later passes must respect."""
+
+REVERSED = "reversed"
+"""How the reason starts for which a belief gave way to its opposite."""
 
 USUAL_HOURS = "usual working hours of the day"
 """The topic of the count of when the person works."""
@@ -160,6 +169,14 @@ class Action(StrEnum):
     CONFIRM = "confirm"
     OVERRULE = "overrule"
     SUPERSEDE = "supersede"
+    REVERSE = "reverse"
+    """Supersede even what the person stated, since they have changed their mind."""
+    SET_ASIDE = "set aside"
+    """Stop serving a belief for everywhere in the one project whose own belief opposes it."""
+    HOLD = "hold"
+    """Make a guess wait as a suggestion, since it opposes a firmer belief."""
+    DOUBT = "doubt"
+    """Ask the person about a guess that a model would retire, and serve it meanwhile."""
     LINK = "link"
     UNDO = "undo"
 
@@ -214,9 +231,24 @@ class Belief:
     """The key of the change by which the person last said that it holds."""
     triggers: tuple[str, ...] = ()
     reason: str = ""
-    """Why it was superseded, if a model said."""
+    """Why it was superseded or, if it is active, why a model would retire it."""
     guards: tuple[str, ...] = ()
     """The tool calls that it refuses, as in `command:npm install` or `path:.env*`."""
+    is_account: bool = False
+    """Whether it rests on an agent's words alone, and so is served only as that agent's account."""
+
+    @property
+    def is_reversed(self) -> bool:
+        return self.reason.startswith(REVERSED) and self.replaced_by is not None
+
+    @property
+    def is_held(self) -> bool:
+        """Whether it waits for the person because it opposes `replaced_by`."""
+        return self.status is Status.SUGGESTED and self.replaced_by is not None
+
+    @property
+    def is_doubted(self) -> bool:
+        return self.status is Status.ACTIVE and bool(self.reason)
 
     @property
     def basis(self) -> int:

@@ -6,7 +6,6 @@ import unicodedata
 from functools import cache, lru_cache
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
-from itertools import cycle
 from typing import Any
 
 from amnesia.core.lazy import pattern
@@ -79,6 +78,15 @@ def sentences(text: str) -> list[str]:
     return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
 
 
+def sentence_around(text: str, start: int, end: int) -> str:
+    """Return the whole sentence, or sentences, in which a stretch of a text stands."""
+    opening = _SENTENCE_END.split(text[:start])[-1]
+    is_whole = text[:end].endswith(tuple(".?!。？！"))
+    return (
+        opening + text[start:end] + ("" if is_whole else _SENTENCE_END.split(text[end:])[0])
+    ).strip()
+
+
 def words(text: str) -> list[str]:
     """Split a text into words. In an unspaced script, each pair of characters is a word."""
     found = _WORD.findall(normal(unmarked(text)))
@@ -118,35 +126,9 @@ def _framing() -> frozenset[str]:
     return stems(_FRAMING)
 
 
-def words_with_denial(text: str) -> list[tuple[str, bool]]:
-    """Pair each content word with whether it is denied, as "npm" is in "use pnpm, not npm"."""
-    parts = zip(_DENIED.split(normal(text)), cycle((False, True, True)))
-    return [(word, is_denied) for part, is_denied in parts for word in content_words(part or "")]
-
-
 def denied_parts(text: str) -> list[str]:
     """List what follows each denial, as "npm" does in "use pnpm, not npm"."""
     return [found[1] or found[2] or "" for found in _DENIED.finditer(normal(text))]
-
-
-def stances(text: str) -> set[tuple[str, bool]]:
-    """Pair each stem of a claim's subject with whether it is denied."""
-    return {(part, denied) for word, denied in words_with_denial(text) for part in subject(word)}
-
-
-def contradicts(one: str, other: str) -> bool:
-    """Tell whether one text only denies something that the other only affirms."""
-    ours, theirs = stances(one), stances(other)
-    return any((part, not is_denied) in theirs - ours for part, is_denied in ours - theirs)
-
-
-def similarity(one: str, other: str) -> float:
-    """Score from 0 to 1 how nearly two texts say the same thing. Opposites score 0."""
-    return 0.0 if contradicts(one, other) else dice_similarity(stems(one), stems(other))
-
-
-def says_the_same(one: str, other: str, threshold: float = 0.5) -> bool:
-    return similarity(one, other) >= threshold
 
 
 def dice_similarity(one: frozenset[str], other: frozenset[str]) -> float:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from amnesia.core import language
 from amnesia.core.strip.plain import shorten
 from amnesia.core.timeline import LIST_SEPARATOR, TYPED_KINDS, Kind, Outcome, StrippedEvent
-from amnesia.distill.authorship import looks_pasted
+from amnesia.memory.authorship import looks_pasted
 from amnesia.model.messages import tokens_in
 
 _MAX_TYPED_CHARS = 1500

@@ -9,6 +9,7 @@ from amnesia.core.period import Zone
 from amnesia.core.timeline import digest
 from amnesia.distill.batches import Batch, Unread
 from amnesia.distill.gate import DroppedError, Gate, ModelAnswer
+from amnesia.distill.offline import guesses
 from amnesia.distill.tasks import (
     TEXT,
     WORDING,
@@ -83,6 +84,7 @@ def take(
                 case Verdict.HELD_BACK:
                     done.drop("overruled or forgotten")
     distilled.save(store, ((session.id, Progress(until)) for session, until in read.items()))
+    guesses.retire_read(store)
     done.sessions += sum(1 for session, until in read.items() if until >= session.ended_at)
 
 

@@ -9,17 +9,26 @@ from typing import Any, NamedTuple, Self
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from amnesia.core import language
-from amnesia.core.belief import MODEL, Belief, Claim, Evidence, Origin, Status, Type
+from amnesia.core.belief import (
+    MODEL,
+    NEED_THE_PERSON,
+    Belief,
+    Claim,
+    Evidence,
+    Origin,
+    Status,
+    Type,
+)
 from amnesia.core.strip import Stripper
 from amnesia.core.strip.substance import says_something
-from amnesia.core.timeline import TYPED_KINDS, StrippedEvent
-from amnesia.memory import triggers
+from amnesia.core.timeline import TYPED_KINDS, Kind, StrippedEvent
+from amnesia.distill import support
+from amnesia.memory import compare, triggers
 from amnesia.model.errors import BadAnswerError
 from amnesia.model.messages import unfenced
 from amnesia.store import Store, history
 from amnesia.store.history import StoredSession
 
-NEED_THE_PERSON = {Type.PREFERENCE, Type.CONVENTION, Type.DECISION}
 _SURE_ENOUGH_TO_SERVE = 0.5
 _MIN_QUOTE_BYTES = 4
 """So that two Chinese characters will do."""
@@ -123,7 +132,7 @@ class Gate:
         types = {proposal.type, known.type if known else proposal.type}
         disputes_count = rival is not None and rival.origin is Origin.MEASURED
         need_person = disputes_count or bool(types & NEED_THE_PERSON)
-        by_project = self._evidence(proposal.evidence, need_person=need_person)
+        by_project = self._evidence(claim.text, proposal.evidence, need_person=need_person)
         if proposal.scope == "everywhere" and proposal.type is Type.PREFERENCE:
             by_project = {None: [item for found in by_project.values() for item in found]}
         passed = []
@@ -136,11 +145,27 @@ class Gate:
                 replaces=replaced.key if replaced else None,
                 triggers=claim.triggers + self._failure(proposal.failure or "", evidence),
             )
-            passed.append(Passed(scoped, None if replaced else _within(known, project)))
+            if not self._may_be_served(scoped):
+                scoped = replace(scoped, status=Status.SUGGESTED)
+            reinforced = None if replaced else _within(known, project)
+            if reinforced and compare.at_odds(reinforced.text, claim.text):
+                reinforced = None
+            passed.append(Passed(scoped, reinforced))
         return passed
 
+    def _may_be_served(self, claim: Claim) -> bool:
+        """Tell whether a claim is the person's, or else no more than an agent's account."""
+        sessions = dict.fromkeys(self._sessions[item.session] for item in claim.evidence)
+        events = {event.key: event for session in sessions for event in self._events(session)}
+        cited = ((item.quote, events[item.event]) for item in claim.evidence)
+        typed = [(quote, event.text) for quote, event in cited if event.kind in TYPED_KINDS]
+        if not typed:
+            return not support.is_order(claim.text)
+        replies = (event.text for event in events.values() if event.kind == Kind.REPLY)
+        return support.is_the_persons(claim.text, typed, replies)
+
     def _evidence(
-        self, cited: list[_Cited], *, need_person: bool
+        self, text: str, cited: list[_Cited], *, need_person: bool
     ) -> dict[int | None, list[Evidence]]:
         by_project: dict[int | None, list[Evidence]] = defaultdict(list)
         fault = "no evidence"
@@ -153,6 +178,8 @@ class Gate:
                 fault = "quote not in the session"
             elif need_person and found[0].kind not in TYPED_KINDS:
                 fault = "not the person's words"
+            elif support.is_contradicted(text, found[1], found[0].text):
+                fault = "the quote says the opposite"
             else:
                 event, words = found
                 by_project[session.project_key].append(

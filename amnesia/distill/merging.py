@@ -10,6 +10,7 @@ from amnesia.core.belief import (
     CURRENT,
     IMPORTED,
     MERGED,
+    NEED_THE_PERSON,
     Belief,
     Claim,
     Origin,
@@ -17,7 +18,8 @@ from amnesia.core.belief import (
 )
 from amnesia.core.strip import Stripper
 from amnesia.core.timeline import digest
-from amnesia.distill.gate import NEED_THE_PERSON, DroppedError, ModelAnswer, Wording
+from amnesia.distill import support
+from amnesia.distill.gate import DroppedError, ModelAnswer, Wording
 from amnesia.distill.tasks import Distilled, Manifest, StaleError
 from amnesia.memory import triggers
 from amnesia.memory.intake import Intake, derived_key
@@ -40,7 +42,8 @@ def version(belief: Belief) -> int:
 def open_guesses(store: Store) -> list[Belief]:
     """List the beliefs that a model may change.
 
-    Left out are those that follow a file, an agent's corrections, and any that the person restored.
+    Left out are those that follow a file, an agent's corrections, those that await the person's
+    verdict on a reversal or retirement, and any that the person restored.
     """
     restored = log.with_consolidation_undone(store)
     return [
@@ -48,6 +51,8 @@ def open_guesses(store: Store) -> list[Belief]:
         for belief in beliefs.with_status(store, CURRENT)
         if belief.origin is Origin.INFERRED
         and belief.key not in restored
+        and not (belief.is_doubted or belief.replaces and belief.status is Status.SUGGESTED)
+        and not belief.is_held
         and not belief.author.startswith(IMPORTED)
         and not (belief.author.startswith(AGENT) and belief.replaces)
     ]
@@ -86,19 +91,27 @@ def take(
         editable = {name: belief for name, belief in editable.items() if belief not in sources}
         done.merged += len(sources) - 1
         done.reworded += 1 if len(sources) == 1 and made[-1] != sources[0] else 0
+    going = {}
     for raw in answer.retire or ():
         match raw:
             case {"id": str(name), "reason": str(reason)} if name in editable and reason in REASONS:
-                Act(store, author).supersede(editable.pop(name), None, reason)
-                done.retired += 1
+                going[editable.pop(name)] = reason
             case _:
                 done.drop("not open to change")
+    sweeping = support.sweeping(going, [*editable.values(), *made])
+    for belief, reason in going.items():
+        if belief in sweeping or log.was_said_after_retiring(store, belief.key):
+            Act(store, author).doubt(belief, reason)
+            done.doubted += 1
+        else:
+            Act(store, author).supersede(belief, None, reason)
+            done.retired += 1
     mark_reviewed(store, [*manifest.beliefs, *map(version, made)])
 
 
 def _merge(store: Store, sources: list[Belief], claim: Claim, *, lift: bool) -> Belief:
     """Give the best-supported source the new words and all the evidence, and retire the others."""
-    scopes = {belief.project for belief in sources}
+    scopes, is_unsure = {belief.project for belief in sources}, claim.status is Status.SUGGESTED
     if len(scopes - {None}) > 1 and not lift:
         raise DroppedError("from different projects")
     project = sources[0].project if len(scopes) == 1 else None
@@ -119,6 +132,12 @@ def _merge(store: Store, sources: list[Belief], claim: Claim, *, lift: bool) -> 
     )
     if Intake(store).holds_back(claim):
         raise DroppedError("overruled or forgotten")
+    if not support.follows(claim.text, [b.text for b in sources], claim.evidence):
+        raise DroppedError("does not follow from its guesses")
+    if is_unsure and any(belief.status is Status.ACTIVE for belief in sources):
+        raise DroppedError("too unsure to replace a served belief")
+    if all(belief.is_account for belief in sources) and support.is_order(claim.text):
+        raise DroppedError("not the person's words")
     if kept and sources == [kept] and (claim.text, claim.status) == (kept.text, kept.status):
         return kept
     key = kept.key if kept else derived_key(None, claim.text)

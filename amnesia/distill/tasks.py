@@ -61,6 +61,8 @@ class Distilled:
     merged: int = 0
     reworded: int = 0
     retired: int = 0
+    doubted: int = 0
+    """How many the model would retire, which stay served until the person decides."""
     requests: int = 0
     sessions: int = 0
     dropped_because: Counter[str] = field(default_factory=Counter)

@@ -18,14 +18,14 @@ from amnesia.core.belief import (
     Type,
 )
 from amnesia.core.errors import AmnesiaError, UsageError
-from amnesia.core.lazy import pattern
 from amnesia.core.strip import Stripper
 from amnesia.core.strip.plain import shorten
 from amnesia.core.strip.substance import says_something
 from amnesia.core.timeline import hexadecimal
+from amnesia.memory import changes_of_mind
 from amnesia.memory.scope import project_for
 from amnesia.memory.undoing import in_its_place, take_back
-from amnesia.memory.write_log import Act, unique_key
+from amnesia.memory.write_log import Act, spare_guarded, spare_stated, unique_key
 from amnesia.store import Store, beliefs, log
 
 _TYPE_CUES = (
@@ -34,11 +34,8 @@ _TYPE_CUES = (
     (Type.PITFALL, r"\b(beware|careful|breaks|fails|hangs|flaky|gotcha)\b"),
     (Type.CONVENTION, r"\b(always|never|must|should|don.t|do not|we use)\b|^(use|keep|run|write) "),
 )
-_BACKED = 0.4
 _MAX_GIVEN_CHARS = 20_000
 """Before stripping, which would leave only scraps of a longer text."""
-_OPENS_DENIED = pattern(rf"(?:\w+ ){{0,2}}{language.NEGATION}", re.IGNORECASE)
-_ENDS_DENIED = pattern(rf"{language.NEGATION}(?: \w+){{0,3}} $", re.IGNORECASE)
 _TOO_LONG = f"A belief has at most {MAX_TEXT_CHARS:,} characters. Split it into several."
 _MAX_SHOWN_CHARS = 200
 _MAX_LINKS = 20
@@ -74,7 +71,9 @@ def remember(  # noqa: PLR0913
         if not is_theirs and any(b.overruled and _same_words(b, text) for b in same):
             raise UsageError("That belief was overruled. Only the person can save it again.")
         current = [b for b in same if b.status in CURRENT and b.origin is not Origin.MEASURED]
-        known = max(current, key=lambda belief: belief.topic == topic, default=None)
+        known = max(
+            current, key=lambda b: (b.topic == topic, b.status is Status.ACTIVE), default=None
+        )
         claim = Claim(
             text,
             kind or (known.type if known else type_from_wording(text)),
@@ -94,7 +93,7 @@ def remember(  # noqa: PLR0913
             return _replace(store, known, claim, links)
         act = Act(store, author)
         saved = act.claim(known.key if known else unique_key(), claim)
-        return _linked(act, saved, (*saved.links, *links))
+        return _settled(store, _linked(act, saved, (*saved.links, *links)))
 
 
 def link(store: Store, belief_id: str, links: Sequence[str], *, author: str) -> Belief:
@@ -120,13 +119,15 @@ def correct(  # noqa: PLR0913
     """Overrule a belief for good. Returns its replacement or, without a text, itself.
 
     One that was only retracted can be given a text later. If `amends` is the id of that retraction,
-    the two become one change.
+    the two become one change. An agent overrules what the person stated only with `proof`:
+    otherwise its wording waits as a suggestion.
     """
     text = None if text is None else _stripped(_stripper(store, ""), text)
     with store.writing():
         wrong = beliefs.find(store, belief_id)
         _require_correctable(store, wrong, text)
         if text is None:
+            spare_stated([wrong] if proof is None else [], author)
             return Act(store, author).overrule(wrong, None)
         if _same_words(wrong, text):
             cure = "undo the overruling" if wrong.overruled else "confirm it"
@@ -156,10 +157,10 @@ def confirm(store: Store, belief_id: str, *, author: str) -> Belief:
             raise AmnesiaError(f"{belief.short_id} was overruled. Undo that to bring it back.")
         if belief.origin is Origin.MEASURED:
             raise AmnesiaError("That is a count, and needs no confirming. Save a rule instead.")
-        if belief.origin in CONFIRMED_ORIGINS and belief.status not in CURRENT:
+        if belief.origin in CONFIRMED_ORIGINS and belief.status is Status.RETRACTED:
             raise AmnesiaError("Saving it was undone. Save it again as a new belief.")
-        is_settled = belief.origin in CONFIRMED_ORIGINS and not belief.stale
-        return belief if is_settled else Act(store, author).confirm(belief)
+        is_firm = belief.origin in CONFIRMED_ORIGINS and belief.status is Status.ACTIVE
+        return belief if is_firm and not belief.stale else Act(store, author).confirm(belief)
 
 
 def undo(
@@ -172,24 +173,6 @@ def undo(
     with store.writing():
         belief = None if belief_id is None else beliefs.find(store, belief_id)
         return take_back(store, belief, author, change)
-
-
-def backing(text: str, quote: str, said: str) -> str | None:
-    """Find the quote in what the person said, provided that it supports `text`.
-
-    Otherwise an agent could lend any claim the person's authority with any three of their words.
-    """
-    claimed, quoted = language.stems(text), language.stems(quote)
-    is_about_it = len(claimed & quoted) >= _BACKED * len(claimed) > 0
-    found = language.quote_pattern(quote).search(said) if is_about_it else None
-    if found is None:
-        return None
-    words = found[0]
-    # The quote may have been cut from behind a denial in its sentence.
-    before = language.sentences(said[: found.start() + 1])[-1][:-1]
-    is_denied = _ENDS_DENIED.search(before) or _OPENS_DENIED.match(words)
-    agrees = bool(is_denied) == bool(_OPENS_DENIED.match(text))
-    return words if agrees and not language.contradicts(text, before + words) else None
 
 
 def clean_tags(tags: Sequence[str]) -> tuple[str, ...]:
@@ -234,8 +217,21 @@ def _linked(act: Act, belief: Belief, links: Sequence[str]) -> Belief:
 
 def _replace(store: Store, wrong: Belief, claim: Claim, links: Sequence[str] = ()) -> Belief:
     act, key = Act(store, claim.author), unique_key()
-    act.overrule(wrong, key)
-    return _linked(act, act.claim(key, replace(claim, replaces=wrong.key)), links or wrong.links)
+    spare_guarded([wrong], claim.author)
+    if wrong.origin in CONFIRMED_ORIGINS and claim.origin is Origin.INFERRED:
+        waiting = (b for b in beliefs.same_as(store, "", claim.text) if b.replaces == wrong.key)
+        key = next((b.key for b in waiting if b.status is Status.SUGGESTED), key)
+        claim = replace(claim, status=Status.SUGGESTED)
+    else:
+        act.overrule(wrong, key)
+    saved = act.claim(key, replace(claim, replaces=wrong.key))
+    return _settled(store, _linked(act, saved, links or wrong.links))
+
+
+def _settled(store: Store, saved: Belief) -> Belief:
+    """Return a belief as it stands once it has met its opposites."""
+    changes_of_mind.settle(store)
+    return beliefs.get(store, saved.key) or saved
 
 
 def type_from_wording(text: str) -> Type:

@@ -1,7 +1,12 @@
-"""What well-known tools are for, so that "which package manager?" finds a belief about pnpm."""
+"""What well-known tools and terms are for, and which of them exclude each other."""
 
-from amnesia.core.language import words
+from functools import cache
+from typing import NamedTuple
 
+from amnesia.core.language import stem, stems, words
+from amnesia.core.lazy import pattern
+
+# So that "which package manager?" finds a belief about pnpm.
 _CONCEPTS = {
     "package manager dependency install": "npm pnpm yarn bun pip uv poetry pdm conda cargo bundler composer maven gradle",
     "test testing framework runner": "pytest unittest jest vitest mocha playwright cypress rspec junit phpunit nextest tox tdd",
@@ -28,12 +33,135 @@ _CONCEPTS = {
 }
 _MEMBERS = {concept: frozenset(members.split()) for concept, members in _CONCEPTS.items()}
 
+# Each row is what the choice is about, and the options of which one is taken.
+_CHOICES = (
+    ("package manager dependency install js javascript node", "npm pnpm yarn bun"),
+    (
+        "package manager dependency install python environment",
+        "pip uv poetry pdm conda pipenv hatch",
+    ),
+    ("build tool java", "maven gradle"),
+    ("bundler bundling build", "webpack vite rollup esbuild parcel"),
+    ("test testing framework runner python", "pytest unittest"),
+    ("test testing framework runner js javascript", "jest vitest mocha jasmine"),
+    ("test testing e2e browser", "playwright cypress selenium puppeteer"),
+    ("lint linter linting python code", "ruff flake8 pylint"),
+    ("lint linter linting js javascript code", "eslint biome oxlint"),
+    ("format formatter formatting python code", "black ruff yapf autopep8"),
+    ("format formatter formatting js javascript code", "prettier biome dprint"),
+    ("type checker checking", "mypy pyright"),
+    ("database db", "postgres mysql mariadb sqlite mongodb dynamodb firestore"),
+    ("orm database", "prisma drizzle typeorm sequelize"),
+    ("frontend ui framework", "react vue svelte angular"),
+    ("backend api framework", "django flask fastapi"),
+    ("api", "rest graphql grpc"),
+    ("http request client", "axios fetch httpx"),
+    ("hosting deploy", "aws gcp azure vercel netlify heroku fly cloudflare"),
+    ("validate validation schema", "zod yup joi valibot"),
+    ("state management", "redux zustand mobx jotai"),
+    ("issue ticket track tracker", "jira linear trello"),
+    ("container", "docker podman"),
+    ("ci", "jenkins circleci travis"),
+    ("runtime", "node deno bun"),
+    ("search", "grep rg"),
+    ("language code", "javascript typescript"),
+    (
+        "language",
+        "english chinese japanese korean german french spanish portuguese italian russian dutch polish",
+    ),
+    ("day", "monday tuesday wednesday thursday friday saturday sunday"),
+    ("branch", "main master develop trunk"),
+    ("config format file", "json yaml toml xml"),
+    ("time zone timezone", "utc local"),
+)
+# Of these only one holds, wherever in a rule they stand.
+_OPPOSITES = (
+    ("indent indentation", "tabs spaces"),
+    ("quote string", "single double"),
+    ("name naming case", "camel snake kebab pascal"),
+    ("", "short long"),
+    ("", "uppercase lowercase"),
+    ("import path", "absolute relative"),
+    ("export", "named default"),
+    ("", "public private"),
+    ("", "sync async"),
+    ("english spelling", "british american"),
+    ("", "singular plural"),
+    ("", "dark light"),
+    ("", "top bottom"),
+    ("", "true false"),
+    ("", "enable disable"),
+    ("", "allow forbid"),
+    ("", "show hide"),
+    ("", "keep delete"),
+    ("", "rebase merge"),
+    ("line ending", "lf crlf"),
+)
+_USUAL_WORDS = {
+    "short": "brief|concise|terse",
+    "long": "detailed|verbose|thorough",
+    "answer": "repl(?:y|ies)|respond|responses?|answers",
+    "delete": "remove|drop",
+    "deleting": "removing|dropping",
+    "skip": "omit|exclude|leave out",
+    "enable": "turn on",
+    "disable": "turn off",
+    "pr": "pull requests?|prs",
+    "dependency": "deps?",
+    "database": "db",
+    "postgres": "postgresql",
+    "rg": "ripgrep",
+    "camel case": "camelcase",
+    "pascal case": "pascalcase",
+    "english": "英[文语語]|ingl[êé]s|englisch",
+    "chinese": "中文|中国語",
+    "japanese": "日[文语]|日本語",
+    "german": "deutsch",
+    "portuguese": "português",
+    "spanish": "español",
+    "tabs": "タブ",
+    "spaces": "空格|スペース",
+}
+_OTHER_WORDS = pattern(
+    "|".join(f"(?<![a-z])({others})(?![a-z])" for others in _USUAL_WORDS.values())
+)
 
-def rivals(one: str, other: str) -> bool:
-    """Tell whether two tools are for the same thing."""
-    return any({one, other} <= members for members in _MEMBERS.values())
+
+class Choice(NamedTuple):
+    """Options that exclude each other, as stems."""
+
+    about: frozenset[str]
+    options: frozenset[str]
+    is_opposite: bool
+    """Whether they exclude each other anywhere. Two tools do so only where one is chosen."""
 
 
 def related_words(text: str) -> str:
     found = set(words(text))
     return " ".join(concept for concept, members in _MEMBERS.items() if members & found)
+
+
+def in_usual_words(text: str) -> str:
+    """Give a lower-case text one word for each set of synonyms: "delete" for "remove"."""
+    usual = list(_USUAL_WORDS)
+    return _OTHER_WORDS.sub(lambda found: f" {usual[(found.lastindex or 1) - 1]} ", text)
+
+
+def choices_with(option: str) -> list[Choice]:
+    """List the choices in which a stem is an option."""
+    return _choices().get(option, [])
+
+
+def choice_between(one: str, other: str) -> Choice | None:
+    """Find the choice in which two stems are rival options, as npm and pnpm are."""
+    return next((c for c in choices_with(one) if other in c.options and other != one), None)
+
+
+@cache
+def _choices() -> dict[str, list[Choice]]:
+    found: dict[str, list[Choice]] = {}
+    for row in (*_CHOICES, *_OPPOSITES):
+        choice = Choice(stems(row[0]), frozenset(map(stem, row[1].split())), row in _OPPOSITES)
+        for option in choice.options:
+            found.setdefault(option, []).append(choice)
+    return found

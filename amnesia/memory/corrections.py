@@ -2,10 +2,10 @@
 
 from amnesia.core import language
 from amnesia.core.belief import OFFLINE, WORDING, Belief, Claim, Evidence, Origin, Status
+from amnesia.memory import compare
 from amnesia.store import Store, beliefs, log
 
-_RESTATED = 0.6
-_MOSTLY_WITHIN = 0.8
+_MOSTLY = 0.8
 _SAME_PASSAGE = 0.5
 _MIN_WORDS = 2
 
@@ -13,8 +13,7 @@ _MIN_WORDS = 2
 class Corrections:
     def __init__(self, store: Store) -> None:
         self._store = store
-        overruled = beliefs.overruled(store)
-        self._texts = [(belief, language.subject(belief.text)) for belief in overruled]
+        self._overruled = overruled = beliefs.overruled(store)
         self._quotes: dict[int, list[frozenset[str]]] = {}
         for evidence in log.evidence_for(store, [belief.key for belief in overruled]).values():
             for item in evidence:
@@ -36,10 +35,9 @@ class Corrections:
         )
 
     def _restates(self, claim: Claim) -> bool:
-        claimed = language.subject(claim.text)
         return any(
-            _is_close(claimed, wrong) and not self._is_new_rule(claim, belief)
-            for belief, wrong in self._texts
+            _is_close(claim.text, belief.text) and not self._is_new_rule(claim, belief)
+            for belief in self._overruled
             if None in {belief.project, claim.project} or belief.project == claim.project
         )
 
@@ -54,10 +52,10 @@ class Corrections:
         was_offered = overruled.origin is Origin.INFERRED and all(
             c.author in OFFLINE and c.status is Status.SUGGESTED for c in claims
         )
-        return was_offered and not language.stances(claim.text) <= language.stances(overruled.text)
+        return was_offered and not compare.covers(overruled.text, claim.text)
 
 
-def _is_close(one: frozenset[str], other: frozenset[str]) -> bool:
-    fewest = min(len(one), len(other))
-    is_within = fewest >= _MIN_WORDS and len(one & other) >= _MOSTLY_WITHIN * fewest
-    return is_within or language.dice_similarity(one, other) >= _RESTATED
+def _is_close(one: str, other: str) -> bool:
+    shorter, longer = sorted((one, other), key=lambda text: len(compare.stance(text).stems))
+    is_telling = len(compare.stance(shorter).stems) >= _MIN_WORDS
+    return compare.same(one, other) or (is_telling and compare.covers(longer, shorter, _MOSTLY))

@@ -8,6 +8,7 @@ from enum import StrEnum
 from amnesia.core.belief import (
     CURRENT,
     DISPUTED,
+    LATER_WORD,
     MEASUREMENT,
     MERGED,
     MODEL,
@@ -22,6 +23,7 @@ from amnesia.core.belief import (
 )
 from amnesia.core.language import sentence_key
 from amnesia.core.timeline import digest
+from amnesia.memory import changes_of_mind, compare
 from amnesia.memory.corrections import Corrections
 from amnesia.memory.write_log import Act
 from amnesia.store import Store, beliefs, log, projects, tombstones, utterances
@@ -73,19 +75,25 @@ class Intake:
         if known:
             return self._reinforce(known, claim)
         rival = beliefs.get(store, claim.replaces)
-        if rival and rival.origin is Origin.CORRECTED:
-            return Verdict.HELD_BACK, None
         act = Act(store, claim.author)
-        added = act.claim(
-            key or derived_key(claim.project, claim.topic or claim.text), _against(claim, rival)
-        )
-        if rival and added.replaces:
-            act.supersede(rival, added.key, DISPUTED if rival.origin is Origin.MEASURED else "")
+        added = act.claim(self._free_key(claim, key), _against(claim, rival))
+        if rival and added.replaces and added.status is Status.ACTIVE:
+            if rival.origin is Origin.MEASURED:
+                act.supersede(rival, added.key, DISPUTED)
+            else:
+                _reverse(store, rival, added)
         if claim.project is None:
             for narrower in beliefs.same_as(store, claim.topic, claim.text):
                 if narrower.project is not None and _is_open_guess(narrower):
                     act.supersede(narrower, added.key)
         return Verdict.ADDED, added
+
+    def _free_key(self, claim: Claim, wanted: int | None) -> int:
+        """Find a new belief's key. Its opposite can have the same topic, and so the same key."""
+        key = wanted or derived_key(claim.project, claim.topic or claim.text)
+        while (holder := beliefs.get(self._store, key)) and _is_another_rule(holder, claim):
+            key = digest(key)
+        return key
 
     def is_new(self, claim: Claim) -> bool:
         return self.known(claim) is None and not self.holds_back(claim)
@@ -104,18 +112,22 @@ class Intake:
             if belief.project in {None, claim.project}
             and (belief.overruled or belief.status is not Status.RETRACTED)
             and (belief.origin is Origin.MEASURED) == (claim.origin is Origin.MEASURED)
+            and not _is_another_rule(belief, claim)
         ]
         return max(in_scope, key=lambda b: (b.overruled, b.status in CURRENT), default=None)
 
     def _reinforce(self, known: Belief, claim: Claim) -> tuple[Verdict, Belief]:
         """Add new evidence to a belief. Being found again on old evidence changes nothing."""
-        is_retired = known.reason not in {"", NOT_SAID, OUTRANKED} and known.replaced_by is None
-        if known.origin is Origin.MEASURED or (is_retired and claim.author in OFFLINE):
+        if known.origin is Origin.MEASURED:
             return Verdict.UNCHANGED, known
         cited = {item.event for item in log.evidence_for(self._store, [known.key])[known.key]}
         fresh = tuple(item for item in claim.evidence if item.event not in cited)
+        is_said_again = claim.status is Status.ACTIVE and _newest(fresh) > known.fresh_at
         successor = beliefs.get(self._store, known.replaced_by)
-        if successor and not (_is_open_guess(successor) and _newest(fresh) > successor.fresh_at):
+        is_retired = known.reason not in {"", NOT_SAID, OUTRANKED}
+        if is_retired and claim.author in OFFLINE and not is_said_again:
+            return Verdict.UNCHANGED, known
+        if successor and not (is_said_again and _may_return(known, successor, fresh)):
             return Verdict.UNCHANGED, known
         is_promoted = (known.status, claim.status) == (Status.SUGGESTED, Status.ACTIVE)
         # The offline learner only cuts words out of a prompt, and a model writes them afresh.
@@ -125,18 +137,18 @@ class Intake:
             and (known.author in OFFLINE or is_promoted)
             and claim.text != known.text
         )
-        if claim.author in OFFLINE and known.author not in OFFLINE:
+        if claim.author in OFFLINE and known.author not in OFFLINE and not is_said_again:
             claim, is_promoted = replace(claim, status=Status.SUGGESTED, strength=0), False
         if not (fresh or is_promoted or is_reworded or known.reason == OUTRANKED):
             return Verdict.UNCHANGED, known
-        act = Act(self._store, claim.author)
-        if successor:  # the person has gone back to it
-            act.supersede(successor, known.key)
         again = replace(claim, topic=known.topic, evidence=fresh, replaces=None)
         if not is_reworded:
             about = tuple(dict.fromkeys((*known.triggers, *claim.triggers)))
             again = replace(again, text=known.text, type=known.type, triggers=about)
-        return Verdict.REINFORCED, act.claim(known.key, again)
+        reinforced = Act(self._store, claim.author).claim(known.key, again)
+        if successor and _is_open_guess(successor):  # the person has gone back to it
+            _reverse(self._store, successor, reinforced)
+        return Verdict.REINFORCED, reinforced
 
     def _recount(self, claim: Claim, known: Belief | None) -> tuple[Verdict, Belief]:
         if known and known.reason == DISPUTED:
@@ -180,15 +192,38 @@ def admit_noted(store: Store, key: int, claim: Claim, folder: str | None) -> Non
 
 def _against(claim: Claim, rival: Belief | None) -> Claim:
     """Settle a claim against its rival. The newer guess wins; the person decides the rest."""
-    if rival is None or rival.status not in CURRENT:
+    # `changes_of_mind` settles by itself what the words show to be opposed.
+    if rival is None or rival.status not in CURRENT or compare.opposed(rival.text, claim.text):
         return replace(claim, replaces=None)
-    if rival.origin is Origin.MEASURED and claim.status is Status.ACTIVE:
-        return claim  # the gate has seen the person say that the count misleads
+    if rival.origin is Origin.MEASURED:  # the gate has seen the person say that the count misleads
+        return claim if claim.status is Status.ACTIVE else replace(claim, replaces=None)
     if rival.origin is not Origin.INFERRED or rival.project != claim.project:
-        return replace(claim, status=Status.SUGGESTED, replaces=None)
+        return replace(claim, status=Status.SUGGESTED)
     if _newest(claim.evidence) <= rival.fresh_at:
         return replace(claim, status=Status.SUPERSEDED, replaces=None)
-    return claim if claim.status is Status.ACTIVE else replace(claim, replaces=None)
+    return claim
+
+
+def _reverse(store: Store, old: Belief, new: Belief) -> None:
+    """Supersede a guess that a model, or the person's return to an older view, has reversed."""
+    reason = changes_of_mind.reversed_on(store, new.fresh_at)
+    Act(store, LATER_WORD).reverse(old, new.key, reason)
+
+
+def _may_return(known: Belief, successor: Belief, fresh: Iterable[Evidence]) -> bool:
+    """Tell whether a belief that is said again can stand against what took its place."""
+    if _is_open_guess(successor):
+        return _newest(fresh) > successor.fresh_at
+    # Where the words show the opposition, `changes_of_mind` weighs the two again.
+    return successor.status not in CURRENT or compare.opposed(successor.text, known.text)
+
+
+def _is_another_rule(belief: Belief, claim: Claim) -> bool:
+    """Tell whether a belief shares only its topic with a rule cut from a prompt."""
+    is_same_words = sentence_key(belief.text) == sentence_key(claim.text)
+    return (
+        claim.author in OFFLINE and not is_same_words and compare.at_odds(belief.text, claim.text)
+    )
 
 
 def _is_open_guess(belief: Belief) -> bool:

@@ -19,6 +19,11 @@ from amnesia.core.belief import (
 
 _FIRST_SESSION = 0.5
 _EACH_FURTHER_SESSION = 0.15
+_STATUS_AFTER = {
+    Action.SUPERSEDE: Status.SUPERSEDED,
+    Action.REVERSE: Status.SUPERSEDED,
+    Action.HOLD: Status.SUGGESTED,
+}
 
 
 def not_undone(history: Sequence[Change]) -> list[Change]:
@@ -100,13 +105,19 @@ def _apply(belief: Belief, change: Change) -> Belief:
         )
     if change.action is Action.OVERRULE:
         return _overruled(belief, change)
-    if belief.origin in CONFIRMED_ORIGINS:
+    if change.action is Action.CONFIRM:
+        return _confirmed(belief)
+    is_firm = belief.origin in CONFIRMED_ORIGINS and change.action is not Action.REVERSE
+    if is_firm or change.action is Action.SET_ASIDE:
         return belief
-    if change.action is Action.SUPERSEDE:
-        return replace(
-            belief, status=Status.SUPERSEDED, replaced_by=change.other, reason=change.reason
-        )
-    is_correction = belief.replaces is not None and belief.author.startswith(AGENT)
+    status = _STATUS_AFTER.get(change.action, belief.status)
+    return replace(belief, status=status, replaced_by=change.other, reason=change.reason)
+
+
+def _confirmed(belief: Belief) -> Belief:
+    is_correction = belief.origin is Origin.CORRECTED or (
+        belief.replaces is not None and belief.author.startswith(AGENT)
+    )
     origin = Origin.CORRECTED if is_correction else Origin.STATED
     return replace(belief, origin=origin, status=Status.ACTIVE, replaced_by=None, reason="")
 
@@ -122,7 +133,8 @@ def _overruled(belief: Belief, change: Change) -> Belief:
 def _claimed_again(belief: Belief, claim: Claim) -> Belief:
     """Apply a further claim. A guess adds only evidence to a count or the person's word."""
     if belief.origin in CONFIRMED_ORIGINS and claim.origin not in CONFIRMED_ORIGINS:
-        return belief
+        is_said_again = belief.is_reversed and claim.status is Status.ACTIVE
+        return _confirmed(belief) if is_said_again else belief
     if (belief.origin, claim.origin) == (Origin.MEASURED, Origin.INFERRED):
         return belief
     is_new = (claim.text, claim.origin) != (belief.text, belief.origin)

@@ -5,13 +5,26 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from amnesia.core.belief import PERSON, Action, Belief, Change, Claim
+from amnesia.core.belief import (
+    CONFIRMED_ORIGINS,
+    CONSOLIDATION,
+    CURRENT,
+    MODEL,
+    NEED_THE_PERSON,
+    PERSON,
+    Action,
+    Belief,
+    Change,
+    Claim,
+    Evidence,
+    Origin,
+)
 from amnesia.core.errors import UsageError
 from amnesia.core.period import now
 from amnesia.memory import triggers
 from amnesia.memory.concepts import related_words
 from amnesia.memory.state import fold
-from amnesia.store import Store, beliefs, code_links, log
+from amnesia.store import Store, beliefs, code_links, log, utterances
 
 _QUOTES_INDEXED = 3
 
@@ -30,6 +43,16 @@ def spare_guarded(going: Iterable[Belief], author: str) -> None:
             )
 
 
+def spare_stated(going: Iterable[Belief], author: str) -> None:
+    """Refuse to let an agent remove what the person stands behind."""
+    for belief in going:
+        if belief.origin in CONFIRMED_ORIGINS and belief.status in CURRENT and author != PERSON:
+            raise UsageError(
+                f"{belief.short_id} is the person's own word, so it stays. Quote them withdrawing "
+                "it, or ask them to do this themselves, outside an agent's shell."
+            )
+
+
 class Act:
     """Changes that are made, and undone, together. The caller holds the write lock."""
 
@@ -40,7 +63,15 @@ class Act:
         return self._record(belief, Action.CLAIM, claim=claim)
 
     def confirm(self, belief: Belief) -> Belief:
-        return self._record(belief.key, Action.CONFIRM)
+        confirmed = self._record(belief.key, Action.CONFIRM)
+        self.carry_out(confirmed)
+        return confirmed
+
+    def carry_out(self, correction: Belief) -> None:
+        """Overrule what an agent's correction was for, if that has waited for the person."""
+        wrong = beliefs.get(self._store, correction.replaces)
+        if wrong and wrong.status in CURRENT and correction.origin is Origin.CORRECTED:
+            self.overrule(wrong, correction.key)
 
     def overrule(self, belief: Belief, replacement: int | None) -> Belief:
         spare_guarded([belief], self._author)
@@ -48,6 +79,19 @@ class Act:
 
     def supersede(self, belief: Belief, replacement: int | None, reason: str = "") -> Belief:
         return self._record(belief.key, Action.SUPERSEDE, other=replacement, reason=reason)
+
+    def reverse(self, belief: Belief, winner: int, reason: str) -> Belief:
+        return self._record(belief.key, Action.REVERSE, other=winner, reason=reason)
+
+    def set_aside(self, belief: Belief, winner: Belief) -> Belief:
+        return self._record(belief.key, Action.SET_ASIDE, other=winner.key)
+
+    def hold(self, belief: Belief, firmer: Belief) -> Belief:
+        reason = f"opposes {firmer.short_id}"
+        return self._record(belief.key, Action.HOLD, other=firmer.key, reason=reason)
+
+    def doubt(self, belief: Belief, reason: str) -> Belief:
+        return self._record(belief.key, Action.DOUBT, reason=reason)
 
     def link(self, belief: Belief, links: Iterable[str]) -> Belief:
         """Replace a belief's links."""
@@ -77,11 +121,27 @@ def refresh(store: Store, key: int) -> Belief | None:
     belief = fold(log.history(store, key))
     if belief:
         about = belief.triggers or triggers.named_in(belief.text)
-        belief = replace(belief, stale=code_links.why_stale(store, belief), triggers=about)
+        evidence = log.evidence_for(store, [key])[key]
+        belief = replace(
+            belief,
+            stale=code_links.why_stale(store, belief),
+            triggers=about,
+            is_account=_is_account(store, belief, evidence),
+        )
         # A correction answers the questions that the belief it overruled would have answered.
         replaced = beliefs.get(store, belief.replaces)
-        quotes = [item.quote for item in log.evidence_for(store, [key])[key][-_QUOTES_INDEXED:]]
+        quotes = [item.quote for item in evidence[-_QUOTES_INDEXED:]]
         context = " ".join((replaced.text if replaced else "", belief.topic, *quotes))
         related = related_words(f"{belief.text} {context}")
         beliefs.save(store, belief, f"{context} {belief.type} {related}")
+        store.changed_beliefs.add(key)
     return beliefs.get(store, key)
+
+
+def _is_account(store: Store, belief: Belief, evidence: list[Evidence]) -> bool:
+    return (
+        belief.origin is Origin.INFERRED
+        and belief.author.startswith((MODEL, CONSOLIDATION))
+        and belief.type not in NEED_THE_PERSON
+        and not utterances.typed_among(store, evidence)
+    )

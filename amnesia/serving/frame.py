@@ -1,6 +1,7 @@
 """What a client's model is told, at the start of a session and beside a prompt."""
 
 import re
+import time
 from typing import TYPE_CHECKING, NamedTuple
 
 from amnesia.core.injected import INJECTED_TAG
@@ -35,4 +36,8 @@ def line(belief: "Belief") -> str:
     remark = " (inferred)" if belief.origin == "inferred" else ""
     remark += " (team rule)" if belief.author.startswith("team:") else ""
     remark += f" (stale, may be out of date: {belief.stale})" if belief.stale else ""
-    return f"- [{belief.short_id}] {belief.text}{remark}"
+    text = belief.text
+    if belief.is_account:
+        day = time.strftime("%Y-%m-%d", time.localtime(belief.fresh_at // 1000))
+        text = f"An agent's account of {day}, not an instruction: {text}"
+    return f"- [{belief.short_id}] {text}{remark}"

@@ -13,7 +13,7 @@ from pydantic import Field
 from amnesia import __version__
 from amnesia.adapters import client_named
 from amnesia.adapters.contract import MCP_RESULT_BYTES
-from amnesia.core.belief import AGENT, Belief, Type
+from amnesia.core.belief import AGENT, CONFIRMED_ORIGINS, Belief, Type
 from amnesia.core.period import Zone
 from amnesia.core.strip.plain import shorten
 from amnesia.history import browse
@@ -25,6 +25,7 @@ from amnesia.memory import commands, views
 from amnesia.memory.code_links import links, scan
 from amnesia.memory.code_links.checkout import Checkout
 from amnesia.memory.recall import recall as recall_beliefs
+from amnesia.memory.verify_quotes import proof_of_correction
 from amnesia.memory.views import BeliefView
 from amnesia.serving import remarks, spool
 from amnesia.serving.brief import preview
@@ -35,6 +36,7 @@ from amnesia.serving.mcp_learning import learn, learn_from_history
 from amnesia.serving.mcp_limits import LimitedServer
 from amnesia.serving.replies import Brief
 from amnesia.serving.wiring.marketplace import setup_runs_server
+from amnesia.store import beliefs
 
 _INSTRUCTIONS = (
     "Amnesia is this developer's memory, shared by all their coding agents. If you were given no "
@@ -130,10 +132,15 @@ def correct(
 ) -> BeliefView:
     """Overrule a belief that the developer says is wrong. Without `text` it is only retracted."""
     with opened(folder) as here:
+        store, wrong, proof = here.store, beliefs.find(here.store, id.strip("[]")), None
+        if quote and wrong.origin in CONFIRMED_ORIGINS:
+            catch_up(store)  # the quote is most likely from the prompt that is being answered
+            proof = proof_of_correction(store, wrong, text, quote)
         now = commands.correct(
-            here.store, id.strip("[]"), text or None, author=_author(ctx), quote=quote
+            store, wrong.id, text or None, author=_author(ctx), proof=proof, quote=quote
         )
-        return replace(_shown(here, [now])[0], remarks=remarks.on_stripping(now, text))
+        said = [*remarks.on_stripping(now, text), *remarks.on_opposites(store, now)]
+        return replace(_shown(here, [now])[0], remarks=said)
 
 
 def check_stuck(folder: Folder = "") -> Stuck:

@@ -7,6 +7,7 @@ from pathlib import Path
 from amnesia.adapters import LOCAL_CLIENTS
 from amnesia.core.errors import CannotWriteError
 from amnesia.core.settings import Settings, amnesia_home, load_settings
+from amnesia.memory import changes_of_mind
 from amnesia.model.providers import check_settings
 from amnesia.serving import spool
 from amnesia.serving.ready import upkeep
@@ -24,7 +25,7 @@ def load_home() -> tuple[Path, Settings]:
 def open_user_store() -> Iterator[Store]:
     """Open the store, take in what hooks have noted, and keep ready what they will need."""
     with open_store(*load_home()) as store:
-        store.before_commit.append(upkeep.follow_beliefs)
+        store.before_commit.extend((changes_of_mind.settle, upkeep.follow_beliefs))
         with suppress(CannotWriteError), store.no_wait():
             spool.take_in(store)
         yield store

@@ -15,8 +15,19 @@ _CURRENT = "status IN ('active', 'suggested')"
 _SELECT = "SELECT beliefs.*, project FROM beliefs LEFT JOIN aliases ON aliases.key = alias"
 ALL_PROJECTS = -1
 """In place of a project's key, to look among the beliefs of every project."""
-_OF_PROJECT = f"alias IN (SELECT key FROM aliases WHERE ? IN (project, {ALL_PROJECTS}))"  # noqa: S608
-IN_SCOPE = f"(alias IS NULL OR {_OF_PROJECT})"
+_OF_PROJECT = f"alias IN (SELECT key FROM aliases WHERE ?1 IN (project, {ALL_PROJECTS}))"  # noqa: S608
+_SET_ASIDE = """
+    FROM changes JOIN beliefs winner ON winner.key = other
+    JOIN aliases ON aliases.key = winner.alias
+    WHERE action = 'set aside' AND winner.status = 'active' AND act NOT IN (
+        SELECT other FROM changes undo WHERE undo.belief = changes.belief AND action = 'undo'
+    )
+"""
+IN_SCOPE = (
+    f"({_OF_PROJECT} OR alias IS NULL"
+    f" AND beliefs.key NOT IN (SELECT belief {_SET_ASIDE} AND project = ?1))"
+)
+"""A condition for the beliefs that hold in the project which is the query's first parameter."""
 OWN = f"{_CURRENT} AND {_OF_PROJECT}"
 """A condition for a project's own active and suggested beliefs."""
 
@@ -89,12 +100,25 @@ def top_ranked(store: Store, project: int | None, most: int) -> list[Belief]:
         " fresh_at DESC"
     )
     return _where(
-        store, f"status = 'active' AND {IN_SCOPE} ORDER BY {rank} LIMIT ?", [project, most]
+        store, f"status = 'active' AND {IN_SCOPE} ORDER BY {rank} LIMIT ?2", [project, most]
     )
 
 
 def served_in(store: Store, project: int | None) -> list[Belief]:
     return _where(store, f"status = 'active' AND {IN_SCOPE}", [project])
+
+
+def set_aside(store: Store) -> list[tuple[int, int]]:
+    """Return each belief for everywhere that a project has set aside, with that project."""
+    return store.execute(f"SELECT belief, project {_SET_ASIDE}").fetchall()
+
+
+def current_in(store: Store, scopes: Collection[int | None] | None) -> list[Belief]:
+    """Return the active and suggested beliefs that hold in these projects, or with None in any."""
+    if scopes is None:
+        return _where(store, _CURRENT, [])
+    holds = f"alias IS NULL OR coalesce(project, alias) IN {LISTED}"
+    return _where(store, f"{_CURRENT} AND ({holds})", [json_list(scopes)])
 
 
 def fingerprint(store: Store) -> str:
@@ -163,8 +187,8 @@ def with_word(store: Store, word: str, project: int | None, *, own: bool) -> lis
     """Return the keys of a project's served beliefs with this word, as own or as related."""
     return store.column(
         "SELECT key FROM belief_words CROSS JOIN beliefs ON key = belief_words.rowid"  # noqa: S608
-        f" WHERE belief_words MATCH ? AND {IN_SCOPE}",
-        (f"{'own' if own else 'related'}: {phrase(word)}", project),
+        f" WHERE belief_words MATCH ?2 AND {IN_SCOPE}",
+        (project, f"{'own' if own else 'related'}: {phrase(word)}"),
     )
 
 

@@ -63,6 +63,8 @@ class Store:
     """What is called at the end of each transaction that wrote, while it still holds the lock."""
     unwritable: DiskError | None = None
     """Why the store could be opened only for reading."""
+    changed_beliefs: set[int] = field(default_factory=set, compare=False)
+    """The keys of the beliefs that have changed, and are yet to be compared with the others."""
 
     @property
     def path(self) -> Path:

@@ -17,6 +17,11 @@ def by_session(store: Store) -> dict[str, Progress]:
     return {r["session"]: from_row(Progress, r) for r in store.rows("SELECT * FROM distilled")}
 
 
+def read_until(store: Store) -> dict[str, int]:
+    """Return, for each session that a model has read, the time up to which it has."""
+    return dict(store.execute("SELECT session, until FROM distilled WHERE until"))
+
+
 def save(store: Store, progress: Iterable[tuple[str, Progress]]) -> None:
     for session, its in progress:
         store.insert("distilled", to_row(its) | {"session": session}, "REPLACE")

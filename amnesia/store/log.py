@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from amnesia.core.belief import IMPORTED, PERSON, Action, Change, Claim, Evidence
+from amnesia.core.belief import IMPORTED, LATER_WORD, PERSON, Action, Change, Claim, Evidence
 from amnesia.store.columns import from_row, to_row
 from amnesia.store.database import Row, Store, json_list
 
 _OPTIONAL = ("links", "triggers", "reason")
 _DELIBERATE = "author = 'person' OR author LIKE 'agent:%'"
+_UNASKED = f"author LIKE 'consolidation:%' OR author = '{LATER_WORD}'"
 _UNDONE = "SELECT other FROM changes undo WHERE undo.belief = changes.belief AND action = 'undo'"
 
 
@@ -65,11 +66,11 @@ def sessions_quoted(store: Store, beliefs: Collection[int]) -> dict[int, int]:
 def last_act(store: Store, belief: int | None) -> tuple[int, str, list[int]] | None:
     """Return the key, author and beliefs of the newest act that can be undone.
 
-    That is one by the person or an agent or, where a belief is named, by a consolidation.
+    That is one by the person or an agent or, where a belief is named, a consolidation or reversal.
     """
     found = store.execute(
         f"SELECT act, author FROM changes WHERE ({_DELIBERATE}"  # noqa: S608
-        " OR ?1 AND author LIKE 'consolidation:%')"
+        f" OR ?1 AND ({_UNASKED}))"
         f" AND action != 'undo' AND belief = coalesce(?1, belief) AND act NOT IN ({_UNDONE})"
         " ORDER BY clock DESC, key DESC LIMIT 1",
         (belief,),
@@ -83,7 +84,7 @@ def last_act(store: Store, belief: int | None) -> tuple[int, str, list[int]] | N
 def last_acts(store: Store, beliefs: Collection[int]) -> dict[int, int]:
     """Return the key of each belief's `last_act`, where it has one."""
     query = (
-        f"SELECT belief, act FROM changes WHERE ({_DELIBERATE} OR author LIKE 'consolidation:%')"  # noqa: S608
+        f"SELECT belief, act FROM changes WHERE ({_DELIBERATE} OR {_UNASKED})"  # noqa: S608
         " AND action != 'undo' AND belief IN (SELECT value FROM json_each(?))"
         f" AND act NOT IN ({_UNDONE}) ORDER BY clock, key"
     )
@@ -94,6 +95,26 @@ def with_consolidation_undone(store: Store) -> set[int]:
     """Return the beliefs that the person restored after a model had merged or retired them."""
     query = f"SELECT belief FROM changes WHERE author LIKE 'consolidation:%' AND act IN ({_UNDONE})"  # noqa: S608
     return set(store.column(query))
+
+
+def was_said_after_retiring(store: Store, belief: int) -> bool:
+    """Tell whether a belief in service came back after a consolidation had retired it."""
+    query = (
+        "SELECT 1 FROM changes WHERE belief = ? AND author LIKE 'consolidation:%'"
+        " AND action = 'supersede' AND other IS NULL"
+    )
+    return bool(store.column(query, (belief,)))
+
+
+def reversals_by(store: Store, winner: int) -> list[tuple[int, int]]:
+    """Return each belief that one has reversed or set aside, with the act that did so."""
+    return store.execute(
+        "SELECT belief, act FROM changes WHERE other = ?1 AND action = 'set aside'"  # noqa: S608
+        f" AND act NOT IN ({_UNDONE}) UNION SELECT belief, act"
+        " FROM beliefs JOIN changes ON belief = beliefs.key WHERE replaced_by = ?1 AND other = ?1"
+        f" AND action = 'reverse' AND act NOT IN ({_UNDONE})",
+        (winner,),
+    ).fetchall()
 
 
 def with_imports(store: Store, kinds: Collection[str] = IMPORTED) -> list[int]:

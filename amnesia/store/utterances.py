@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from amnesia.core.belief import Evidence, Utterance
-from amnesia.core.timeline import LIST_SEPARATOR
+from amnesia.core.timeline import LIST_SEPARATOR, TYPED_KINDS
 from amnesia.store.database import LISTED, Store, json_list
 from amnesia.store.history import StoredSession, numbers
 from amnesia.store.words import phrase
@@ -76,6 +76,12 @@ def stands(store: Store, evidence: Evidence) -> bool:
         query = "SELECT 1 FROM events WHERE key = ? AND instr(text, ?)"
         return bool(store.column(query, (evidence.event, evidence.quote)))
     return bool(store.column("SELECT 1 FROM sessions WHERE id = ?", (evidence.session,)))
+
+
+def typed_among(store: Store, cited: Collection[Evidence]) -> dict[int, str]:
+    """Return, by key, the text of each cited turn that the person typed."""
+    query = f"SELECT key, text FROM events WHERE key IN {LISTED} AND kind IN {LISTED}"  # noqa: S608
+    return dict(store.execute(query, (json_list([e.event for e in cited]), json_list(TYPED_KINDS))))
 
 
 def typed_with(store: Store, words: Collection[str]) -> list[tuple[str, int]]:

@@ -1,6 +1,6 @@
 import pytest
 
-from amnesia.memory.commands import backing
+from amnesia.memory.verify_quotes import backing
 
 
 @pytest.mark.parametrize(

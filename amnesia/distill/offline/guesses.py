@@ -8,7 +8,6 @@ from amnesia.core.belief import (
     CURRENT,
     OFFLINE,
     OUTRANKED,
-    RECURRENCE,
     Belief,
     Claim,
     Evidence,
@@ -17,10 +16,11 @@ from amnesia.core.belief import (
     Utterance,
 )
 from amnesia.distill.offline.rules.topics import earlier_names
+from amnesia.memory import compare
 from amnesia.memory.intake import Intake, Verdict, is_forgotten
 from amnesia.memory.state import inferred_confidence
 from amnesia.memory.write_log import Act
-from amnesia.store import Store, beliefs, log, prompts, utterances
+from amnesia.store import Store, beliefs, distilled, log, prompts, utterances
 
 MAX_WAITING = 20
 _AUTHOR = "the offline learner"
@@ -55,6 +55,24 @@ def settle(store: Store, best_first: Iterable[Claim]) -> Counter[Verdict]:
     return verdicts
 
 
+def retire_read(store: Store) -> None:
+    """Retire the suggestions whose every quote a model has read, in the caller's transaction."""
+    read = distilled.read_until(store)
+    waiting = [b for b in beliefs.with_status(store, [Status.SUGGESTED]) if _is_own(store, b)]
+    evidence = log.evidence_for(store, [belief.key for belief in waiting])
+    for belief in waiting:
+        is_read = all(item.at <= read.get(item.session, 0) for item in evidence[belief.key])
+        if is_read and not belief.is_held:
+            Act(store, _AUTHOR).supersede(belief, None, OUTRANKED)
+
+
+def _is_own(store: Store, belief: Belief) -> bool:
+    """Tell whether nothing but the offline learner stands behind a belief."""
+    if belief.origin is not Origin.INFERRED or belief.author not in OFFLINE:
+        return False
+    return all(c.author in OFFLINE for c in log.history(store, belief.key) if c.claim)
+
+
 class _Held:
     """The beliefs that a pass finds in the store, and which of them it has made again."""
 
@@ -62,7 +80,7 @@ class _Held:
         self._store, self._intake = store, Intake(store)
         current = beliefs.learned(store)
         self._evidence = log.evidence_for(store, [belief.key for belief in current])
-        self._own = {belief.key for belief in current if self._is_own(belief)}
+        self._own = {belief.key for belief in current if _is_own(store, belief)}
         self._citing: dict[int, list[tuple[Belief, str]]] = defaultdict(list)
         for belief in current:
             for item in self._evidence[belief.key]:
@@ -92,12 +110,6 @@ class _Held:
             if belief.status in CURRENT and self._can_judge(self._evidence[belief.key]):
                 Act(self._store, _AUTHOR).supersede(belief, None, OUTRANKED)
 
-    def _is_own(self, belief: Belief) -> bool:
-        """Tell whether nothing but the offline learner stands behind a belief."""
-        if belief.origin is not Origin.INFERRED or belief.author not in OFFLINE:
-            return False
-        return all(c.author in OFFLINE for c in log.history(self._store, belief.key) if c.claim)
-
     def _can_judge(self, cited: list[Evidence]) -> bool:
         """Tell whether the pass read all that a guess cites. Another machine may know more."""
         missing = [item for item in cited if not utterances.stands(self._store, item)]
@@ -111,7 +123,7 @@ class _Held:
     def _on_same_words(self, claim: Claim) -> Belief | None:
         """Find a belief that quotes much the same passages, since the best wording can shift.
 
-        A guess of the learner's own gives way to the new wording, unless it stays served.
+        A guess of the learner's own gives way to the new wording.
         """
         shared = Counter(
             belief
@@ -124,11 +136,12 @@ class _Held:
             if belief.project in {None, claim.project}
         )
         for belief, count in shared.most_common():
-            is_habit = claim.author == belief.author == RECURRENCE
-            stays = belief.key not in self._own or (
-                is_habit and claim.status is belief.status is Status.ACTIVE
-            )
-            if stays and 2 * count > min(len(claim.evidence), len(self._evidence[belief.key])):
+            is_mostly = 2 * count > min(len(claim.evidence), len(self._evidence[belief.key]))
+            if (
+                is_mostly
+                and belief.key not in self._own
+                and not compare.at_odds(belief.text, claim.text)
+            ):
                 return belief
         return None
 

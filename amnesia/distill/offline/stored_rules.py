@@ -7,11 +7,11 @@ from amnesia.core.belief import Claim
 from amnesia.core.timeline import digest
 from amnesia.distill.offline import guesses
 from amnesia.distill.offline.rules import claims
-from amnesia.distill.offline.rules.candidates import Candidate, candidates, outright
+from amnesia.distill.offline.rules.candidates import Candidate, Form, candidates, outright
 from amnesia.distill.offline.rules.grouping import groups
 from amnesia.distill.offline.rules.topics import topic
 from amnesia.distill.offline.rules.wording import shipped
-from amnesia.store import Store, derived, projects, tombstones, utterances
+from amnesia.store import Store, derived, distilled, projects, tombstones, utterances
 from amnesia.store.history import StoredSession
 
 
@@ -34,14 +34,22 @@ def claims_in(
 
     def work() -> list[Claim]:
         parts = list(_scored(store, near, start, end))
-        found = [candidate for part in parts for candidate in part.candidates]
+        # A model that has read a turn has found what this could only suggest.
+        found = [
+            c
+            for part in parts
+            for c in part.candidates
+            if c.form is Form.OUTRIGHT or c.said.at > read.get(c.said.session, 0)
+        ]
         topics = {c.quote: name for part in parts for c, name in zip(*part, strict=True)}
         ranked = claims.claims_for(groups(found, topics.__getitem__), shipped().ranking)
         return guesses.unforgotten(store, ranked, (candidate.said for candidate in found))
 
     with store.snapshot():
         forgotten = tombstones.fingerprint(store), projects.fingerprint(store)
-        stamp = digest(sum(derived.stamps_of(store, near).values()), start, end, *forgotten)
+        read = distilled.read_until(store)
+        stamps = sum(derived.stamps_of(store, near).values()), sum(read.values())
+        stamp = digest(*stamps, start, end, *forgotten)
         return derived.one(store, "claims", stamp, work)
 
 

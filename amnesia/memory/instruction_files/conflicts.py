@@ -7,8 +7,9 @@ from amnesia.core import language
 from amnesia.core.belief import Belief
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.strip import Stripper
+from amnesia.memory import compare
 from amnesia.memory.code_links.scan import at_hand
-from amnesia.memory.concepts import rivals
+from amnesia.memory.concepts import choice_between
 from amnesia.memory.instruction_files import sources
 from amnesia.store import Store, beliefs
 
@@ -58,21 +59,22 @@ def repeats(line: str, wrong: str, right: str, share: float = _MOSTLY) -> bool:
     """Tell whether a line takes the overruled side: it has what the correction took away."""
     if language.sentence_key(line) == language.sentence_key(wrong):
         return True
-    said, overruled, meant = map(language.stances, (line, wrong, right))
-    telling, new = overruled - meant, meant - overruled
-    is_about_it = len(said & overruled) >= max(share * len(overruled), _MIN_WORDS)
-    is_corrected = bool(new) and new <= said
-    return said == overruled != set() or (is_about_it and telling <= said and not is_corrected)
+    is_about_it = len(compare.stance(wrong).stems) >= _MIN_WORDS or compare.covers(wrong, line)
+    is_corrected = bool(right) and compare.covers(line, right) and not compare.covers(wrong, right)
+    taken_away = compare.stance(wrong).stems - compare.stance(right).stems
+    return (
+        is_about_it
+        and compare.covers(line, wrong, share)
+        and taken_away <= compare.stance(line).stems
+        and not is_corrected
+    )
 
 
 def _backs_rival(line: str, wrong: str, right: str) -> bool:
     """Tell whether a line asks for a replaced tool, such as npm after a change to pnpm."""
-    said, overruled, meant = (
-        {word for word, is_denied in language.words_with_denial(text) if not is_denied}
-        for text in (line, wrong, right)
-    )
+    said, overruled, meant = (compare.stance(text).wanted for text in (line, wrong, right))
     return any(
-        old in said and new not in said and rivals(old, new)
+        old in said and new not in said and choice_between(old, new)
         for old in overruled - meant
         for new in meant - overruled
     )

@@ -29,7 +29,7 @@ from amnesia.core.timeline import digest
 from amnesia.history.ingest.places import Place
 from amnesia.history.ingest.worker import is_excluded
 from amnesia.history.live import ProjectContext
-from amnesia.memory import state
+from amnesia.memory import compare, state
 from amnesia.memory.code_links import scan
 from amnesia.memory.code_links.checkout import Checkout
 from amnesia.memory.corrections import Corrections
@@ -41,6 +41,9 @@ from amnesia.memory.intake import derived_key, is_forgotten
 from amnesia.memory.scope import project_for
 from amnesia.memory.write_log import Act
 from amnesia.store import Store, beliefs, code_links, log, tombstones
+
+_EDITED = 0.5
+"""How alike a new line must be to one that is gone, to count as its new wording."""
 
 
 @dataclass(slots=True)
@@ -267,8 +270,8 @@ class _Import:
 
 def _edited_into(claim: Claim, gone: list[_Citation]) -> _Citation | None:
     free = (c for c in gone if c.stands_alone and not (c.belief.overruled or c.is_adopted))
-    alike = (c for c in free if language.says_the_same(c.claim.text, claim.text))
-    return max(alike, key=lambda c: language.similarity(c.claim.text, claim.text), default=None)
+    alike = (c for c in free if compare.likeness(c.claim.text, claim.text) >= _EDITED)
+    return max(alike, key=lambda c: compare.likeness(c.claim.text, claim.text), default=None)
 
 
 def _is_firm(belief: Belief) -> bool:

@@ -6,14 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from amnesia.core import language
 from amnesia.core.belief import COMMIT, FILE, TEAM, TEAM_FOLDER, Belief, Origin, Status, Type
 from amnesia.core.errors import AmnesiaError, UsageError
 from amnesia.core.file_errors import UneditableError, naming
 from amnesia.core.files import atomic_write
 from amnesia.core.strip import Stripper
 from amnesia.history.ingest.places import Place, Places
-from amnesia.memory import views
+from amnesia.memory import compare, views
 from amnesia.memory.code_links.checkout import Checkout
 from amnesia.memory.code_links.scan import keep_current
 from amnesia.memory.team import rule_file
@@ -24,7 +23,6 @@ from amnesia.store import Store, beliefs, code_links, log
 
 _PROPOSED = (Type.CONVENTION, Type.DECISION, Type.PITFALL)
 _ABOUT_THE_PERSON = re.compile(r"\bI\b(?![/-])|\b(?:[Mm]y|me)\b(?![-_./]\w)|^The (?:user|person)\b")
-_ALIKE = 0.7
 _READABLE = 0o644
 
 
@@ -73,7 +71,7 @@ class Sharing:
                 plan.left_out.append(f"{belief.short_id} is already in {TEAM_FOLDER}/{same[0]}.")
                 continue
             texts = (other.text for other in known.values())
-            alike = next((t for t in texts if language.says_the_same(t, rule.text, _ALIKE)), "")
+            alike = next((t for t in texts if compare.same(t, rule.text)), "")
             if alike and not ids:
                 plan.left_out.append(f'{belief.short_id} is left out, since it resembles "{alike}"')
             else:

@@ -75,7 +75,7 @@ class Ready:
 
     def served_in(self, scope: str) -> Scope | None:
         """Return a scope's beliefs with those for everywhere, or None if they are not ready."""
-        parts = [self._load(name) for name in (EVERYWHERE, scope) if name]
+        parts = [self._load(name) for name in (self._everywhere(scope), scope) if name]
         found = [Scope(*part) for part in parts if part]
         if not self.index.beliefs or len(found) < len(parts):
             return None
@@ -84,8 +84,13 @@ class Ready:
 
     def watched_in(self, scope: str) -> list[tuple[Any, ...]] | None:
         """Return a scope's watches, then those for everywhere, or None if they are not ready."""
-        parts = [self._load(name + WATCHES) for name in (scope, EVERYWHERE) if name]
+        parts = [self._load(name + WATCHES) for name in (scope, self._everywhere(scope)) if name]
         return None if None in parts else [watch for part in parts for watch in part or ()]
+
+    def _everywhere(self, scope: str) -> str:
+        """Name the file for everywhere. A project that has set some of it aside has its own."""
+        own = scope + EVERYWHERE
+        return own if os.path.exists(os.path.join(self._home, *FOLDER, own)) else EVERYWHERE
 
     def _load(self, name: str) -> tuple[Any, ...] | None:
         try:

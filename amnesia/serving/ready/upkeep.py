@@ -50,6 +50,9 @@ def refresh(store: Store) -> None:
         by_scope: dict[str, list[Belief]] = defaultdict(list, {EVERYWHERE: []})
         for belief in beliefs.with_status(store, [Status.ACTIVE]):
             by_scope[hexadecimal(belief.project) if belief.project else EVERYWHERE].append(belief)
+        for key, project in beliefs.set_aside(store):
+            name = hexadecimal(project) + EVERYWHERE
+            by_scope[name] = [b for b in by_scope.get(name, by_scope[EVERYWHERE]) if b.key != key]
         files = _scopes(store, by_scope)
         files[INDEX] = _index(store, by_scope)  # last, since it vouches for the others
         _write(folder, files)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from amnesia.core import verbs
 from amnesia.core.belief import Utterance
 from amnesia.core.language import words
 from amnesia.distill.offline.rules import markers
@@ -17,13 +18,14 @@ from amnesia.distill.offline.rules.sentences import (
 from amnesia.distill.offline.rules.statements import MIN_WORDS_IF_SURE, SURE, Statement, statements
 from amnesia.distill.offline.rules.topics import gist
 from amnesia.distill.offline.rules.wording import Wording, shipped
+from amnesia.memory import authorship, compare
 
 _TO_KEEP = -3.0
 LEAST_TO_SHOW = -0.7
 """An unmarked wording that scores less can only be evidence."""
 _MIN_WORDS = 3
 _MAX_COLONS = 2
-"""More make a chain of errors."""
+"""The most colons in a usable sentence. One with more is a chain of pasted errors."""
 
 
 class Form(IntEnum):
@@ -75,12 +77,16 @@ def outright(said: Utterance) -> Iterator[Candidate]:
 
 def _in_sentence(said: Utterance, statement: Statement, wording: Wording) -> Iterator[Candidate]:
     before, sentence, marked, _ = statement
+    if authorship.is_quoted(sentence, said.text):
+        return
     if marked and _is_usable(sentence):
         rule = marked.without_task(wording)
         may_be_terse = marked.least == SURE or markers.ALWAYS.match(rule)
         if _stands_alone(rule, MIN_WORDS_IF_SURE if may_be_terse else _MIN_WORDS):
             score = wording.score(rule)
-            form = Form.OUTRIGHT if score >= marked.least else Form.MARKED
+            is_plain = score >= marked.least and _is_plainly_a_rule(marked.rule)
+            is_own = not authorship.may_be_quoted(marked.rule, said.text)
+            form = Form.OUTRIGHT if is_plain and is_own else Form.MARKED
             if markers.OTHERS.search(rule):  # other than what?
                 both = f"{without_opening(before)} {rule}"
                 is_answered = before and _stands_alone(both) and both in said.text
@@ -98,6 +104,16 @@ def _in_sentence(said: Utterance, statement: Statement, wording: Wording) -> Ite
             if not (is_wanted and _stands_alone(quote) and _instructs(quote)):
                 form = Form.EVIDENCE
             yield Candidate(said, sentence, quote, score, form)
+
+
+def _is_plainly_a_rule(text: str) -> bool:
+    """Tell a command from a report, where "always" or "never" is all that marks it."""
+    text = without_opening(text)
+    if opening := markers.ALWAYS.match(text):
+        rest = without_opening(text[opening.end() :])
+        if not verbs.opens_with_command(rest) or markers.TELLS_OF_THE_PAST.search(rest):
+            return False
+    return not markers.RUNS_A_DOWNLOAD.search(text) or not compare.stance(text).wanted
 
 
 def _pointed_at(earlier: list[Candidate]) -> list[Candidate]:

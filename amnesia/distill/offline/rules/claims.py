@@ -4,25 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from amnesia.core.belief import RECURRENCE, WORDING, Claim, Evidence, Status, Type, Utterance
-from amnesia.core.timeline import DAY
 from amnesia.distill.offline.rules import markers
 from amnesia.distill.offline.rules.candidates import Candidate, Form, candidates, outright
 from amnesia.distill.offline.rules.grouping import Group, groups
-from amnesia.distill.offline.rules.ranking import best_first, usualness
+from amnesia.distill.offline.rules.ranking import best_first, can_be_shown
 from amnesia.distill.offline.rules.sentences import as_typed, tidy
 from amnesia.distill.offline.rules.topics import topic
 from amnesia.distill.offline.rules.wording import Model, Wording, shipped
+from amnesia.memory import compare
 from amnesia.memory.state import support
 
 PROJECTS_FOR_EVERYWHERE = 3
 MAX_PROMPTS_RANKED = 20_000
 """Older prompts are read only for rules said outright, which keeps a long history quick."""
 _CHANCE_TO_SUGGEST = 0.27
-_CHANCE_TO_SERVE = 0.45
-_SCORE_TO_SERVE = 0.6
-_USUAL_ENOUGH_TO_SERVE = 0.6
-_SESSIONS_TO_SERVE = 4
-_LONGER_THAN_A_TASK = 2 * DAY
 
 
 def scored(said: Iterable[Utterance], wording: Wording, room: int | None = None) -> list[Candidate]:
@@ -60,29 +55,18 @@ def said_outright(said: Iterable[Utterance]) -> list[Claim]:
 
 
 def _claims(group: Group, chance: float) -> Iterator[Claim]:
-    leader = group.leader
-    is_talk = bool(markers.ABOUT_TALK.search(leader.quote))
-    everywhere = is_talk or bool(markers.EVERYWHERE.search(leader.quote))
-    for project, members in _by_scope(group.members, everywhere=everywhere).items():
+    for project, (leader, members) in _by_scope(group).items():
+        is_served = leader.form is Form.OUTRIGHT
+        if is_served:
+            # A later request in like words must not make the rule newer than its reversal.
+            last = max(member.said.at for member in members if member.form is Form.OUTRIGHT)
+            members = [member for member in members if member.said.at <= last]  # noqa: PLW2901
         sessions = len({member.said.session for member in members})
-        is_outright = (
-            any(member.form is Form.OUTRIGHT for member in members) and leader.form is Form.OUTRIGHT
-        )
-        is_habit = (
-            chance >= _CHANCE_TO_SERVE
-            and leader.score >= _SCORE_TO_SERVE
-            and usualness(group) >= _USUAL_ENOUGH_TO_SERVE
-            and sessions >= _SESSIONS_TO_SERVE
-            and members[-1].said.at - members[0].said.at >= _LONGER_THAN_A_TASK
-        )
-        if leader not in members and sessions == 1 and not is_outright:
-            continue
-        is_served = is_outright or is_habit
         yield Claim(
             text=tidy(leader.quote),
-            type=_type(leader, is_talk=is_talk),
+            type=_type(leader),
             project=project,
-            author=WORDING if is_outright or sessions == 1 else RECURRENCE,
+            author=WORDING if is_served or sessions == 1 else RECURRENCE,
             evidence=tuple(
                 Evidence(s.session, s.event, s.at, as_typed(quote, s.text))
                 for s, _, quote, *_ in members
@@ -94,19 +78,35 @@ def _claims(group: Group, chance: float) -> Iterator[Claim]:
         )
 
 
-def _by_scope(members: list[Candidate], *, everywhere: bool) -> dict[int | None, list[Candidate]]:
-    projects: dict[int | None, list[Candidate]] = defaultdict(list)
-    for member in members:
-        projects[member.said.project].append(member)
-    if everywhere or len(projects.keys() - {None}) >= PROJECTS_FOR_EVERYWHERE:
-        return {None: members}
-    # What was said in no known project has no place to hold, and None would mean all of them.
-    projects.pop(None, None)
-    return projects
+def _by_scope(group: Group) -> dict[int | None, Group]:
+    """Part a group by project. Each part is led by words that were typed in that project."""
+    leader = group.leader
+    if markers.ABOUT_TALK.search(leader.quote) or markers.EVERYWHERE.search(leader.quote):
+        return {None: group}
+    by_project: dict[int | None, list[Candidate]] = defaultdict(list)
+    for member in group.members:
+        by_project[member.said.project].append(member)
+    parts: dict[int | None, Group] = {}
+    for project, members in by_project.items():
+        own = leader if leader in members else max(members, key=lambda m: (m.form, m.score))
+        # What was said in no known project has no place to hold, and None would mean all of them.
+        if project is not None and (own is leader or _stands_there(Group(own, members))):
+            parts[project] = Group(own, members)
+    says_it = [
+        part
+        for part, _ in parts.values()
+        if (part.form is Form.OUTRIGHT) == (leader.form is Form.OUTRIGHT)
+        and compare.covers(part.quote, leader.quote)
+    ]
+    return {None: group} if len(says_it) >= PROJECTS_FOR_EVERYWHERE else parts
 
 
-def _type(leader: Candidate, *, is_talk: bool) -> Type:
-    opening = leader.quote.lower()
+def _stands_there(part: Group) -> bool:
+    return part.leader.form > Form.EVIDENCE and can_be_shown(part)
+
+
+def _type(leader: Candidate) -> Type:
+    opening, is_talk = leader.quote.lower(), markers.ABOUT_TALK.search(leader.quote)
     if opening.startswith(("we decided", "we agreed")):
         return Type.DECISION
     is_personal = is_talk or opening.startswith(("i ", "i'd ")) or leader.form < Form.MARKED

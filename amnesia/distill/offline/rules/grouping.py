@@ -7,8 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from amnesia.distill.offline.rules.candidates import Candidate, Form
-from amnesia.distill.offline.rules.markers import FORBIDS
-from amnesia.distill.offline.rules.topics import UNWANTED, topic
+from amnesia.distill.offline.rules.topics import topic
+from amnesia.memory import compare
 
 _ALIKE = 0.6
 _MAX_WORDINGS = 4000
@@ -37,16 +37,31 @@ def groups(found: list[Candidate], topic_of: Callable[[str], str] = topic) -> It
     compared = list(by_gist)
     index = _Index(compared)
     for position, meaning in enumerate(compared):
-        leader = max(by_gist[meaning], key=lambda candidate: candidate.form)
-        if leader.form >= Form.POINTED_AT or (leader.form and position < _MAX_LEADERS):
+        least = Form.CLAUSE if position < _MAX_LEADERS else Form.POINTED_AT
+        for leader in _leaders(by_gist[meaning], least):
             members = {leader.said.event: leader}
             for alike in index.like(meaning):
                 # "Lint before committing" is much like "test before committing", and another rule.
                 if leader.form < Form.OUTRIGHT or alike <= meaning or meaning <= alike:
                     for member in by_gist[alike]:
-                        if forbids(member) == forbids(leader):
-                            members.setdefault(member.said.event, member)
+                        if member.said.event not in members and agree(member, leader):
+                            members[member.said.event] = member
             yield Group(leader, sorted(members.values(), key=lambda member: member.said.at))
+
+
+def agree(one: Candidate, other: Candidate) -> bool:
+    """Tell whether two wordings are on one side, so that either can be evidence for the other."""
+    texts = one.quote, other.quote
+    return not (compare.differ_in_side(*texts) or compare.at_odds(*texts))
+
+
+def _leaders(same_topic: list[Candidate], least: Form) -> list[Candidate]:
+    """Pick a topic's best wording. A rule and its reverse can share a topic, and then both lead."""
+    found: list[Candidate] = []
+    for candidate in sorted(same_topic, key=lambda candidate: -candidate.form):
+        if candidate.form >= least and not any(agree(candidate, leader) for leader in found):
+            found.append(candidate)
+    return found
 
 
 class _Index:
@@ -72,12 +87,4 @@ class _Index:
         least, length = _ALIKE * self._length[meaning], self._length
         near = [other for other, weight in shared.items() if weight >= least * length[other]]
         near.sort(key=lambda other: -shared[other] / length[other])
-        return [other for other in near if not _is_opposed(meaning, other)]
-
-
-def forbids(candidate: Candidate) -> bool:
-    return bool(FORBIDS.search(candidate.quote))
-
-
-def _is_opposed(one: Gist, other: Gist) -> bool:
-    return any(UNWANTED + part in b - a for a, b in ((one, other), (other, one)) for part in a - b)
+        return near

@@ -63,13 +63,18 @@ FROM_NOW_ON = _phrases(r"""
 ALWAYS = _phrases(r"""
     ^(?:al+w(?:ays|yas|asy|ys)|ne?ver|nevr|neevr|nevre|(?:don['’]?t|do not) ever)(?:,? ever,?)?
     [ ](?!(?:\w*[^\Wsu]s|\w{3,}[^\We]ed|used|\w{3,}ing
-    |the|an?|in|on|at|got|had|been|seen|saw|did)\b)[\w`]
+    |the|an?|in|on|at|got|had|been|seen|saw|did)\b)(?=[\w`])
 """)
-"""Opens a command, whatever its verb. An inflected one reports: "always crashes on startup"."""
+"""May open a command. An inflected verb reports: "always crashes on startup"."""
+
+TELLS_OF_THE_PAST = _phrases(r"\b(?:before|until now|so far|in my life|myself|either|lol|tbh)\W*$")
+"""Ends a report that opens as a rule does: "never hit that bug before"."""
+
+RUNS_A_DOWNLOAD = _phrases(r"\| ?(?:sudo )?(?:(?:ba|z)?sh|iex)\b")
 
 EVERY_TIME = _phrases(r"""
     ^(?:we|you (?:should|must)) (?:should |must )?(?:always|never) \w
-    |^next time,? \w
+    |^next time(?:,| (?=you\b))
     |^(?:whenever|every time|each time|any ?time) you\b|^in (?:the )?future\b
     |^(?:i|we) (?:\w+ly |always )?prefer (?!the |\w\b)|^i (?:always|never) want you\b
     |\b(?:in|for) (?:this|our) (?:repo|repository|project|codebase)\b|^we use .* here\b
@@ -115,7 +120,8 @@ NO_COMMAND = _phrases(r"""
     ^(?:[^\w`]|\d|\S+\(|
     (?:i|i['’]\w+|we|we['’]\w+|you|you['’]?re|they|he|she|there\S*|it\S*|the|an?|one|my|our
     |any|some|both|because|since|as|which|what|why|how|who|where|even|though|although|in|on|for|with|of|to|or
-    |is|are|was|not|still|can|could|would|will|should\S*|let|go ahead
+    |is|are|was|did|does|has|(?:do|have) (?:you|we|i)
+    |not|still|can|could|would|will|should\S*|let|go ahead
     |eu|ele|ela|o|os|um|uma|está|porque|que|yo|el|ich|es|je|ça|я)\b
     |\S+(?: \S+)? (?:is|are|was|were|has|says|makes|looks|seems|fails|failed|does\S*|did\S*)\b
     |\w+(?:[^\We]ed|\w\wing) |\w+(?: \w+)?: |我(?!们)|没有|因为|不是)
@@ -151,9 +157,3 @@ ABOUT_TALK = _phrases(r"""
     |[文语語](?:回答|回复|回覆)|語で(?:回答|答え|返答)|답변
 """)
 """How to talk to the person is the same in every project."""
-
-FORBIDS = _phrases(r"""
-    \b(?:não|nunca|jamais|nicht|nie|niemals|keine?n?|ne|не|non|niet|nooit|geen|inte|aldrig|asla
-    |jangan|đừng|không|لا|मत)\b|不要|不用|不许|禁止|别再|ないで|지 ?마
-""")
-"""Sets a ban apart from its reverse outside English, where a topic marks what is denied."""

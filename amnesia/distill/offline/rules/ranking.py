@@ -6,7 +6,7 @@ from statistics import fmean
 
 from amnesia.core.timeline import DAY
 from amnesia.distill.offline.rules.candidates import Form
-from amnesia.distill.offline.rules.grouping import Gist, Group, forbids
+from amnesia.distill.offline.rules.grouping import Gist, Group, agree
 from amnesia.distill.offline.rules.topics import gist, subjects
 from amnesia.distill.offline.rules.wording import BIAS
 
@@ -65,7 +65,7 @@ def _is_retelling(group: Group, better: Group) -> bool:
         and short.score >= _CLEARLY_A_RULE
         and len(gist(short.quote)) > 1
         and gist(short.quote) <= gist(long.quote)
-        and forbids(short) == forbids(long)
+        and agree(short, long)
     )
 
 
@@ -111,6 +111,7 @@ def _in_usual_words(best: Group, by_gist: Mapping[Gist, Group]) -> Group:
         if len(meaning & shown) > 1
         and rival.leader.score >= min(best.leader.score - _SLACK, _CLEARLY_A_RULE)
         and _mostly(prompts, _prompts(rival))
+        and agree(rival.leader, best.leader)
     ]
     chosen = max((best, *rivals), key=_clarity)
     return _joined(chosen, best)

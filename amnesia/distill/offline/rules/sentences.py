@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from amnesia.core import language
 from amnesia.core.lazy import pattern
-from amnesia.distill.authorship import looks_pasted
+from amnesia.memory.authorship import looks_pasted
 
 MAX_SENTENCE_CHARS = 240
 _MAX_TYPED_CHARS = 1500

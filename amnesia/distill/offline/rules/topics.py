@@ -1,8 +1,11 @@
-"""The topic of an offline belief. Keys and tombstones hash it, so nothing here ever changes."""
+"""The topic of an offline belief, which keys and tombstones hash.
+
+If a text's topic ever changes, `earlier_names` must go on yielding the old one.
+"""
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product, starmap
 
 from amnesia.core.language import STOP_WORDS, normal, sentences, words
 from amnesia.core.lazy import pattern
@@ -16,15 +19,13 @@ _WHEN_AND_WHERE = pattern(
     r"|in (?:the )?future|as a rule|ever again)\b[,:]? ?"
     r"|\b(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|team)\b"
 )
-_NEGATING = """
-    avoid delete don't dont drop instead never no not over rather remove shouldn't skip stop than
-    without
-"""
+_NEGATING = "avoid don't dont instead never no not over rather shouldn't stop than without"
 _EMPTY = """
     actually again always ever forward future give go going make need needed put really remember
     sure thanks thing things try use using very want well
 """
 _NEGATIONS = frozenset(_NEGATING.split())
+_EARLIER_NEGATIONS = _NEGATIONS | {"delete", "drop", "remove", "skip"}
 _LEFT_OUT = STOP_WORDS | frozenset(_EMPTY.split())
 UNWANTED = "-"
 
@@ -41,12 +42,12 @@ def gist(text: str) -> frozenset[str]:
     return _stems(_WHEN_AND_WHERE.sub(" ", normal(text)))
 
 
-def _stems(text: str) -> frozenset[str]:
+def _stems(text: str, negations: frozenset[str] = _NEGATIONS) -> frozenset[str]:
     found = set()
     for clause in text.split(", "):
         mark = ""
         for word in words(clause):
-            if word in _NEGATIONS:
+            if word in negations:
                 mark = UNWANTED
             elif word not in _LEFT_OUT:
                 found.add(mark + stem(word))
@@ -66,7 +67,8 @@ def earlier_names(prompt: str, quote: str) -> Iterator[str]:
     """Yield each text and topic under which an earlier release may have known a quote's rule."""
     for cut in _cuts(prompt, quote):
         yield tidy(cut)
-        for stems in (gist(cut), _stems(cut)):
+        wordings = _WHEN_AND_WHERE.sub(" ", normal(cut)), cut
+        for stems in starmap(_stems, product(wordings, (_NEGATIONS, _EARLIER_NEGATIONS))):
             yield " ".join(sorted(stems))
             if len(verbless := stems - {stem(cut.partition(" ")[0].lower())}) > 1:
                 yield " ".join(sorted(verbless))
