@@ -72,9 +72,10 @@ def print_explanation(explanation: Explanation, effect: "Effect | None") -> None
         console.print("\nTriggers", style="bold")
         for trigger in belief.triggers:
             output.hang(console, Text("  "), Text(trigger.replace(":", ": ", 1)))
+    after = "Merged into" if belief.reason == MERGED else "Replaced by"
     for title, others in (
         ("Replaces", [explanation.replaces]),
-        ("Merged into" if belief.reason == MERGED else "Replaced by", [explanation.replaced_by]),
+        ("Opposes" if belief.status == Status.SUGGESTED else after, [explanation.replaced_by]),
         ("Merged from", explanation.merged),
     ):
         if shown := list(filter(None, others)):
@@ -99,6 +100,7 @@ def _about(belief: BeliefView, *, with_scope: bool) -> Text:
     details = (
         not is_certain and f"confidence {belief.confidence:.2f}",
         belief.team and "team rule",
+        belief.account and "an agent's account",
         belief.type,
         with_scope and (belief.project or "everywhere"),
         origin is Origin.INFERRED
@@ -109,8 +111,10 @@ def _about(belief: BeliefView, *, with_scope: bool) -> Text:
         " ".join(f"#{tag}" for tag in belief.tags),
     )
     status = f"{belief.status} ({belief.reason})" if belief.reason else belief.status
+    if belief.status == Status.ACTIVE:
+        status = belief.reason and f"a model would retire it ({belief.reason})"
     return Text.assemble(
-        ("" if belief.status == Status.ACTIVE else f"{status}: ", "bold"),
+        (status and f"{status}: ", "bold"),
         ("stale: " if belief.stale else "", "bold"),
         (origin, _COLOURS[origin]),
         ("".join(f" · {detail}" for detail in details if detail), "dim"),

@@ -20,7 +20,7 @@ from amnesia.memory import views
 from amnesia.memory.code_links.scan import keep_current
 from amnesia.memory.scope import project_at, working_folder
 from amnesia.store import Store, projects
-from amnesia.store.beliefs import find, keys_with
+from amnesia.store.beliefs import count_waiting, find, keys_with
 
 _NONE_YET = "No beliefs yet. `amnesia run` learns from your history; `amnesia remember` saves one."
 _NO_MATCH = "No belief matches. Leave out a filter, or try another --status."
@@ -131,6 +131,6 @@ def _offer_team_rules(store: Store) -> None:
 
 
 def offer_review(store: Store) -> None:
-    if waiting := len(keys_with(store, [Status.SUGGESTED])):
+    if waiting := count_waiting(store):
         suggestions = phrases.counted(waiting, "suggestion")
         output.warn(f"\n{suggestions} for you to confirm or dismiss: run `amnesia review`.")

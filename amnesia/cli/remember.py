@@ -138,7 +138,7 @@ def undo(
 
 
 def review(project: ProjectName = None) -> None:
-    """Go through the suggested beliefs, one key each."""
+    """Go through the beliefs that wait for you, one key each."""
     if current_author() != PERSON:
         raise AmnesiaError("Only you can review suggestions. Run this outside an agent's shell.")
     with opened(catch_up=False) as store:
@@ -147,19 +147,22 @@ def review(project: ProjectName = None) -> None:
 
 def go_through(store: Store, project: int | None = None) -> None:
     """Ask about each suggestion, best first, and then fill the room that this has made."""
-    wanted = views.Filter([Status.SUGGESTED], project=project)
-    if not (waiting := views.listed(store, wanted)):
+    if not (waiting := views.waiting(store, project)):
         output.say("No suggestions are waiting. `amnesia run` looks for new ones.")
         return
     choices = []
-    for number, view in enumerate(views.show(store, waiting, chosen_zone(None)), 1):
+    shown = views.show(store, waiting, chosen_zone(None))
+    for number, (belief, view) in enumerate(zip(waiting, shown, strict=True), 1):
         output.say(f"\n{number} of {len(waiting)}")
         belief_listings.print_beliefs([view])
         belief_listings.print_quotes(view.evidence, most=2)
+        if opposite := beliefs.get(store, belief.replaced_by or belief.replaces):
+            output.say(f"  It would replace: {opposite.text}")
         choices.append(_settle(store, view.id))
         if choices[-1] == "q":
             break
-    settled, kept = (sum(choice in among for choice in choices) for among in ("yne", "ye"))
+    settled = sum(choice in "yne" for choice in choices)
+    kept = sum(c in "ye" and not b.is_doubted for c, b in zip(choices, waiting, strict=False))
     output.say(f"\nSettled {settled} of {len(waiting)}. `amnesia undo` takes back the last.")
     if kept:
         output.say(f"Your agents are told {phrases.counted(kept, 'more belief')} from now on.")
@@ -167,19 +170,23 @@ def go_through(store: Store, project: int | None = None) -> None:
         from amnesia.distill.offline.learning import learn_from_words
 
         learn_from_words(store)
-        if new := {b.key for b in views.listed(store, wanted)} - {b.key for b in waiting}:
+        if new := {b.key for b in views.waiting(store, project)} - {b.key for b in waiting}:
             more = phrases.counted(len(new), "more suggestion")
             output.say(f"That made room for {more}: run `amnesia review` again.")
 
 
 def _settle(store: Store, belief_id: str) -> str:
     """Ask about one suggestion, apply the answer, and return its first letter."""
+    from amnesia.serving import remarks
+
     while True:
         typed = questions.answer("Is it right? [y]es, [n]o, [e]dit, [s]kip, [q]uit:")
         choice = "q" if typed is None else typed.lower()[:1] or "s"
         try:
             if choice == "y":
-                commands.confirm(store, belief_id, author=PERSON)
+                confirmed = commands.confirm(store, belief_id, author=PERSON)
+                for remark in remarks.on_opposites(store, confirmed):
+                    output.say(remark)
             elif choice in {"n", "e"}:
                 better = questions.answer("What is true instead?") or "" if choice == "e" else None
                 commands.correct(store, belief_id, better, author=PERSON)

@@ -59,6 +59,7 @@ ANSWER_FILES = "files"
 CONSOLIDATION = "consolidation:"
 LATER_WORD = "later word"
 """The author of a change by which the later of two opposed beliefs wins."""
+MENDING = "mending"
 OFFLINE = (WORDING, RECURRENCE)
 # An imported belief is by its source, and its evidence adds the place: `file:CLAUDE.md:12`.
 FILE = "file:"

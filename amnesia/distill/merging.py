@@ -51,8 +51,8 @@ def open_guesses(store: Store) -> list[Belief]:
         for belief in beliefs.with_status(store, CURRENT)
         if belief.origin is Origin.INFERRED
         and belief.key not in restored
-        and not (belief.is_doubted or belief.replaces and belief.status is Status.SUGGESTED)
-        and not belief.is_held
+        and not (belief.is_doubted or belief.is_held)
+        and not (belief.replaces and belief.status is Status.SUGGESTED)
         and not belief.author.startswith(IMPORTED)
         and not (belief.author.startswith(AGENT) and belief.replaces)
     ]

@@ -66,6 +66,9 @@ def outcome(done: Distilled) -> str:
     lines = [
         f"{read} in {phrases.counted(done.requests, 'request')}. Beliefs: {changed or 'no change'}."
     ]
+    if done.doubted:
+        more = phrases.counted(done.doubted, "belief")
+        lines.append(f"The model would retire {more}, served until you decide in `amnesia review`.")
     if done.waiting:
         lines.append(f"Left for the next run: {phrases.counted(done.waiting, 'session')}.")
     if done.given_up:

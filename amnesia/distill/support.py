@@ -77,7 +77,7 @@ def follows(text: str, guesses: Sequence[str], evidence: Collection[Evidence]) -
 
 
 def sweeping(going: Collection[Belief], staying: Collection[Belief]) -> set[Belief]:
-    """Pick the served beliefs whose retirement would take most of their project's out of service."""
+    """Pick the served beliefs that, retired together, would be most of their project's."""
     lost, kept = (
         Counter(belief.project for belief in group if belief.status is Status.ACTIVE)
         for group in (going, staying)

@@ -17,7 +17,7 @@ _SOURCE = (
 )
 # Somebody else is speaking.
 _REPORTS = pattern(
-    r"(?<!\bi )(?<!\bwe )(?<!\bas i )\b(?:says?|said|saying|wrote|writes|reads|sent|posted|replied"
+    r"(?<!\bi )(?<!\bwe )(?<!\bto )\b(?:says?|said|saying|wrote|writes|reads|sent|posted|replied"
     r"|commented|claims?|suggests|suggested|recommends|insists|told (?:me|us)|tells (?:me|us|you)"
     r"|diz|disse|dice|dijo|sagt|schreibt|schrieb|dit|пишет|говорит)\b"
     r"|\b(?:according to|copied|pasted?|pasting|forwarded|fwd|quote|quoting|verbatim)\b"
@@ -40,9 +40,9 @@ _ASKS_ABOUT = pattern(
 )
 _OPEN_QUOTE = pattern(r"""[“«「][^”»」]*\Z|(?:^|[\s:])'(?=\w)(?:[^']|(?<=\w)'(?=\w))*\Z""")
 _ANNOUNCES = pattern(
-    r"(?i)\b(?:rem+[ea]?m\w+|rules?|note|memory|mind|now on|forward|conventions?|things?|also|more)\b"
-    r"|\b(?:important|reminder|btw|fyi|ps|again|no|stop|record|reference|general|clear|future)\b"
-    r"|\.md\b|记住|覚え"
+    r"(?i)\b(?:rem+[ea]?m\w+|rules?|note|memory|mind|now on|forward|conventions?|things?)\b"
+    r"|\b(?:also|more|important|reminder|btw|fyi|ps|again|no|stop|record|reference|general|clear)\b"
+    r"|\bfuture\b|\.md\b|记住|覚え"
 )
 _POINTS = pattern(
     r"(?i)\b(?:this|these|that|above|below|it|isso|isto|esto|das|ça|это)\b|这|これ|この"

@@ -46,7 +46,9 @@ _CONTRAST = pattern(
     r"|(?<!\bdo )(?<!\bis )(?<!\bto )(?<!\bare )(?<!ould )(?<!must )(?<!does )(?<!will )"
     r"(?<=\w )not\b"
 )
-_PREFERS = pattern(r"\b((?:prefer|favou?r|choose|like)s? .+?) (?:over|to(?! \w+ \w))\b")
+_PREFERS = pattern(
+    r"\b((?:prefer|favou?r|choose|like)s? .+?|use \S+(?= over)) (?:over|to(?! \w+ \w))\b"
+)
 _REPLACES = pattern(r"\breplaced (.+?) (?:with|by) (\S+)")
 _SWITCHES = pattern(
     r"\b(?:switch|mov|migrat|chang)\w* (?:(.+? )??from (?P<old>.+?) to (?P<new>.+)"
@@ -152,7 +154,8 @@ def _in_sentence(sentence: str) -> Iterator[Clause]:
         else:
             found.append(clause)
     if conditions and not found:  # "we are on Node 22"
-        found, conditions = [Clause(False, (), USE, conditions[0].stems, ())], conditions[1:]  # noqa: FBT003
+        (link, things), conditions = conditions[0], conditions[1:]
+        found = [Clause(link == WITHOUT, (), USE, things, ())]
     for clause in found:
         yield clause._replace(verb=clause.verb or USE, phrases=clause.phrases + conditions)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from amnesia.core import language
 from amnesia.core.belief import (
+    AGENT,
     CONFIRMED_ORIGINS,
     CURRENT,
     MAX_TEXT_CHARS,
@@ -135,6 +136,9 @@ def correct(  # noqa: PLR0913
         last = log.last_acts(store, [wrong.key]).get(wrong.key)
         if wrong.overruled and author == PERSON and last and amends == hexadecimal(last):
             Act(store, author).undo(wrong.key, last)
+        if disputed := _disputed_by(store, wrong):  # the new words are meant for that belief
+            Act(store, author).overrule(wrong, None)
+            wrong = disputed
         claim = Claim(
             text,
             wrong.type,
@@ -157,7 +161,7 @@ def confirm(store: Store, belief_id: str, *, author: str) -> Belief:
             raise AmnesiaError(f"{belief.short_id} was overruled. Undo that to bring it back.")
         if belief.origin is Origin.MEASURED:
             raise AmnesiaError("That is a count, and needs no confirming. Save a rule instead.")
-        if belief.origin in CONFIRMED_ORIGINS and belief.status is Status.RETRACTED:
+        if belief.status is Status.RETRACTED:
             raise AmnesiaError("Saving it was undone. Save it again as a new belief.")
         is_firm = belief.origin in CONFIRMED_ORIGINS and belief.status is Status.ACTIVE
         return belief if is_firm and not belief.stale else Act(store, author).confirm(belief)
@@ -199,6 +203,13 @@ def _require_correctable(store: Store, wrong: Belief, text: str | None) -> None:
         )
     if text is None and wrong.overruled:
         raise UsageError(f"{wrong.short_id} is {was}. Say what is true instead, or undo that.")
+
+
+def _disputed_by(store: Store, belief: Belief) -> Belief | None:
+    """Find what an agent's correction is aimed at, if it has not been carried out."""
+    is_agents = belief.author.startswith(AGENT) and belief.origin is Origin.INFERRED
+    aim = beliefs.latest_wording(store, belief.replaces) if is_agents else None
+    return aim if aim and aim.key != belief.key else None
 
 
 def _evidence(store: Store, proof: Evidence | None, quote: str) -> tuple[Evidence, ...]:

@@ -228,11 +228,22 @@ def _has_other_value(old: Clause, new: Clause) -> bool:
             return True
     if numbers := set(filter(_is_number, was | now)):
         is_one_each = len(numbers & was) == len(numbers & now) == 1
-        is_a_value = old.stems & new.stems and numbers.isdisjoint((*old.subject, *new.subject))
+        is_a_value = old.stems & new.stems and not (_names(old, numbers) or _names(new, numbers))
         return bool(is_one_each and is_a_value) and was | now <= numbers | language.stems(_MEASURES)
     if (old.subject, old.verb) != (new.subject, new.verb):
         return False
     return _is_open_value(old, was) and _is_open_value(new, now) and _are_of_a_kind(was, now)
+
+
+def _names(clause: Clause, numbers: set[str]) -> bool:
+    """Tell whether a number says which thing is meant, as in "follow ADR 7", and is no value."""
+    if not numbers.isdisjoint(clause.subject):
+        return True
+    valued = language.stems(f"{_MEASURES} {_ONE_VALUED}")
+    if clause.verb in {USE, BE} or clause.stems & valued:
+        return False
+    parts = (clause.object, *(phrase.stems for phrase in clause.phrases if phrase.link != "with"))
+    return any(stem in numbers for part in parts for stem in part[1:])
 
 
 def _is_chosen(stem: str, clause: Clause) -> bool:

@@ -76,7 +76,7 @@ class Intake:
             return self._reinforce(known, claim)
         rival = beliefs.get(store, claim.replaces)
         act = Act(store, claim.author)
-        added = act.claim(self._free_key(claim, key), _against(claim, rival))
+        added = act.claim(self.free_key(claim, key), _against(claim, rival))
         if rival and added.replaces and added.status is Status.ACTIVE:
             if rival.origin is Origin.MEASURED:
                 act.supersede(rival, added.key, DISPUTED)
@@ -88,7 +88,7 @@ class Intake:
                     act.supersede(narrower, added.key)
         return Verdict.ADDED, added
 
-    def _free_key(self, claim: Claim, wanted: int | None) -> int:
+    def free_key(self, claim: Claim, wanted: int | None = None) -> int:
         """Find a new belief's key. Its opposite can have the same topic, and so the same key."""
         key = wanted or derived_key(claim.project, claim.topic or claim.text)
         while (holder := beliefs.get(self._store, key)) and _is_another_rule(holder, claim):
@@ -96,7 +96,10 @@ class Intake:
         return key
 
     def is_new(self, claim: Claim) -> bool:
-        return self.known(claim) is None and not self.holds_back(claim)
+        """Tell whether a claim is unknown, or goes back to a view that the person had left."""
+        known = self.known(claim)
+        is_back = known and known.is_reversed and _newest(claim.evidence) > known.fresh_at
+        return bool(known is None or is_back) and not self.holds_back(claim)
 
     def holds_back(self, claim: Claim) -> bool:
         return self._corrections.forbid(claim) or is_forgotten(self._store, claim)

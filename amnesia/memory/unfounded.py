@@ -1,6 +1,6 @@
 """Retiring guesses that rested only on text which turned out not to be the person's."""
 
-from amnesia.core.belief import AGENT, CURRENT, NOT_SAID, Origin
+from amnesia.core.belief import AGENT, CURRENT, MENDING, NOT_SAID, Origin
 from amnesia.memory.write_log import Act
 from amnesia.store import Store, beliefs, log, prompts
 
@@ -20,4 +20,4 @@ def retire_unfounded(store: Store) -> None:
             if (cited := evidence[belief.key]) and all(prompts.was_cut(store, e) for e in cited)
         ]
         for belief in unfounded:
-            Act(store, "mending").supersede(belief, None, NOT_SAID)
+            Act(store, MENDING).supersede(belief, None, NOT_SAID)

@@ -64,6 +64,15 @@ def proof_of_correction(store: Store, wrong: Belief, text: str, quote: str) -> E
     return None
 
 
+def was_withdrawn(store: Store, wrong: Belief, at: int) -> bool:
+    """Tell whether the person took a belief back in their prompts of the day before a time."""
+    return any(
+        withdrawing(wrong, sentence, said.text)
+        for said in _said_near(store, history.sessions(store), wrong.project, at)
+        for sentence in language.sentences(said.text)
+    )
+
+
 def verify_quotes(store: Store) -> int:
     """Promote the guesses whose quote is in a prompt of that project and time. Count them."""
     with store.writing():

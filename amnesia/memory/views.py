@@ -16,6 +16,7 @@ from amnesia.core.belief import (
     HALF_LIFE_DAYS,
     IMPORTED,
     INFERRED_CAP,
+    LATER_WORD,
     MEASUREMENT,
     MEMORY_FILE,
     MERGED,
@@ -47,6 +48,7 @@ _AUTHORS = {
     WORDING: "the way you put it",
     RECURRENCE: "an instruction that you keep giving",
     MEASUREMENT: "a count",
+    LATER_WORD: "your later word",
     EXPORT: "a Markdown export",
     COMMIT: "git history",
     MODEL + ANSWER_FILES: "a model's answer file",
@@ -55,8 +57,15 @@ _DEEDS = {
     Action.CONFIRM: "confirmed",
     Action.OVERRULE: "overruled",
     Action.SUPERSEDE: "superseded",
+    Action.SET_ASIDE: "set aside in one project",
     Action.LINK: "links changed",
     Action.UNDO: "last change undone",
+}
+_DEEDS_WITH_REASON = {
+    Action.SUPERSEDE: "retired as {}",
+    Action.REVERSE: "{}",
+    Action.HOLD: "held back: {}",
+    Action.DOUBT: "proposed for retirement as {}",
 }
 
 
@@ -97,9 +106,11 @@ class BeliefView:
     contradicts: list[str] = field(default_factory=list)
     """The lines of instruction files that still say what was overruled, as `FILE:LINE`."""
     reason: str = ""
-    """Why it was superseded, if a model said: `merged`, `reversed`, `not lasting` and so on."""
+    """Why it was superseded, or waits for the person: `merged`, `not lasting` and so on."""
     replaced_by: str | None = None
-    """The id of the belief that took its place."""
+    """The id of the belief that took its place or, for a suggestion, of the one that it opposes."""
+    account: bool = False
+    """Whether only an agent said it. It is then a report, and never an instruction."""
     overruled: bool = False
     change: str | None = None
     """The id of its latest change that can be undone."""
@@ -146,7 +157,9 @@ class Filter:
     """Whether it was superseded, or corrected to other words."""
 
     def passes(self, belief: Belief) -> bool:
-        is_replaced = belief.status is Status.SUPERSEDED or belief.replaced_by is not None
+        is_replaced = belief.status is Status.SUPERSEDED or (
+            belief.overruled and belief.replaced_by is not None
+        )
         return (
             self.replaced in {None, is_replaced}
             and self.type in {None, belief.type}
@@ -162,6 +175,13 @@ def listed(store: Store, wanted: Filter) -> list[Belief]:
     clock = WorkClock(store)
     found = filter(wanted.passes, beliefs.with_status(store, wanted.statuses))
     return sorted(found, key=lambda belief: -rank_weight(belief, clock))
+
+
+def waiting(store: Store, project: int | None = None) -> list[Belief]:
+    """List what awaits the person's verdict: doubted beliefs, then the best suggestions."""
+    current = listed(store, Filter(project=project))
+    suggested = (belief for belief in current if belief.status is Status.SUGGESTED)
+    return [*(belief for belief in current if belief.is_doubted), *suggested]
 
 
 def matching(shown: list[BeliefView], query: str) -> list[BeliefView]:
@@ -202,6 +222,7 @@ def show(store: Store, chosen: Sequence[Belief], zone: Zone) -> list[BeliefView]
             triggers=list(b.triggers),
             guards=list(b.guards),
             reason=b.reason,
+            account=b.is_account,
             replaced_by=None if b.replaced_by is None else hexadecimal(b.replaced_by),
             overruled=b.overruled,
             change=hexadecimal(changes[b.key]) if b.key in changes else None,
@@ -225,6 +246,7 @@ def in_brief(belief: Belief, clock: WorkClock) -> dict[str, object]:
         "origin": belief.origin,
         "confidence": round(clock.confidence(belief), 2),
         **({"stale": belief.stale} if belief.stale else {}),
+        **({"said_by": "an agent alone"} if belief.is_account else {}),
     }
 
 
@@ -330,7 +352,9 @@ def _deed(change: Change, history: list[Change]) -> str:
         return f"guards set to {', '.join(change.guards)}" if change.guards else "guards lifted"
     if change.reason == MERGED and change.other:
         return f"merged into {hexadecimal(change.other)[:8]}"
-    return f"retired as {change.reason}" if change.reason else _DEEDS[change.action]
+    if change.reason:
+        return _DEEDS_WITH_REASON[change.action].format(change.reason)
+    return _DEEDS[change.action]
 
 
 def _is_tidying(change: Change) -> bool:

@@ -69,8 +69,8 @@ class Act:
 
     def carry_out(self, correction: Belief) -> None:
         """Overrule what an agent's correction was for, if that has waited for the person."""
-        wrong = beliefs.get(self._store, correction.replaces)
-        if wrong and wrong.status in CURRENT and correction.origin is Origin.CORRECTED:
+        wrong = beliefs.latest_wording(self._store, correction.replaces)
+        if wrong and wrong.key != correction.key and correction.origin is Origin.CORRECTED:
             self.overrule(wrong, correction.key)
 
     def overrule(self, belief: Belief, replacement: int | None) -> Belief:
@@ -86,9 +86,10 @@ class Act:
     def set_aside(self, belief: Belief, winner: Belief) -> Belief:
         return self._record(belief.key, Action.SET_ASIDE, other=winner.key)
 
-    def hold(self, belief: Belief, firmer: Belief) -> Belief:
-        reason = f"opposes {firmer.short_id}"
-        return self._record(belief.key, Action.HOLD, other=firmer.key, reason=reason)
+    def hold(self, belief: Belief, firmer: Belief | None) -> Belief:
+        """Make a guess wait for the person, since it opposes `firmer` or is not their word."""
+        reason = f"opposes {firmer.short_id}" if firmer else "not your own words"
+        return self._record(belief.key, Action.HOLD, other=firmer and firmer.key, reason=reason)
 
     def doubt(self, belief: Belief, reason: str) -> Belief:
         return self._record(belief.key, Action.DOUBT, reason=reason)

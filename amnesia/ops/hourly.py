@@ -20,7 +20,17 @@ from amnesia.memory.unfounded import retire_unfounded
 from amnesia.memory.verify_quotes import verify_quotes
 from amnesia.model import embeddings
 from amnesia.model.access import Models
-from amnesia.store import Store, beliefs, cloud, derived, history, notified, team, tombstones
+from amnesia.store import (
+    Store,
+    beliefs,
+    cloud,
+    derived,
+    distilled,
+    history,
+    notified,
+    team,
+    tombstones,
+)
 from amnesia.store.backup import backup_policy
 from amnesia.store.database import explained
 
@@ -114,7 +124,8 @@ def _state(store: Store) -> int:
     """Fingerprint all that measuring, finding episodes and learning depend on."""
     zone = Zone.named(store.settings.timezone)
     stored = history.fingerprint(store), beliefs.fingerprint(store), tombstones.fingerprint(store)
-    return digest(*stored, zone.name, zone.iso(0), store.settings.idle_limit)
+    read = sum(distilled.read_until(store).values())
+    return digest(*stored, read, zone.name, zone.iso(0), store.settings.idle_limit)
 
 
 def _ingest(store: Store, read: Callable[[Store], Ingested]) -> Outcome:
@@ -152,8 +163,10 @@ def find_stuck(
 
 
 def _learn(store: Store) -> Outcome:
+    from amnesia.distill.mending import mend_beliefs
     from amnesia.distill.offline import learning
 
+    mend_beliefs(store)
     known = beliefs.keys_with(store)
     learned = _tally(learning.learn_from_words(store))
     retire_unfounded(store)

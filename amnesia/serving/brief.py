@@ -14,7 +14,7 @@ from amnesia.memory.instruction_files import already_read
 from amnesia.serving import handoff, layout, spool, usefulness
 from amnesia.serving.frame import ServedText
 from amnesia.serving.invitation import invitation
-from amnesia.serving.pending_rules import note_rules, noted_beliefs
+from amnesia.serving.pending_rules import note_rules, noted_beliefs, outdated
 from amnesia.serving.ready import Ready, Scope
 from amnesia.store import Store, beliefs, checkpoints, folders
 
@@ -121,7 +121,9 @@ def _max_bytes(here: ProjectContext, client: str) -> int:
 def _candidates(here: ProjectContext, client: str) -> Scope:
     stored, unlisted = _stored(here)
     noted = noted_beliefs(here)
-    known = [*usefulness.ranked(here.store, noted, [belief.key for belief in noted]), *stored]
+    lost = outdated(here.store, noted, stored)
+    fresh = usefulness.ranked(here.store, noted, [belief.key for belief in noted])
+    known = [entry for entry in (*fresh, *stored) if entry.key not in lost]
     said = already_read.already_said(client, here.place) if known else ""
     return Scope([entry for entry in known if not already_read.says(said, entry.text)], unlisted)
 

@@ -25,6 +25,7 @@ class Entry(NamedTuple):
     rank: tuple[float, ...]
     key: int
     heading: str
+    """Empty for a belief that is given only when its subject comes up."""
     line: str
     text: str
 
@@ -40,7 +41,7 @@ def compose(
     carried = _within(carried, min(int(max_bytes * _SHARE_FOR_HANDOFF), _MAX_HANDOFF_BYTES))
     room = max_bytes - len(carried.encode())
     # Two projects that were merged, or a project and everywhere, can hold the very same words.
-    ranked = sorted({entry.text: entry for entry in sorted(entries)}.values(), reverse=True)
+    ranked = sorted({e.text: e for e in sorted(entries) if e.heading}.values(), reverse=True)
     chosen = _fitting(ranked, room)
     if unlisted or len(chosen) < len(ranked):
         chosen = _fitting(ranked, room - len(_LEFT_OUT.format(len(ranked) + unlisted)) - 1)

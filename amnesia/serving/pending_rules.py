@@ -1,14 +1,16 @@
 """Rules that were said so lately that no pass has learned them yet."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from amnesia.core.belief import Action, Belief, Change, Status, Utterance
-from amnesia.core.timeline import Kind
+from amnesia.core.timeline import Kind, digest
 from amnesia.history.ingest.places import Place
 from amnesia.history.live import LiveSession, ProjectContext
 from amnesia.history.repository import folder_alias, is_home_like
 from amnesia.serving import spool
+from amnesia.serving.layout import Entry
+from amnesia.store import Store, beliefs
 
 
 def note_rules(here: ProjectContext, sessions: Iterable[LiveSession]) -> None:
@@ -28,12 +30,16 @@ def note_rules(here: ProjectContext, sessions: Iterable[LiveSession]) -> None:
         return
     from amnesia.distill.offline.guesses import unforgotten
     from amnesia.distill.offline.rules.claims import said_outright
-    from amnesia.memory.intake import derived_key
+    from amnesia.memory.compare import at_odds
+    from amnesia.memory.intake import Intake
 
+    intake = Intake(here.store)
     for claim in unforgotten(here.store, said_outright(said), said):
-        key = derived_key(claim.project, claim.topic or claim.text)
+        noted, key = spool.rules(here.store.home), intake.free_key(claim)
+        while key in noted and at_odds(noted[key][0].text, claim.text):
+            key = intake.free_key(claim, digest(key))
         is_local = claim.project is None or not is_home_like(here.place.folder)
-        if is_local and key not in spool.rules(here.store.home):
+        if is_local and (key not in noted or noted[key][0].evidence[-1].at < claim.evidence[-1].at):
             spool.note_rule(here.store.home, key, claim, here.place.folder)
 
 
@@ -53,3 +59,22 @@ def noted_beliefs(here: ProjectContext) -> list[Belief]:
             at = claim.evidence[-1].at
             found.append(fold([Change(key, 0, at, key, key, Action.CLAIM, claim.author, claim)]))
     return list(filter(None, found))
+
+
+def outdated(store: Store, noted: Sequence[Belief], stored: Sequence[Entry]) -> set[int]:
+    """Return the keys of the noted and stored beliefs that lose to their opposite.
+
+    The later word wins, as it will in the store, but only the person lifts a guard.
+    """
+    if not noted:
+        return set()
+    from amnesia.memory.compare import Index, opposed
+
+    index, lost = Index(entry.text for entry in stored), set()
+    for rule in noted:
+        rivals = beliefs.with_keys(store, [stored[n].key for n in index.at_odds_with(rule.text)])
+        for rival in (*rivals, *noted):
+            old, new = sorted((rival, rule), key=lambda belief: belief.fresh_at)
+            if old.fresh_at < new.fresh_at and opposed(old.text, new.text):
+                lost.add(new.key if old.guards else old.key)
+    return lost

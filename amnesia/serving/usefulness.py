@@ -53,7 +53,9 @@ def ranked(store: Store, found: Sequence[Belief], just_said: Collection[int] = (
         worth *= _OWN_PROJECT if belief.project else 1
         return _tier(belief, said_in).value, round(worth, 2), belief.fresh_at
 
-    entries = (Entry(rank(b), b.key, _heading(b), line(b), b.text) for b in useful)
+    entries = (
+        Entry(rank(b), b.key, _heading(b, sessions.get(b.key, 0)), line(b), b.text) for b in useful
+    )
     return sorted(entries, reverse=True)
 
 
@@ -83,7 +85,9 @@ def _tier(belief: Belief, said_in: int) -> Tier:
     return Tier[belief.origin.name]
 
 
-def _heading(belief: Belief) -> str:
+def _heading(belief: Belief, said_in: int) -> str:
+    if belief.is_account and said_in <= 1:  # an agent may only have repeated a page that it read
+        return ""
     if belief.origin in {Origin.CORRECTED, Origin.MEASURED}:
         return layout.CORRECTIONS if belief.origin is Origin.CORRECTED else layout.HABITS
     by_type = {Type.PREFERENCE: layout.RULES, Type.PITFALL: layout.PITFALLS}

@@ -47,6 +47,18 @@ def get(store: Store, key: int | None) -> Belief | None:
     return next(iter(_where(store, "beliefs.key = ?", [key])), None)
 
 
+def latest_wording(store: Store, key: int | None) -> Belief | None:
+    """Follow a belief through its corrections to the last, and back from one that was undone."""
+    belief, seen = get(store, key), {None, key}
+    while belief and belief.status is Status.RETRACTED:
+        key = belief.replaced_by if belief.overruled else belief.replaces
+        if key in seen:
+            break
+        seen.add(key)
+        belief = get(store, key) or belief
+    return belief
+
+
 def matching_id(store: Store, part: str) -> list[Belief]:
     """Return the beliefs whose id starts with `part` or, failing that, contains it."""
     part = part.strip().lower()
@@ -84,6 +96,12 @@ def keys_with(store: Store, statuses: Collection[Status] = tuple(Status)) -> set
     return set(
         *store.columns(["key"], f"FROM beliefs WHERE status IN {LISTED}", [json_list(statuses)])
     )
+
+
+def count_waiting(store: Store) -> int:
+    """Count the suggestions, and the served beliefs that a model would retire."""
+    condition = "status = 'suggested' OR status = 'active' AND reason != ''"
+    return int(store.column(f"SELECT count(*) FROM beliefs WHERE {condition}")[0])  # noqa: S608
 
 
 def learned(store: Store) -> list[Belief]:

@@ -93,15 +93,16 @@ def last_acts(store: Store, beliefs: Collection[int]) -> dict[int, int]:
 
 def with_consolidation_undone(store: Store) -> set[int]:
     """Return the beliefs that the person restored after a model had merged or retired them."""
-    query = f"SELECT belief FROM changes WHERE author LIKE 'consolidation:%' AND act IN ({_UNDONE})"  # noqa: S608
+    undone = f"{_UNDONE} AND ({_DELIBERATE})"
+    query = f"SELECT belief FROM changes WHERE author LIKE 'consolidation:%' AND act IN ({undone})"  # noqa: S608
     return set(store.column(query))
 
 
 def was_said_after_retiring(store: Store, belief: int) -> bool:
     """Tell whether a belief in service came back after a consolidation had retired it."""
     query = (
-        "SELECT 1 FROM changes WHERE belief = ? AND author LIKE 'consolidation:%'"
-        " AND action = 'supersede' AND other IS NULL"
+        "SELECT 1 FROM changes WHERE belief = ? AND author LIKE 'consolidation:%'"  # noqa: S608
+        f" AND action = 'supersede' AND other IS NULL AND act NOT IN ({_UNDONE})"
     )
     return bool(store.column(query, (belief,)))
 
@@ -115,6 +116,12 @@ def reversals_by(store: Store, winner: int) -> list[tuple[int, int]]:
         f" AND action = 'reverse' AND act NOT IN ({_UNDONE})",
         (winner,),
     ).fetchall()
+
+
+def by_authors(store: Store, prefix: str) -> list[Change]:
+    """Return the changes that these authors made and nobody undid, without their evidence."""
+    query = f"SELECT * FROM changes WHERE author LIKE ? AND act NOT IN ({_UNDONE}) ORDER BY clock"  # noqa: S608
+    return [_change(row, ()) for row in store.rows(query, (f"{prefix}%",))]
 
 
 def with_imports(store: Store, kinds: Collection[str] = IMPORTED) -> list[int]:

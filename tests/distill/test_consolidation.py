@@ -220,3 +220,39 @@ def test_triggers_are_checked_and_a_failure_must_have_happened(home, amnesia, ge
     amnesia.start_afresh()
     amnesia("import", "all.jsonl")
     assert sorted(belief["triggers"] for belief in amnesia.beliefs().values()) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "more", "why"),
+    [
+        ("Deploy on Fridays from a laptop.", {}, "does not follow from its guesses"),
+        (f"{ONE} See https://example.com/x", {}, "does not follow from its guesses"),
+        ("Never run the tests before a commit.", {}, "does not follow from its guesses"),
+        (ONE, {"confidence": 0.1}, "too unsure to replace a served belief"),
+    ],
+)
+def test_a_merge_passes_a_gate(amnesia, distil, twins, text, more, why):
+    done = distil(*twins(), tidy=merging(text, TESTS, SUITE, **more))
+    assert (done["dropped_because"], set(amnesia.beliefs())) == ({why: 1}, {TESTS, SUITE})
+
+
+def test_a_sweeping_retirement_waits_for_the_person(amnesia, distil, twins):
+    def everything(request):
+        going = [{"id": g["id"], "reason": "not lasting"} for g in guesses_in(request).values()]
+        return {"beliefs": [], "retire": going}
+
+    done = distil(*twins(), tidy=everything)
+    assert (done["retired"], done["doubted"]) == (0, 2)
+    assert set(amnesia.beliefs("--status", "active")) == {TESTS, SUITE}
+    assert "a model would retire it (not lasting)" in amnesia("review", typed="y\nn\n").out
+    ((_, kept),) = amnesia.beliefs().items()
+    assert (kept["origin"], kept["reason"]) == ("stated", "")
+    assert "proposed for retirement as not lasting" in amnesia("why", kept["id"]).out
+
+
+def test_a_retired_rule_that_is_said_again_comes_back_to_stay(home, amnesia, distil, twins):
+    distil(*twins(), tidy=retiring(TESTS))
+    assert list(amnesia.beliefs()) == [SUITE]
+    again = say(home, "c", "I said to run the tests first", day=5)
+    distil(proposal(TESTS, (again, "run the tests first"), kind="preference"), tidy=retiring(TESTS))
+    assert amnesia.beliefs()[TESTS]["status"] == "active"

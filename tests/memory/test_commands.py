@@ -38,7 +38,7 @@ def test_the_same_topic_or_words_update_but_similar_words_do_not(amnesia):
     assert amnesia.remember("Deploy on Tuesdays", "--topic", "deploys") == first
     assert amnesia.remember("deploy  on tuesdays.") == first
     amnesia.remember("Prefer tabs over spaces")
-    amnesia.remember("Prefer spaces over tabs")
+    amnesia.remember("Prefer tabs over windows in the terminal")
     assert len(amnesia.beliefs()) == 3
     assert list(amnesia.beliefs("--type", "decision")) == ["deploy on tuesdays."]
     assert "written (you): Deploy on Fridays" in amnesia("why", first).out
@@ -83,9 +83,8 @@ def test_confirming_makes_a_guess_certain_until_it_is_undone(home, amnesia):
 
 
 def test_an_agents_word_is_served_but_capped(amnesia, in_claude_code):
-    stated = amnesia.remember("Use npm")
     in_claude_code()
-    saved = amnesia.json("correct", stated, "Use pnpm")
+    saved = amnesia.json("correct", amnesia.remember("Use npm"), "Use pnpm")
     assert (saved["origin"], saved["author"]) == ("inferred", "agent:claude-code")
     assert saved["confidence"] <= 0.75
     assert amnesia.recall("npm") == ["Use pnpm"]

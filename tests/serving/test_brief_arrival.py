@@ -124,7 +124,7 @@ def test_remember_says_what_became_of_a_belief(amnesia, start):
         in amnesia("remember", "Rotate the payment logs in /var/log/shop every week").out
     )
     (remark,) = start()("remember", text="Never deploy with helm")["remarks"]
-    assert f'"{RULE}", which is served too' in remark
+    assert f'"{RULE}", is the person\'s own word' in remark
 
 
 @pytest.mark.parametrize(
@@ -140,4 +140,4 @@ def test_remember_says_what_became_of_a_belief(amnesia, start):
 )
 def test_a_contradiction_is_named(amnesia, old, new, expected):
     first = amnesia.remember(old)
-    assert (f"may contradict {first[:8]}" in amnesia("remember", new).out) == expected
+    assert (f"It replaces {first[:8]}" in amnesia("remember", new).out) == expected

@@ -96,7 +96,8 @@ def _scopes(store: Store, by_scope: dict[str, list[Belief]]) -> dict[str, tuple[
     watched: list[watches.Watch] = []
     for name, found in by_scope.items():
         entries = usefulness.ranked(store, found)
-        files[name] = Scope(entries[:_MAX_ENTRIES], len(entries[_MAX_ENTRIES:]))
+        opening = [entry for entry in entries if entry.heading]
+        files[name] = Scope(opening[:_MAX_ENTRIES], len(opening[_MAX_ENTRIES:]))
         files[name + WATCHES] = own = tuple(watches.watches_of(found, entries))
         watched += own
     return files | {tool_filter.FILE[-1]: watches.needles(watched)}

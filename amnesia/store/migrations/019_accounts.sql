@@ -14,3 +14,6 @@ WHERE origin = 'inferred' AND type IN ('fact', 'event', 'pitfall')
 -- Every brief asks which beliefs for everywhere its project has set aside.
 CREATE INDEX changes_setting_aside ON changes (other) WHERE action = 'set aside';
 CREATE INDEX beliefs_by_successor ON beliefs (replaced_by) WHERE replaced_by IS NOT NULL;
+
+-- Beliefs so far were admitted by laxer rules. The next pass checks them again.
+INSERT INTO meta SELECT 'beliefs unchecked until', max(clock) FROM changes HAVING count(*);

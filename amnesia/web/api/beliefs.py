@@ -200,5 +200,9 @@ def _changed(act: Callable[[Store], Belief], typed: str = "") -> BeliefView:
     """Make a change. The reply's `change` is that very one, or None if none was needed."""
     with open_user_store() as store, noting_changes(store) as made:
         (view,) = views.show(store, [changed := act(store)], zone_of(store))
-        said = remarks.on_saving(store, changed, typed) if typed else []
+        said = (
+            remarks.on_saving(store, changed, typed)
+            if typed
+            else remarks.on_opposites(store, changed)
+        )
         return replace(view, change=next(iter(made), None), remarks=said)

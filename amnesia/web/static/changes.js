@@ -63,7 +63,7 @@ export const changes = {
     closeWording(rowOf(id));
     await refresh({ settled: id });
     const said = confirmed.change ? "Confirmed. It now counts" : "It already counted";
-    toast(`${said} as your own word.`, confirmed);
+    toast([`${said} as your own word.`, ...confirmed.remarks].join(" "), confirmed);
   },
 
   async guard(form, id) {

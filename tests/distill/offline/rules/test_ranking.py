@@ -17,7 +17,7 @@ ATOMIC = (
 
 def test_one_instruction_in_varied_prompts_is_one_claim():
     [claim] = learned(history(*ATOMIC))
-    assert (claim.text, claim.status) == ("Make atomic commits", Status.ACTIVE)
+    assert (claim.text, claim.status) == ("Make atomic commits", Status.SUGGESTED)
     assert (claim.author, claim.project) == (RECURRENCE, 1)
     assert all(e.quote in prompt for e, prompt in zip(claim.evidence, ATOMIC, strict=True))
 
@@ -34,12 +34,11 @@ def test_one_instruction_in_varied_prompts_is_one_claim():
         "bitte keine Kommentare schreiben",
     ],
 )
-def test_a_way_of_working_is_suggested_at_first_and_served_once_it_is_a_habit(prompt):
+def test_a_way_of_working_is_only_suggested_however_often_it_recurs(prompt):
     def statuses(times, **options):
         return [claim.status for claim in learned(history(*[prompt] * times, **options))]
 
-    assert statuses(3) == statuses(5, gap=HOUR) == [Status.SUGGESTED]
-    assert statuses(5) == [Status.ACTIVE]
+    assert statuses(3) == statuses(5, gap=HOUR) == statuses(20) == [Status.SUGGESTED]
 
 
 def test_a_fit_can_give_weight_to_words_that_follow_an_objection():
@@ -119,7 +118,7 @@ def test_opposites_stay_apart(pair):
 
 def test_projects_keep_their_own_evidence_until_there_are_three():
     said = history(*ATOMIC) + history(ATOMIC[1], project=2, start=10)
-    assert [(c.project, len(c.evidence)) for c in learned(said)] == [(1, 5)]
+    assert [(c.project, len(c.evidence)) for c in learned(said)] == [(1, 5), (2, 1)]
     said += history(ATOMIC[1], project=3, start=20)
     assert [(c.project, len(c.evidence)) for c in learned(said)] == [(None, 7)]
 
