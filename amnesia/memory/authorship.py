@@ -49,6 +49,18 @@ _POINTS = pattern(
 )
 
 
+# The shapes of a log, a chat, a letter and a document.
+_PRINTED_LINE = pattern(
+    r"\W{0,2}\d{1,4}[-:/]\d\d|.{0,40}\b(?:WARN(?:ING)?|ERR(?:OR)?|INFO|DEBUG|FATAL)\b"
+    r"|\s*(?://|/?\*[ *]|@\w)"
+)
+_DOCUMENT = pattern(
+    r"(?im)\A\s*(?:(?:hi|hello|hey|dear) (?!claude|codex)\w+(?: \w+)?[,!]$|\S+\.(?:md|txt|rst)$)"
+    r"|^(?:#{1,4} \S|(?:from|subject|to|title|author): |(?:thanks|regards|cheers|best)[\w ]*,\n+\w)"
+    r"|^.{0,40}\b\d?\d:\d\d(?: ?[ap]m)?\]?$"
+)
+
+
 def looks_pasted(text: str) -> bool:
     """Tell whether a whole turn looks written by a program or an agent."""
     return len(text) >= _MIN_PASTED_CHARS and len(_MARK.findall(text)) >= _MIN_MARKS
@@ -75,6 +87,7 @@ def may_be_quoted(part: str, prompt: str) -> bool:
     return (
         is_quoted(part, prompt)
         or _presents(before)
+        or bool(_PRINTED_LINE.match(before.rpartition("\n")[2]) or _DOCUMENT.search(prompt))
         or (not is_in_own_list and (is_introduced or len(lines) > _MAX_LINES_BEFORE))
         or (label.endswith(":") and not _ANNOUNCES.search(label))
         or any(map(_comments_on_it, language.sentences(after)))

@@ -21,7 +21,7 @@ _FILLER = pattern(
     r"|(?:make|be) sure(?: to| you| that)?|i(?: want| need| told|'d like) you to|feel free to"
     r"|go ahead and|it(?:'s| is) (?:ok|okay|fine) to|(?:is|are) (?:ok|okay|fine|allowed)"
     r"|(?:need|have) to|any ?more|after all|by default|at all|these days|always|ever|again|now"
-    r"|actually|only|please|just|really|also|directly|automatically|here|yourself|ok|okay|yes|btw"
+    r"|actually|only|please|just|really|also|directly|straight|automatically|here|yourself|ok|okay|yes|btw"
     r"|sempre|siempre|toujours|immer|всегда|bitte|por favor|de agora em diante|daqui pra frente"
     r"|a partir de (?:agora|ahora|hoje)|de ahora en adelante|ab (?:jetzt|sofort)|mehr|mais|más)\b"
     r"|以[后後]|今[后後]は?|从现在[开起]始?|これからは|永[远遠]|一律|总是|始终|必须|必ず|常に|絶対に?"
@@ -37,7 +37,7 @@ _CLAUSE_END = pattern(
 )
 _NEGATION = pattern(
     r"\b(?:not|never|no longer|no|cannot|dont|\w+n't|avoid|forget to|(?:stop|quit)(?= \w+ing\b)"
-    r"|(?:is|are) (?:forbidden|banned)|hate|dislike"
+    r"|(?:is|are) (?:forbidden|banned)|hate|dislike|done with"
     r"|nunca|não|jamais|nicht|nie|niemals|keine?n?|никогда не|не|non|niet|nooit|geen|inte|aldrig)\b"
     r"|不[要用许准能]|禁止|(?<![分区特级类识个告])别|ないで|ないこと|지 ?마"
 )
@@ -49,12 +49,15 @@ _CONTRAST = pattern(
 _PREFERS = pattern(
     r"\b((?:prefer|favou?r|choose|like)s? .+?|use \S+(?= over)) (?:over|to(?! \w+ \w))\b"
 )
+_LEAVES_OUT = pattern(r"\b(?:leave|keep) (.+?) out of\b|^(.+?) (?:must |should )?stays? out of\b")
+_LEAVES_ALONE = pattern(r"\bleave (.+?) (?:alone|untouched)\b")
 _REPLACES = pattern(r"\breplaced (.+?) (?:with|by) (\S+)")
 _SWITCHES = pattern(
     r"\b(?:switch|mov|migrat|chang)\w* (?:(.+? )??from (?P<old>.+?) to (?P<new>.+)"
-    r"|(?:back |over )?to (?P<only>.+))"
+    r"|(?:back |over )?to (?P<only>.+))|\bback (?:on|to) (?P<again>.+)"
 )
 _NAMED = pattern(r"\b(?:use|uses|using|prefer) \S*(?:[^s\s]|js)$")
+_PRONOUNS = (" it", " them")
 _MODALS = frozenset({"can", "could", "do", "does", "may", "must", "shall", "should", "will"})
 _LINKS = {
     **dict.fromkeys(("in", "on", "at", "to", "into", "onto", "under", "inside", "as"), "in"),
@@ -118,6 +121,7 @@ def _plain(sentence: str) -> str:
     """Drop what only frames a sentence, and put each way to choose as "instead of"."""
     text = _REASON.sub("", language.normal(sentence).replace("`", ""))
     text = " ".join(in_usual_words(_FILLER.sub(" ", text)).split())
+    text = _LEAVES_ALONE.sub(r"never change \1", _LEAVES_OUT.sub(r"never \1\2 in", text))
     text = _REPLACES.sub(r"use \2 instead of \1", _PREFERS.sub(r"\1 instead of", text))
     return _SWITCHES.sub(_as_choice, text).replace(", not ", " instead of ")
 
@@ -125,8 +129,8 @@ def _plain(sentence: str) -> str:
 def _as_choice(switch: re.Match[str]) -> str:
     before = switch.string[: switch.start()].strip()
     verb = "is on" if _FRAME.sub("", before).strip() and not before.endswith(",") else "use"
-    if switch["only"]:
-        return f"{verb} {switch['only']}"
+    if chosen := switch["only"] or switch["again"]:
+        return f"{verb} {chosen}"
     return f"{verb} {switch['new']} instead of {switch['old']} for {switch[1] or ''}"
 
 
@@ -151,6 +155,8 @@ def _in_sentence(sentence: str) -> Iterator[Clause]:
             found.append(clause._replace(phrases=clause.phrases or _scope(found[-1])))
         elif joint == "" and not (clause.verb or clause.is_denied) and parts[2:3] == [":"]:
             conditions += (Phrase("for", clause.object),)  # a label, as in "Backend: use uv"
+        elif found and not clause.object and part.rstrip(" .!").endswith(_PRONOUNS):
+            found.append(clause._replace(object=found[-1].object))
         else:
             found.append(clause)
     if conditions and not found:  # "we are on Node 22"
@@ -176,7 +182,8 @@ def _clause(text: str) -> Clause:
         rejected = _stems(_tokens(cut[0][1])) if cut else ()
         phrases += (_phrase(link, words) for link, words in cut[1:])
     kept = tuple(phrase for phrase in phrases if phrase.stems)
-    if verb == USE and not things and kept and kept[0].link in {"in", "with"}:  # "stick to npm"
+    is_bare = verb == USE and not (things or head.endswith(_PRONOUNS))
+    if is_bare and kept and kept[0].link in {"in", "with"}:  # "stick to npm"
         things, kept = kept[0].stems, kept[1:]
     return Clause(is_denied, subject, verb, things, kept, rejected, bool(_NAMED.search(head)))
 

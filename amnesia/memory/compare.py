@@ -21,8 +21,14 @@ _TIMES = frozenset({"before", "after", "when"})
 _PLACING_VERBS = "put keep store save place deploy publish host"
 _MEASURES = """
     max maximum min minimum limit threshold length size most least above below under keep stay
-    version character char second minute hour day week month kb mb gb
+    version time timeout retry attempt percent ms px
+    character char second minute hour day week month kb mb gb
 """
+_LIGHT = """
+    give start end put set make get go come belong live store format define follow build base
+    everything thing stuff code style statement work call app project should
+"""
+"""Words that two wordings of one rule need not share."""
 _ONE_VALUED = """
     branch version port name url host owner manager region limit database runner prefix domain
     folder directory server cluster bucket channel command framework language editor shell target
@@ -127,7 +133,8 @@ def _readings(text: str) -> tuple[Clause, ...]:
     found = list(clauses(text))
     for clause in clauses(text):
         flipped = clause._replace(is_denied=not clause.is_denied)
-        action = tuple(sorted(clause._replace(phrases=()).stems))
+        others = tuple(phrase for phrase in clause.phrases if phrase.link != WITHOUT)
+        action = tuple(sorted(clause._replace(phrases=others).stems))
         for phrase in clause.phrases:
             if phrase.link == WITHOUT:  # "push without asking" is "never ask before pushing"
                 before = (Phrase("before", action),)
@@ -146,7 +153,7 @@ def _keys(text: str) -> list[set[object]]:
 def _reverses(old: Clause, new: Clause) -> bool:
     if old.is_denied != new.is_denied:
         ban, demand = (old, new) if old.is_denied else (new, old)
-        return _forbids(ban, demand, may_be_wider=ban is new)
+        return _forbids(ban, demand, may_be_wider=ban is new) or _is_denial(ban, demand)
     if old.is_denied:
         return False
     return (
@@ -163,6 +170,8 @@ def _forbids(ban: Clause, demand: Clause, *, may_be_wider: bool) -> bool:
     banned, asked = _terms(ban, implied), _terms(demand, implied)
     if banned == asked:
         return bool(banned)
+    if ban.verb == USE and not ban.object:  # "never include them in a PR" is no ban on PRs
+        return False
     means = {s for phrase in demand.phrases if phrase.link == "with" for s in phrase.stems}
     is_same_act = (ban.subject, ban.verb) == (demand.subject, demand.verb) and (
         set(ban.object) <= set(demand.object)
@@ -170,6 +179,20 @@ def _forbids(ban: Clause, demand: Clause, *, may_be_wider: bool) -> bool:
     if not (is_same_act or (ban.verb == USE and set(ban.object) == means)) or not banned < asked:
         return False
     return may_be_wider or all(link in _TIMES for link, _ in asked - banned)
+
+
+def _is_denial(ban: Clause, demand: Clause) -> bool:
+    """Tell whether a ban is about the very things that a demand is, in whatever order."""
+    ours, theirs = ({t for t in _terms(c) if t[1] not in _light()} for c in (ban, demand))
+    return len(ours) > 1 and ours == theirs and _is_light(ban.verb) and _is_light(demand.verb)
+
+
+def _is_light(verb: str) -> bool:
+    return verb in {USE, BE} or verb in _light()
+
+
+def _light() -> frozenset[str]:
+    return language.stems(_LIGHT)
 
 
 def _terms(clause: Clause, implied: frozenset[str] = frozenset()) -> set[tuple[str, str]]:
@@ -214,25 +237,32 @@ def _is_reordered(old: Clause, new: Clause) -> bool:
 
 def _has_other_value(old: Clause, new: Clause) -> bool:
     """Tell whether two clauses differ only in a value, of which just one can hold."""
-    was, now = old.stems - new.stems, new.stems - old.stems
+    was, now = old.stems - new.stems - _light(), new.stems - old.stems - _light()
     if not (was and now):
         return False
+    is_one_subject = len(old.stems & new.stems - _light()) > 1
     for one, other in product(was - {*old.subject}, now - {*new.subject}):
-        choice = choice_between(one, other)
-        is_picked = _is_chosen(one, old) and _is_chosen(other, new)
-        if (
-            choice
-            and (choice.is_opposite or is_picked)
-            and was | now <= {one, other, *choice.about}
-        ):
-            return True
+        if not (choice := choice_between(one, other)):
+            continue
+        if choice.is_opposite or (_is_chosen(one, old) and _is_chosen(other, new)):
+            spare = {one, other, *choice.about, *_carriers(old, one), *_carriers(new, other)}
+            if now <= spare and len(was - spare) <= is_one_subject:
+                return True
     if numbers := set(filter(_is_number, was | now)):
         is_one_each = len(numbers & was) == len(numbers & now) == 1
         is_a_value = old.stems & new.stems and not (_names(old, numbers) or _names(new, numbers))
-        return bool(is_one_each and is_a_value) and was | now <= numbers | language.stems(_MEASURES)
+        spare = numbers | language.stems(_MEASURES)
+        is_whole = now <= spare and len(was - spare) <= is_one_subject
+        return bool(is_one_each and is_a_value and is_whole)
     if (old.subject, old.verb) != (new.subject, new.verb):
         return False
     return _is_open_value(old, was) and _is_open_value(new, now) and _are_of_a_kind(was, now)
+
+
+def _carriers(clause: Clause, value: str) -> set[str]:
+    """Return the words that merely go with a value: a verb such as "keep", and a count."""
+    is_own_verb = clause.verb != value and clause.verb in language.stems(_PLACING_VERBS)
+    return {*filter(_is_number, clause.stems), *([clause.verb] if is_own_verb else [])}
 
 
 def _names(clause: Clause, numbers: set[str]) -> bool:
@@ -248,7 +278,7 @@ def _names(clause: Clause, numbers: set[str]) -> bool:
 
 def _is_chosen(stem: str, clause: Clause) -> bool:
     """Tell whether a clause picks a thing, and does not merely act on it or hold within it."""
-    if clause.verb in {USE, BE} and stem in clause.object:
+    if _is_light(clause.verb) and stem in clause.object:
         return True
     links = {phrase.link for phrase in clause.phrases if stem in phrase.stems}
     return bool(links & {"with", "from"}) or ("in" in links and not _picks_a_tool(clause))

@@ -45,6 +45,19 @@ The staging host is kestrel | opposed | The staging host is osprey
 Fixtures live in tests/data | opposed | Fixtures live in testdata
 The queue runs on the old server | opposed | The queue no longer runs on the old server
 Use moment for dates | opposed | Use dayjs for dates
+Use tabs over spaces | opposed | Use spaces over tabs
+Avoid docstrings for private methods | opposed | Give each private method a docstring
+Include the ticket number in branch names | opposed | Keep ticket numbers out of branch names
+Always update the lockfile | opposed | Leave the lockfile alone
+Write the scripts in Bash | opposed | Scripts should be in PowerShell
+We use Poetry | opposed | We're back on pip
+Indent YAML with two spaces | opposed | Indent YAML with four spaces
+Merge to develop without asking | apart | Never merge to production without asking
+Before changing module 1, read its notes | apart | Before changing module 2, read its notes
+Write each PR from the template | apart | Keep drafts local, never include them in a PR
+Cache tiles instead of drawing them | apart | Don't cache labels, just draw them
+Set timeouts to 5 seconds | apart | Set upload timeouts to 60 seconds
+Keep classes under 200 lines | apart | Keep files under 500 lines
 以后都要写注释 | opposed | 以后不要写注释
 以后提交信息一律用英文 | opposed | 以后提交信息一律用中文
 今後はコメントを書いてください | opposed | 今後はコメントを書かないでください

@@ -107,11 +107,17 @@ def _in_sentence(said: Utterance, statement: Statement, wording: Wording) -> Ite
 
 
 def _is_plainly_a_rule(text: str) -> bool:
-    """Tell a command from a report, where "always" or "never" is all that marks it."""
+    """Tell a command from a report, a resolution or a line that runs a download."""
+    if markers.RESOLVES.search(text):
+        return False
     text = without_opening(text)
     if opening := markers.ALWAYS.match(text):
         rest = without_opening(text[opening.end() :])
         if not verbs.opens_with_command(rest) or markers.TELLS_OF_THE_PAST.search(rest):
+            return False
+    elif (opening := markers.FROM_NOW_ON.match(text)) and text.isascii():
+        rest = without_opening(text[opening.end() :].lstrip(" ,:"))
+        if markers.NO_COMMAND.match(rest) and not markers.OBLIGES.search(rest):
             return False
     return not markers.RUNS_A_DOWNLOAD.search(text) or not compare.stance(text).wanted
 

@@ -49,7 +49,8 @@ REMEMBER_UNSPACED = _phrases(rf"""
 """)
 
 FROM_NOW_ON = _phrases(r"""
-    \b(?:f[ro]{1,2}[mn] (?:now|here|this point) ?on(?:wards?)?|(?:going|moving) forwards?|henceforth
+    \b(?:f[ro]{1,2}[mn] (?:now|here|this point) ?on(?:wards?)?|henceforth
+    |(?:going|moving) forwards?(?! (?:in|to|on|with|from|and|or|is|does)\b(?! (?:this|our) ))
     |ever again|in (?:all |any )?future (?:sessions|chats|prs|commits)|nunca mais|nunca más
     |a partir de (?:agora|ahora|hoje)|de agora em diante|daqui (?:pra|para|em) (?:frente|diante)
     |de ahora en adelante|ab jetzt|ab sofort|von nun an|désormais|dorénavant|à partir de maintenant
@@ -66,6 +67,17 @@ ALWAYS = _phrases(r"""
     |the|an?|in|on|at|got|had|been|seen|saw|did)\b)(?=[\w`])
 """)
 """May open a command. An inflected verb reports: "always crashes on startup"."""
+
+ABOUT_THE_WORK = _phrases(r"""
+    ^(?:always|never) (?:commit|amend|rebase|squash|cherry-pick|stash|force.push|push|branch|bump
+    |deploy|release|publish|test|lint|typecheck|refactor|mock|hard-?code|pin|open a (?:pr|pull))\b
+""")
+"""Has a developer's verb, so it is no wish for a feature, as "always show the total" is."""
+
+RESOLVES = _phrases(
+    r"\bi(?:['’]m| am) (?:going to|gonna|never|not)\b|\bi(?:['’]ll| will)\b|\blol\b"
+)
+"""Says what the person will do, and not the agent."""
 
 TELLS_OF_THE_PAST = _phrases(r"\b(?:before|until now|so far|in my life|myself|either|lol|tbh)\W*$")
 """Ends a report that opens as a rule does: "never hit that bug before"."""

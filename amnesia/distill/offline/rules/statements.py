@@ -91,6 +91,8 @@ def _lasting(sentence: str) -> Marked | None:
                 # "If the cache is cold, always…" is how a feature is specified, too.
                 is_hedged = marker is markers.ALWAYS and markers.CONDITION.search(opening)
                 rule = markers.NEXT_REQUEST.split(sentence[start:])[0]
+                if not opening and markers.ABOUT_THE_WORK.match(without_opening(rule)):
+                    return Marked(opening, rule, SURE)
                 return Marked(opening, rule, _HEDGED if is_hedged else least)
     return None
 
