@@ -1,20 +1,22 @@
 """The `amnesia` command."""
 
 import gc
+import os
 import sys
 
 
 def main() -> None:
     # Neither a hook nor an ingest's worker can afford to import the command line.
     if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & {*sys.argv}:
-        from amnesia.serving import hook_input, tool_filter
-
-        hook_input.take_home(sys.argv[2:])
+        if "--home" in sys.argv[:-1]:
+            os.environ["AMNESIA_HOME"] = sys.argv[sys.argv.index("--home") + 1]
         if sys.argv[3:4] == ["tool"]:
-            tool_filter.end_unless_watched()
-        from amnesia.serving import hook
+            from amnesia.serving.hooks import stdin
 
-        hook.main(sys.argv[2:])
+            stdin.end_unless_watched()
+        from amnesia.serving.hooks.main import main as hook
+
+        hook(sys.argv[2:])
     gc.set_threshold(200_000)  # importing and parsing make many objects, and hardly a cycle
     try:
         from amnesia.cli import run

@@ -31,7 +31,7 @@ def replay(store: Store, session: Session) -> Iterator[dict[str, object]]:
     stored = history.session(store, session.id)
     if stored is None:
         return
-    here = ProjectContext(store, session.folder, ask_git=False)
+    here = ProjectContext(store, session.folder)
     here.project = stored.project_key
     events = sorted((e for e in session.events.values() if e.kind != Kind.USAGE), key=_time)
     own = {event.key for event in history.events(store, stored)}

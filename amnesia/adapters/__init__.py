@@ -1,52 +1,74 @@
 """The one description of each client. A new client is a module with a `CLIENT`, and a row here."""
 
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from importlib import import_module
 
-from amnesia.adapters import exports
 from amnesia.adapters.contract import Client
 from amnesia.core.errors import UsageError
 
 _WITH_HISTORY = (
-    "claude_code",
+    "claude-code",
     "codex",
     "jcode",
-    "gemini_cli",
-    "antigravity_cli",
+    "gemini-cli",
+    "antigravity-cli",
     "opencode",
-    "copilot_cli",
+    "copilot-cli",
     "pi",
     "cursor",
     "hermes",
 )
 _READ_ONLY = ("antigravity-cli",)
 _WIRED_ONLY = ("windsurf", "vscode")
+_ARCHIVES = ("chatgpt", "claude-ai")
 
 
-def _load(modules: tuple[str, ...]) -> list[Client]:
-    return [import_module(f"{__name__}.{module}").CLIENT for module in modules]
+@cache
+def client_named(name: str) -> Client | None:
+    if name in _ARCHIVES:
+        from amnesia.adapters import exports
+
+        return exports.CHATGPT if name == exports.CHATGPT.name else exports.CLAUDE_AI
+    is_known = name in {*_WITH_HISTORY, *_WIRED_ONLY}
+    return import_module(f"{__name__}.{name.replace('-', '_')}").CLIENT if is_known else None
 
 
-LOCAL_CLIENTS = _load(_WITH_HISTORY)
-CLIENTS = {client.name: client for client in (*LOCAL_CLIENTS, exports.CHATGPT, exports.CLAUDE_AI)}
+class _Clients(Mapping[str, Client]):
+    """Clients by name. Each is imported once it is asked for, since a hook needs only its own."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
+
+    def __getitem__(self, name: str) -> Client:
+        if client := client_named(name) if name in self._names else None:
+            return client
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+
+CLIENTS = _Clients((*_WITH_HISTORY, *_ARCHIVES))
 """The clients that a session can come from, by name."""
+LOCAL_CLIENTS = _Clients(_WITH_HISTORY).values()
+_SERVED = _Clients([name for name in (*_WITH_HISTORY, *_WIRED_ONLY) if name not in _READ_ONLY])
 
 
 def served_clients() -> list[Client]:
     """List the clients that can be wired, including those whose history is not read."""
-    return [*(c for c in LOCAL_CLIENTS if c.name not in _READ_ONLY), *_load(_WIRED_ONLY)]
+    return list(_SERVED.values())
 
 
 def label_of(name: str) -> str:
     return CLIENTS[name].label if name in CLIENTS else name
 
 
-def client_named(name: str) -> Client | None:
-    return CLIENTS.get(name) or next((c for c in served_clients() if c.name == name), None)
-
-
 def served_client(name: str) -> Client:
     """Return the client that the person named, or refuse the name."""
-    known = {client.name: client for client in served_clients()}
-    if name not in known:
-        raise UsageError(f"{name} is not a known client. Use one of: {', '.join(known)}.")
-    return known[name]
+    if name not in _SERVED:
+        raise UsageError(f"{name} is not a known client. Use one of: {', '.join(_SERVED)}.")
+    return _SERVED[name]

@@ -3,7 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from amnesia.core.hook_events import PROMPT, RESULT, START, STOP, SUBAGENT, TOOL
+# Amnesia's names for the moments at which a client calls a hook.
+START, SUBAGENT, PROMPT, STOP = ("session-start", "subagent-start", "prompt", "stop")
+TOOL, RESULT = "tool", "tool-result"
+EVENTS = (START, SUBAGENT, PROMPT, TOOL, RESULT, STOP)
 
 NO_KNOWN_LIMIT = 100_000
 
@@ -55,6 +58,13 @@ class Dialect(NamedTuple):
     shell: ShellResults = ShellResults()
     also_run_by: Mapping[str, str] = {}
     """Other clients that run this one's hooks, each with an input key that only it sends."""
+    shows_notices: bool = False
+    """Whether a reply's `systemMessage` is shown to the person."""
+
+    @property
+    def reminds_late(self) -> bool:
+        """Whether a reminder comes with a call's result, since no text is taken before a call."""
+        return TOOL in self.events and TOOL not in self.replies
 
 
 def nested_reply(event: str, text: str) -> object:
@@ -82,13 +92,17 @@ CLAUDE_DIALECT = Dialect(
     replies=dict.fromkeys((START, SUBAGENT, PROMPT, TOOL, RESULT), nested_reply),
     refusal=_denial,
     restarts=True,
-    tools={TOOL: ("Bash", "Edit", "MultiEdit", "Write", "NotebookEdit"), RESULT: ("Bash",)},
+    tools={
+        TOOL: ("Bash", "PowerShell", "Monitor", "Edit", "MultiEdit", "Write", "NotebookEdit"),
+        RESULT: ("Bash", "PowerShell", "Monitor"),
+    },
+    shows_notices=True,
     shell=ShellResults(failure_mark=r"\AExit code \d"),
     also_run_by={"cursor": "cursor_version"},
 )
 CODEX_DIALECT = CLAUDE_DIALECT._replace(
     events={**CLAUDE_DIALECT.events, RESULT: "PostToolUse"},
-    tools={**CLAUDE_DIALECT.tools, TOOL: ("Bash", "apply_patch")},
+    tools={TOOL: ("Bash", "apply_patch"), RESULT: ("Bash",)},
     shell=ShellResults(success_mark=r'"exit_code": ?0\b'),
     also_run_by={},
 )

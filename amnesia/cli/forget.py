@@ -11,7 +11,7 @@ from amnesia.core.errors import AmnesiaError
 from amnesia.history.session_ids import short_session_id
 from amnesia.memory import forget as forgetting
 from amnesia.memory.scope import current_author
-from amnesia.serving import spool
+from amnesia.serving import notes
 from amnesia.store import Store
 from amnesia.store.backup.backup_policy import damaged_files
 
@@ -50,7 +50,7 @@ def forget(
 def _ask(store: Store, what: str, *, yes: bool) -> None:
     store.require_writable()
     read_new_lines(store)
-    spool.take_in(store)  # this time it must be, however long it takes
+    notes.take_in(store)  # this time it must be, however long it takes
     output.warn(_preview(forgetting.plan(store, what)))
     for file in damaged_files(store.home):
         output.warn(f"It also deletes {file}, the damaged file that a restore kept.")

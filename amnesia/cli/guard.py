@@ -14,7 +14,8 @@ from amnesia.core.belief import Belief
 from amnesia.core.errors import UsageError
 from amnesia.memory import guards, views
 from amnesia.memory.scope import current_author
-from amnesia.serving import effect, guard_trial
+from amnesia.serving import effect
+from amnesia.serving.guards import trial
 from amnesia.serving.wiring.checks import NONE_GUARDING, guarding_clients
 from amnesia.store import Store, beliefs
 
@@ -71,7 +72,7 @@ def guard(
 
 def _preview(store: Store, belief: Belief, wanted: list[str]) -> str:
     output.warn(f"{belief.short_id}  {belief.text}\nTrying it on your transcripts...")
-    tried = guard_trial.preview(store, belief, wanted, chosen_zone(None))
+    tried = trial.preview(store, belief, wanted, chosen_zone(None))
     calls = (f"  {times:>5,}  {call}" for call, times in tried.commonest)
     return "\n".join(filter(None, (tried.summary, *calls, tried.caveat)))
 

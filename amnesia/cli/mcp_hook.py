@@ -17,7 +17,7 @@ def hook(
     CLIENT is a name such as claude-code or codex. EVENT is session-start, subagent-start, prompt,
     tool, tool-result or stop.
     """
-    from amnesia.serving.hook import main
+    from amnesia.serving.hooks.main import main
 
     main([client, event])
 

@@ -235,6 +235,8 @@ class Belief:
     """Why it was superseded or, if it is active, why a model would retire it."""
     guards: tuple[str, ...] = ()
     """The tool calls that it refuses, as in `command:npm install` or `path:.env*`."""
+    sessions: int = 0
+    """How many sessions it quotes."""
     is_account: bool = False
     """Whether it rests on an agent's words alone, and so is served only as that agent's account."""
 

@@ -27,7 +27,7 @@ from amnesia.distill import support
 from amnesia.memory import authorship, changes_of_mind, compare, state
 from amnesia.memory.undoing import in_its_place
 from amnesia.memory.verify_quotes import was_withdrawn
-from amnesia.memory.write_log import Act
+from amnesia.memory.write_log import Act, refresh
 from amnesia.store import Store, beliefs, log, utterances
 
 _UNCHECKED = "beliefs unchecked until"
@@ -52,6 +52,9 @@ def mend_beliefs(store: Store) -> None:
         for belief in beliefs.with_status(store, [Status.ACTIVE], Origin.INFERRED):
             if belief.author.startswith((MODEL, CONSOLIDATION)) and _is_foreign(store, belief):
                 Act(store, MENDING).hold(belief, None)
+        for belief in beliefs.with_status(store, CURRENT):
+            if not belief.triggers:  # format 11 kept none
+                refresh(store, belief.key)
         changes_of_mind.settle_these(store, beliefs.with_status(store, CURRENT))
         store.record(_UNCHECKED, "")
 

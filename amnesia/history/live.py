@@ -7,6 +7,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -19,8 +20,9 @@ from amnesia.core.strip import Stripper
 from amnesia.core.timeline import DAY, SECOND, Bookmark, Event, Kind, Session, StrippedEvent
 from amnesia.history.ingest.discovery import Found, roots, stat
 from amnesia.history.ingest.mending import mended
-from amnesia.history.ingest.places import Place, Places
-from amnesia.history.ingest.worker import is_excluded, parser_version, strip_session, stripper_for
+from amnesia.history.ingest.places import Place, Places, is_excluded
+from amnesia.history.ingest.worker import parser_version, strip_session, stripper_for
+from amnesia.history.repository import GIT_SECONDS, locate
 from amnesia.store import Store, folders, history, prompts, sources, tombstones
 from amnesia.store.history import StoredSession
 from amnesia.store.sources import Stamp
@@ -45,6 +47,8 @@ class LiveSession(NamedTuple):
     stored: StoredSession | None
     newer: list[StrippedEvent]
     """The events that are not stored yet, or have changed since."""
+    folder: str = ""
+    """Where it ran, if its transcript was read."""
 
     @property
     def ended_at(self) -> int:
@@ -67,11 +71,27 @@ NO_TRANSCRIPT = TranscriptEnd({}, Stripper())
 class ProjectContext:
     """A folder's project, whether or not the store has heard of it."""
 
-    def __init__(self, store: Store, folder: str, *, ask_git: bool = True) -> None:
-        self.store, self.place = store, Place.at(folder)
-        self._places = Places(store, ask_git=ask_git)
-        self.project = self._places.project(self.place)
+    def __init__(
+        self, store: Store, folder: str, git_seconds: float = GIT_SECONDS, *, may_read: bool = True
+    ) -> None:
+        self.store, self.place, self.places = store, Place.at(folder), Places(store, git_seconds)
+        self.may_read = may_read
+        """Whether transcripts may be read, or only what is stored."""
         self._listed: dict[tuple[str, frozenset[str]], list[Source]] = {}
+
+    @cached_property
+    def projects(self) -> list[int]:
+        """The projects whose beliefs hold here, innermost first."""
+        return [project for project, _ in self.places.around(self.place)]
+
+    @property
+    def project(self) -> int | None:
+        return next(iter(self.projects), None)
+
+    @project.setter
+    def project(self, project: int | None) -> None:
+        if project != self.project:
+            self.projects = [project] if project else []
 
     @classmethod
     def of_project(cls, store: Store, project: int | None) -> "ProjectContext":
@@ -92,7 +112,12 @@ class ProjectContext:
             return True
         if place.folder == self.place.folder:
             return bool(place.folder)
-        return self.project is not None and self._places.project(place) == self.project
+        return self.project is not None and self.places.project(place) == self.project
+
+    def shares_worktree(self, session: LiveSession) -> bool:
+        folder = session.folder or self.places.path_of(session.stored and session.stored.folder)
+        ours, theirs = self.place.repository, locate(folder)
+        return ours.top == theirs.top if ours and theirs else folder == self.place.folder
 
     def events(self, session: LiveSession) -> list[StrippedEvent]:
         """Return all that the person typed, and the latest of the rest, in order."""
@@ -147,8 +172,8 @@ class ProjectContext:
     def transcript_end(self, session: LiveSession) -> TranscriptEnd:
         """Read a session's latest tool calls again, for what the store does not keep of them."""
         native_id = session.id.partition(":")[2]
-        known = session.stored and folders.load(self.store.home).get(session.stored.folder or 0)
-        recent = self._recent(CLIENTS[session.client], *([known.path] if known else []))
+        folder = session.folder or self.places.path_of(session.stored and session.stored.folder)
+        recent = self._recent(CLIENTS[session.client], *filter(None, [folder]))
         named = [s for s in recent if s.in_place or native_id[:_ID_CHARS_IN_A_NAME] in s.name]
         named.sort(key=lambda source: (native_id not in source.name, len(source.name)))
         for found in filter(None, (stat(source, ignore) for source in named[:_MAX_NAMESAKES])):
@@ -202,7 +227,7 @@ class ProjectContext:
         return not folder or self.holds(Place.at(folder))
 
     def _read(self, found: Found, *, only_here: bool) -> Iterator[LiveSession]:
-        for session in self._unread(found):
+        for session in self._unread(found) if self.may_read else ():
             place = Place.of(session)
             if session.secondhand or is_excluded(place, self.store.settings):
                 continue
@@ -216,13 +241,13 @@ class ProjectContext:
             return []
         bookmark: Bookmark | None = None
         if stamp.parser_version == parser_version(client, self.store.settings):
-            bookmark = self._places.bookmark(found.key)
+            bookmark = self.places.bookmark(found.key)
         return _read_end(found, bookmark, _MAX_UNREAD_BYTES).sessions
 
     def _stripped(self, session: Session, place: Place) -> Iterator[LiveSession]:
         session.keep_latest(_MAX_NEW_WORK)
         stripped = strip_session(session, place, self.store.settings)
-        if tombstones.forgotten_at(self.store, stripped, self._places.alias_keys(place)):
+        if tombstones.forgotten_at(self.store, stripped, self.places.alias_keys(place)):
             return
         stripped = mended(stripped, prompts.templates(self.store))
         stored = history.session(self.store, stripped.id)
@@ -235,6 +260,7 @@ class ProjectContext:
             history.is_automated(stripped.launcher, stripped.id, claims),
             stored,
             [StrippedEvent._make(e) for e in tombstones.survivors(self.store, stripped.events)],
+            place.folder,
         )
 
 

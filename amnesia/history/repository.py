@@ -10,7 +10,7 @@ from amnesia.core.lazy import pattern
 from amnesia.core.timeline import Alias, digest
 
 _REMOTE, _FIRST_COMMIT, _CHECKOUT, _GIT_DIRECTORY, _FOLDER = range(5)
-_GIT_SECONDS = 10
+GIT_SECONDS = 10
 _REDIRECTS = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}
 
 _HOME_LIKE = pattern(
@@ -98,14 +98,14 @@ def normal_remote(url: str) -> str:
     return f"{address['host']}/{path}".lower() if address and path else ""
 
 
-def first_commit(repository: Repository) -> str:
+def first_commit(repository: Repository, seconds: float = GIT_SECONDS) -> str:
     """Return the root commit. Empty if there is none, the clone is shallow, or git is too slow."""
     if Path(repository.git_directory, "shallow").exists():
         return ""
     roots = git(
         repository.top,
         ["rev-list", "--max-parents=0", "--first-parent", "--branches"],
-        _GIT_SECONDS,
+        seconds,
     )
     return (roots or "").strip().rpartition("\n")[2]
 

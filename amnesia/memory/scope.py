@@ -11,7 +11,7 @@ from amnesia.store import Store
 
 def project_at(store: Store, folder: str) -> int | None:
     """Look up a folder's project, without creating one."""
-    return Places(store).project(Place.at(folder))
+    return next((project for project, _ in Places(store).around(Place.at(folder))), None)
 
 
 def project_for(store: Store, folder: str) -> int | None:

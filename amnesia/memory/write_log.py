@@ -127,6 +127,7 @@ def refresh(store: Store, key: int) -> Belief | None:
             belief,
             stale=code_links.why_stale(store, belief),
             triggers=about,
+            sessions=len({item.session for item in evidence if item.event}),
             is_account=_is_account(store, belief, evidence),
         )
         # A correction answers the questions that the belief it overruled would have answered.

@@ -8,7 +8,7 @@ from amnesia.core.files import put_in_place
 from amnesia.core.period import Zone
 from amnesia.core.settings import Settings
 from amnesia.memory.write_log import refresh
-from amnesia.serving.ready import upkeep
+from amnesia.serving.guards.matching import narrow_prefilter
 from amnesia.store import erasure, folders, health, open_store, recovery
 from amnesia.store.backup import copies, user_edits
 from amnesia.store.backup.backup_policy import note_restore
@@ -46,7 +46,7 @@ def restore(home: Path, settings: Settings, zone: Zone) -> Restored:
         put_in_place(draft / FILE_NAME, home / FILE_NAME)
     with open_store(home, settings) as store:
         erasure.finish(store)
-        upkeep.catch_up(store)
+        narrow_prefilter(store)
     done.restored, done.backup_at = True, zone.iso(backup.at) if backup else None
     return done
 

@@ -8,17 +8,19 @@ from amnesia.adapters.dialects import Dialect
 from amnesia.core import phrases
 from amnesia.core.belief import PERSON, Belief
 from amnesia.core.period import now
-from amnesia.core.timeline import DAY, hexadecimal
+from amnesia.core.timeline import DAY
 from amnesia.history.live import LiveSession, ProjectContext
 from amnesia.memory.instruction_files import already_read
-from amnesia.serving import handoff, layout, spool, usefulness
+from amnesia.serving import layout, notes, usefulness
 from amnesia.serving.frame import ServedText
-from amnesia.serving.invitation import invitation
+from amnesia.serving.layout import Entry
 from amnesia.serving.pending_rules import note_rules, noted_beliefs, outdated
-from amnesia.serving.ready import Ready, Scope
-from amnesia.store import Store, beliefs, checkpoints, folders
+from amnesia.store import Store, beliefs, checkpoints, distilled, folders
 
 _NOTE_KEEPS_FOR = 30 * DAY
+_MAX_RANKED = 300
+_INVITATION = "history to learn from"
+_MIN_SESSIONS_TO_INVITE = 10
 
 
 class Carried(NamedTuple):
@@ -29,29 +31,51 @@ class Carried(NamedTuple):
     """The names of the parts that only one session is told."""
 
 
-def brief(
-    here: ProjectContext,
-    client: str = "",
-    *,
-    carried: Carried | None = None,
-    shown: Collection[int] = (),
-    about_files: Sequence[Belief] = (),
-) -> ServedText:
-    """Compose the brief within its size limit.
+class Draft(NamedTuple):
+    """All that a brief is composed of. Composing it needs no store."""
 
-    Beliefs fill what `carried` leaves: `about_files`, then the most useful.
-    """
-    text, once = carried or Carried()
-    known, unlisted = _candidates(here, client)
-    entries = {e.key: e for e in (*known, *usefulness.about_files(about_files))}
-    unshown = (entry for key, entry in entries.items() if key not in shown)
-    return layout.compose(unshown, _max_bytes(here, client), text, unlisted)._replace(once=once)
+    entries: list[Entry]
+    unlisted: int
+    """How many further, less useful beliefs there are."""
+    max_bytes: int
+    carried: Carried = Carried()
+
+    @classmethod
+    def of(cls, here: ProjectContext, client: str = "") -> "Draft":
+        store, unlisted = here.store, 0
+        found: dict[int, Belief] = {}
+        for project in (here.project, *here.projects[1:]):
+            best, total = beliefs.likeliest_served(store, project, _MAX_RANKED)
+            found |= {belief.key: belief for belief in best}
+            unlisted += total - len(best)
+        stored, noted = usefulness.ranked(store, list(found.values())), noted_beliefs(here)
+        lost = outdated(store, noted, stored)
+        fresh = usefulness.ranked(store, noted, [belief.key for belief in noted])
+        entries = [entry for entry in (*fresh, *stored) if entry.key not in lost]
+        said = already_read.already_said(client, here.place) if entries else ""
+        unsaid = [entry for entry in entries if not already_read.says(said, entry.text)]
+        dialect = known.dialect if (known := client_named(client)) else Dialect(events={})
+        return cls(unsaid, unlisted, min(store.settings.brief_bytes, dialect.max_bytes))
+
+    def compose(
+        self, shown: Collection[int] = (), about_files: Sequence[Belief] = ()
+    ) -> ServedText:
+        """Fill the room that is not carried over with `about_files`, then the most useful."""
+        entries = {e.key: e for e in (*self.entries, *usefulness.about_files(about_files))}
+        unshown = (entry for key, entry in entries.items() if key not in shown)
+        served = layout.compose(unshown, self.max_bytes, self.carried.text, self.unlisted)
+        return served._replace(once=self.carried.once)
+
+
+def brief(here: ProjectContext, client: str = "") -> ServedText:
+    """Compose the brief, without a handoff or note."""
+    return Draft.of(here, client).compose()
 
 
 def for_subagent(here: ProjectContext, client: str) -> ServedText:
     """Compose the rules alone. A subagent has its own task, and no use for a handoff."""
-    known, unlisted = _candidates(here, client)
-    return layout.compose(layout.without_counts(known), _max_bytes(here, client), "", unlisted)
+    draft = Draft.of(here, client)
+    return draft._replace(entries=layout.without_counts(draft.entries)).compose()
 
 
 def preview(
@@ -72,12 +96,12 @@ def preview(
     scan.keep_current(here.store, here.place.folder)
     if files:
         found, about_others = scan.about(here.store, here.place.folder, files)
-        return brief(here, client, shown=about_others, about_files=found)
+        return Draft.of(here, client).compose(about_others, found)
     recent = here.latest(besides=besides)
     note_rules(here, recent)
-    served = brief(here, client, carried=carried_over(here, recent))
+    served = Draft.of(here, client)._replace(carried=carried_over(here, recent)).compose()
     if deliver:
-        spool.note_told(here.store.home, served.once)
+        notes.note_told(here.store.home, served.once)
     return served
 
 
@@ -96,46 +120,32 @@ def carried_over(
     here: ProjectContext, recent: list[LiveSession], git_seconds: float = 10
 ) -> Carried:
     """Word any waiting note, and a handoff if one is due. Nothing is used up by this."""
-    once = invitation(here)
+    from amnesia.serving import handoff
+
+    once = _invitation(here)
     for note in checkpoints.of_project(here.store, here.project):
         name, age = f"note {note.key}", now() - note.at
-        if not (note.label or age > _NOTE_KEEPS_FOR or spool.was_told(here.store, name)):
+        if not (note.label or age > _NOTE_KEEPS_FOR or notes.was_told(here.store, name)):
             writer = "the person" if note.author == PERSON else "an agent"
             once[name] = (
                 f"Note for this session, left by {writer} {phrases.age(age)} ago: {note.text}"
             )
     parts = list(once.values())
-    found = handoff.latest(here, recent)
-    if found and found.is_due:
+    if found := handoff.due(here, recent):
         tree = handoff.look_at_worktree(here, found.events[0].at, git_seconds)
         parts += handoff.describe(found, tree), "Go on with that work only if the person asks."
     return Carried("\n".join(parts), tuple(once))
 
 
-def _max_bytes(here: ProjectContext, client: str) -> int:
-    known = client_named(client)
-    dialect = known.dialect if known else Dialect(events={})
-    return min(here.store.settings.brief_bytes, dialect.max_bytes)
-
-
-def _candidates(here: ProjectContext, client: str) -> Scope:
-    stored, unlisted = _stored(here)
-    noted = noted_beliefs(here)
-    lost = outdated(here.store, noted, stored)
-    fresh = usefulness.ranked(here.store, noted, [belief.key for belief in noted])
-    known = [entry for entry in (*fresh, *stored) if entry.key not in lost]
-    said = already_read.already_said(client, here.place) if known else ""
-    return Scope([entry for entry in known if not already_read.says(said, entry.text)], unlisted)
-
-
-def _stored(here: ProjectContext) -> Scope:
-    """Rank a project's beliefs, unless that is done already."""
-    store, ready = here.store, Ready(str(here.store.home))
-    scope, is_sure = ready.scope_at(here.place.folder)
-    is_current = ready.index.beliefs == beliefs.fingerprint(store)
-    is_ours = is_sure and scope == hexadecimal(here.project or 0)
-    if is_current and is_ours and (found := ready.served_in(scope)):
-        return found
-    served = beliefs.served_in(store, here.project)
-    own, shared = [b for b in served if b.project], [b for b in served if not b.project]
-    return Scope([*usefulness.ranked(store, own), *usefulness.ranked(store, shared)])
+def _invitation(here: ProjectContext) -> dict[str, str]:
+    """Return, under its name, the line that says that there is history to learn from, if due."""
+    store = here.store
+    if here.project is None or notes.was_told(store, _INVITATION) or distilled.is_set_up(store):
+        return {}
+    if (sessions := distilled.sessions_in(store, here.project)) < _MIN_SESSIONS_TO_INVITE:
+        return {}
+    line = (
+        f"No model has read this project's {sessions:,} past sessions for rules. Mention once that "
+        'they can say "learn from my history", or run `amnesia distill`.'
+    )
+    return {_INVITATION: line}

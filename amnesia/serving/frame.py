@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from amnesia.core.injected import INJECTED_TAG
@@ -24,12 +25,23 @@ class ServedText(NamedTuple):
     once: tuple[str, ...] = ()
     """The names of what it holds that only one session is told, such as a note."""
 
+    def then(self, more: "ServedText") -> "ServedText":
+        text = "\n".join(filter(None, (self.text, more.text)))
+        return ServedText(text, [*self.beliefs, *more.beliefs], (*self.once, *more.once))
+
+
+NOTHING = ServedText("", [])
+
 
 def framed(body: str, preface: str = _PREFACE) -> str:
     """Wrap text in the tag that marks it for the model, and that the stripper later drops."""
     if "<" in body or "&" in body:
         body = re.sub(_FRAME_TAG, "(", body)
     return f"<{INJECTED_TAG}>\n{preface}\n{body}\n</{INJECTED_TAG}>" if body else ""
+
+
+def lines_for(beliefs: Sequence["Belief"]) -> ServedText:
+    return ServedText("\n".join(map(line, beliefs)), [belief.key for belief in beliefs])
 
 
 def line(belief: "Belief") -> str:

@@ -27,7 +27,7 @@ from amnesia.memory.code_links.checkout import Checkout
 from amnesia.memory.recall import recall as recall_beliefs
 from amnesia.memory.verify_quotes import proof_of_correction
 from amnesia.memory.views import BeliefView
-from amnesia.serving import remarks, spool
+from amnesia.serving import notes, remarks
 from amnesia.serving.brief import preview
 from amnesia.serving.handoff import commands as handoffs
 from amnesia.serving.handoff.commands import HandoffReply
@@ -97,7 +97,7 @@ def recall(query: str, ctx: Context, limit: Limit = 8, folder: Folder = "") -> R
     with opened(folder) as here:
         scan.keep_current(here.store, here.place.folder)
         found = recall_beliefs(here.store, query, here.project, _bounded(limit))
-        spool.note_served(here.store.home, _session(ctx), [belief.key for belief in found])
+        notes.note_served(here.store.home, _session(ctx), [belief.key for belief in found])
         hints = "" if found else _TRY_SEARCH, _where_unknown(here)
         return Recalled(_shown(here, found), " ".join(filter(None, hints)))
 
@@ -198,7 +198,7 @@ def context(ctx: Context, files: Files = (), folder: Folder = "") -> Brief:
         served = preview(
             here, calling_client(ctx), besides=_session(ctx), deliver=True, files=files
         )
-        spool.note_served(here.store.home, _session(ctx), served.beliefs)
+        notes.note_served(here.store.home, _session(ctx), served.beliefs)
         return Brief("\n".join(filter(None, (served.text, _where_unknown(here)))))
 
 

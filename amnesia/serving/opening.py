@@ -9,8 +9,8 @@ from amnesia.core.errors import CannotWriteError
 from amnesia.core.settings import Settings, amnesia_home, load_settings
 from amnesia.memory import changes_of_mind
 from amnesia.model.providers import check_settings
-from amnesia.serving import spool
-from amnesia.serving.ready import upkeep
+from amnesia.serving import notes
+from amnesia.serving.guards.matching import narrow_prefilter, widen_prefilter
 from amnesia.store import Store, open_store
 
 
@@ -23,10 +23,15 @@ def load_home() -> tuple[Path, Settings]:
 
 @contextmanager
 def open_user_store() -> Iterator[Store]:
-    """Open the store, take in what hooks have noted, and keep ready what they will need."""
+    """Open the store, take in what hooks have noted, and keep their filter current."""
     with open_store(*load_home()) as store:
-        store.before_commit.extend((changes_of_mind.settle, upkeep.follow_beliefs))
+        store.before_commit.extend((changes_of_mind.settle, widen_prefilter))
         with suppress(CannotWriteError), store.no_wait():
-            spool.take_in(store)
+            notes.take_in(store)
         yield store
-        upkeep.catch_up(store)
+        narrow_prefilter(store)
+
+
+if __name__ == "__main__":  # as a hook starts it, to have an older store upgraded
+    with open_user_store():
+        pass

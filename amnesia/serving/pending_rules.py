@@ -8,12 +8,13 @@ from amnesia.core.timeline import Kind, digest
 from amnesia.history.ingest.places import Place
 from amnesia.history.live import LiveSession, ProjectContext
 from amnesia.history.repository import folder_alias, is_home_like
-from amnesia.serving import spool
+from amnesia.serving import notes
 from amnesia.serving.layout import Entry
 from amnesia.store import Store, beliefs
 
 
-def note_rules(here: ProjectContext, sessions: Iterable[LiveSession]) -> None:
+def note_rules(here: ProjectContext, sessions: Iterable[LiveSession]) -> bool:
+    """Note the rules said outright in turns that are not stored yet. Tell whether any was new."""
     project = here.project or folder_alias(here.place.folder).key
     said = [
         Utterance(session.id, session.client, project, event.key, event.at, event.text)
@@ -23,29 +24,31 @@ def note_rules(here: ProjectContext, sessions: Iterable[LiveSession]) -> None:
         if event.kind in {Kind.PROMPT, Kind.FEEDBACK}
     ]
     if not said:
-        return
+        return False
     from amnesia.distill.offline.rules.statements import statements
 
     if not any(statement.marked for turn in said for statement in statements(turn.text)):
-        return
+        return False
     from amnesia.distill.offline.guesses import unforgotten
     from amnesia.distill.offline.rules.claims import said_outright
     from amnesia.memory.compare import at_odds
     from amnesia.memory.intake import Intake
 
-    intake = Intake(here.store)
+    intake, is_any = Intake(here.store), False
     for claim in unforgotten(here.store, said_outright(said), said):
-        noted, key = spool.rules(here.store.home), intake.free_key(claim)
+        noted, key = notes.rules(here.store.home), intake.free_key(claim)
         while key in noted and at_odds(noted[key][0].text, claim.text):
             key = intake.free_key(claim, digest(key))
         is_local = claim.project is None or not is_home_like(here.place.folder)
         if is_local and (key not in noted or noted[key][0].evidence[-1].at < claim.evidence[-1].at):
-            spool.note_rule(here.store.home, key, claim, here.place.folder)
+            notes.note_rule(here.store.home, key, claim, here.place.folder)
+            is_any = True
+    return is_any
 
 
 def noted_beliefs(here: ProjectContext) -> list[Belief]:
     """Return the spooled rules as the beliefs that they will be once taken in."""
-    noted = spool.rules(here.store.home)
+    noted = notes.rules(here.store.home)
     if not noted:
         return []
     from amnesia.memory.intake import Intake

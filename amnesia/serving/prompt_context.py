@@ -9,7 +9,8 @@ from amnesia.core.timeline import Kind, StrippedEvent
 from amnesia.history.live import LiveSession, ProjectContext
 from amnesia.memory import recall
 from amnesia.memory.instruction_files import already_read
-from amnesia.serving import spool
+from amnesia.serving import notes
+from amnesia.serving.frame import NOTHING, ServedText
 
 _MAX_BELIEFS = 3
 _MAX_CONSIDERED = 20
@@ -36,7 +37,7 @@ def relevant(
     return [belief for belief in found if not already_read.says(said, belief.text)][:_MAX_BELIEFS]
 
 
-def stuck_warning(here: ProjectContext, session: LiveSession, prompt: str) -> str:
+def stuck_warning(here: ProjectContext, session: LiveSession, prompt: str) -> ServedText:
     """Word a warning if the session looks stuck, once for each episode."""
     events = here.events(session)
     if not events or (events[-1].kind, events[-1].text) != (Kind.PROMPT, prompt):
@@ -44,15 +45,16 @@ def stuck_warning(here: ProjectContext, session: LiveSession, prompt: str) -> st
             StrippedEvent(0, Kind.PROMPT, now(), prompt, 0, "", "", "", 0, "", "", "", 0, 0, 0, 0)
         )
     if session.automated or sum(event.kind == Kind.PROMPT for event in events) < _MIN_ASKS:
-        return ""
+        return NOTHING
     from amnesia.measure.stuck import judge
 
     struggle = judge(events, session.id, idle_limit=here.store.settings.idle_limit)
-    if struggle is None or not spool.tell_once(here.store, f"hook {struggle.id}"):
-        return ""
+    if struggle is None or notes.was_told(here.store, name := f"hook {struggle.id}"):
+        return NOTHING
     tried = "".join(f"\n- Already tried: {attempt}" for attempt in struggle.tried[-_MAX_TRIED:])
-    return (
+    warning = (
         f"This session looks stuck: {struggle.asks} asks in {struggle.minutes} minutes, "
         f"{struggle.reason}. Tell the person so. Before another fix, question the diagnosis and "
         f"get evidence of the cause.{tried}"
     )
+    return ServedText(warning, [], (name,))

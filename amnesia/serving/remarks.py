@@ -3,7 +3,7 @@
 from amnesia.core import language, phrases
 from amnesia.core.belief import Belief, Origin, Status
 from amnesia.core.strip.plain import printable
-from amnesia.history.ingest.worker import is_excluded
+from amnesia.history.ingest.places import is_excluded
 from amnesia.history.live import ProjectContext
 from amnesia.memory import changes_of_mind
 from amnesia.serving import usefulness
@@ -42,7 +42,7 @@ def on_stripping(saved: Belief, typed: str) -> list[str]:
 
 
 def _about_the_brief(store: Store, saved: Belief, folder: str) -> str:
-    here = ProjectContext(store, folder, ask_git=False)
+    here = ProjectContext(store, folder)
     if saved.project and saved.project == here.project and is_excluded(here.place, store.settings):
         return "It will not be in a brief, since the `exclude` setting lists this folder."
     if not usefulness.is_of_use(saved):

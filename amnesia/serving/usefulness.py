@@ -11,7 +11,7 @@ from amnesia.memory.work_clock import WorkClock
 from amnesia.serving import layout
 from amnesia.serving.frame import line
 from amnesia.serving.layout import Entry
-from amnesia.store import Store, log
+from amnesia.store import Store
 
 _NEW_FOR = 7 * DAY
 _MAX_NEW = 3
@@ -38,24 +38,26 @@ def is_of_use(belief: Belief) -> bool:
 
 
 def ranked(store: Store, found: Sequence[Belief], just_said: Collection[int] = ()) -> list[Entry]:
-    """Rank the beliefs of one scope, the most useful first."""
+    """Rank beliefs, the most useful first."""
     at, clock, useful = now(), WorkClock(store), list(filter(is_of_use, found))
-    sessions = log.sessions_quoted(store, [belief.key for belief in useful])
     saved = [b for b in useful if b.author.startswith((PERSON, AGENT)) or b.key in just_said]
-    newest = sorted(saved, key=_added_at)[-_MAX_NEW:]
+    saved.sort(key=_added_at)
+    own, shared = [b for b in saved if b.project], [b for b in saved if not b.project]
+    newest = (*own[-_MAX_NEW:], *shared[-_MAX_NEW:])
     new = {b.key for b in newest if at - _added_at(b) < _NEW_FOR and not b.stale}
 
     def rank(belief: Belief) -> tuple[float, ...]:
         if belief.key in new:
             return Tier.JUST_ADDED.value, _added_at(belief)
-        said_in = sessions.get(belief.key, 0)
-        worth = clock.confidence(belief) * math.sqrt(max(said_in, 1)) * _WORTH.get(belief.type, 1)
+        worth = (
+            clock.confidence(belief)
+            * math.sqrt(max(belief.sessions, 1))
+            * _WORTH.get(belief.type, 1)
+        )
         worth *= _OWN_PROJECT if belief.project else 1
-        return _tier(belief, said_in).value, round(worth, 2), belief.fresh_at
+        return _tier(belief).value, round(worth, 2), belief.fresh_at
 
-    entries = (
-        Entry(rank(b), b.key, _heading(b, sessions.get(b.key, 0)), line(b), b.text) for b in useful
-    )
+    entries = (Entry(rank(b), b.key, _heading(b), line(b), b.text) for b in useful)
     return sorted(entries, reverse=True)
 
 
@@ -63,7 +65,7 @@ def about_files(found: Sequence[Belief]) -> list[Entry]:
     """Make entries that come before all others."""
     first = Tier.ASKED_FOR.value
     return [
-        Entry((first, _tier(b, 0).value, b.fresh_at), b.key, layout.FILES, line(b), b.text)
+        Entry((first, _tier(b).value, b.fresh_at), b.key, layout.FILES, line(b), b.text)
         for b in found
     ]
 
@@ -72,21 +74,23 @@ def _added_at(belief: Belief) -> int:
     return max(belief.created_at, belief.fresh_at)
 
 
-def _tier(belief: Belief, said_in: int) -> Tier:
+def _tier(belief: Belief) -> Tier:
     """Class a belief. What an agent can read in the repository is below what was only said."""
     if belief.origin is Origin.MEASURED:
         return Tier.COUNTED
     if belief.stale:
         return Tier.STALE
-    if belief.author.startswith(TEAM) and not (said_in or belief.affirmed):
+    if belief.author.startswith(TEAM) and not (belief.sessions or belief.affirmed):
         return Tier.INFERRED  # no client reads it by itself, and the person's own word is above it
-    if belief.author.startswith(IMPORTED) and not (said_in or belief.affirmed):
+    if belief.author.startswith(IMPORTED) and not (belief.sessions or belief.affirmed):
         return Tier.IMPORTED
     return Tier[belief.origin.name]
 
 
-def _heading(belief: Belief, said_in: int) -> str:
-    if belief.is_account and said_in <= 1:  # an agent may only have repeated a page that it read
+def _heading(belief: Belief) -> str:
+    if (
+        belief.is_account and belief.sessions <= 1
+    ):  # an agent may only have repeated a page that it read
         return ""
     if belief.origin in {Origin.CORRECTED, Origin.MEASURED}:
         return layout.CORRECTIONS if belief.origin is Origin.CORRECTED else layout.HABITS

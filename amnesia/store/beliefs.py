@@ -28,6 +28,7 @@ IN_SCOPE = (
     f" AND beliefs.key NOT IN (SELECT belief {_SET_ASIDE} AND project = ?1))"
 )
 """A condition for the beliefs that hold in the project which is the query's first parameter."""
+_SERVED = f"status = 'active' AND {IN_SCOPE}"
 OWN = f"{_CURRENT} AND {_OF_PROJECT}"
 """A condition for a project's own active and suggested beliefs."""
 
@@ -122,13 +123,40 @@ def top_ranked(store: Store, project: int | None, most: int) -> list[Belief]:
     )
 
 
-def served_in(store: Store, project: int | None) -> list[Belief]:
-    return _where(store, f"status = 'active' AND {IN_SCOPE}", [project])
+def served_in(
+    store: Store, project: int | None, among: Collection[int] | None = None
+) -> list[Belief]:
+    """Return the beliefs that are served in a project, or only those with these keys."""
+    if among is None:
+        return _where(store, _SERVED, [project])
+    return _where(store, f"{_SERVED} AND beliefs.key IN {LISTED}", [project, json_list(among)])
 
 
-def set_aside(store: Store) -> list[tuple[int, int]]:
-    """Return each belief for everywhere that a project has set aside, with that project."""
-    return store.execute(f"SELECT belief, project {_SET_ASIDE}").fetchall()
+def likeliest_served(store: Store, project: int | None, most: int) -> tuple[list[Belief], int]:
+    """Return the beliefs that may rank highest in a project's brief, and how many there are in all.
+
+    Those are the firmest and the newest, since a guess fades with its age.
+    """
+    firmest = (
+        "stale != '', origin = 'measured', origin != 'corrected',"
+        " author LIKE 'file:%' AND NOT (sessions OR affirmed), origin != 'stated',"
+        " confidence * confidence * max(sessions, 1) DESC, fresh_at DESC"
+    )
+    chosen = f"FROM beliefs WHERE {_SERVED} AND type != 'event'"
+    (total,) = store.column(f"SELECT count(*) {chosen}", [project])
+    keys = store.column(f"SELECT key {chosen} ORDER BY {firmest} LIMIT ?2", [project, most])
+    if total > most:
+        newest = "ORDER BY max(created_at, fresh_at) DESC LIMIT ?2"
+        keys += store.column(f"SELECT key {chosen} {newest}", [project, most // 3])
+    return with_keys(store, keys), total
+
+
+def tool_patterns(store: Store) -> list[tuple[int, str, str]]:
+    """Return the key, triggers and guards of each served belief that has either."""
+    return store.execute(
+        "SELECT key, iif(type = 'event', '', triggers), guards FROM beliefs WHERE status = 'active'"
+        " AND origin != 'measured' AND (triggers != '' OR guards != '')"
+    ).fetchall()
 
 
 def current_in(store: Store, scopes: Collection[int | None] | None) -> list[Belief]:
@@ -180,8 +208,6 @@ def replaced_by(store: Store, key: int) -> list[Belief]:
 
 def triggered_by(store: Store, triggers: Collection[str], project: int | None) -> list[Belief]:
     """Return the beliefs served in a project that have one of these triggers."""
-    if not store.has_column("beliefs", "triggers"):
-        return []
     found = _where(store, f"status = 'active' AND triggers != '' AND {IN_SCOPE}", [project])
     return [belief for belief in found if not set(triggers).isdisjoint(belief.triggers)]
 

@@ -23,7 +23,6 @@ FILE_NAME = "amnesia.db"
 LISTED = "(SELECT value FROM json_each(?))"
 """SQL for the values of a `json_list` parameter."""
 WAIT_SECONDS = 20.0
-_OLDEST_RELEASED_FORMAT = 11
 _SHORT_WAIT_SECONDS = 1.5
 
 Parameters = Sequence[object] | Mapping[str, object]
@@ -52,6 +51,10 @@ class DamagedStoreError(AmnesiaError):
             f"{path} is damaged. Keep the file, and run `amnesia doctor --restore`: it sets the "
             "file aside and rebuilds it from the newest backup."
         )
+
+
+class OlderStoreError(AmnesiaError):
+    """The store must be upgraded, which a reader cannot do."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,10 +100,6 @@ class Store:
         arrays = ", ".join(f"json_group_array(c{place})" for place in range(len(names)))
         query = f"SELECT {arrays} FROM (SELECT {chosen} {rest})"  # noqa: S608
         return list(map(orjson.loads, self.execute(query, parameters).fetchone()))
-
-    def has_column(self, table: str, name: str) -> bool:
-        """Tell whether a column exists yet: a hook may meet a store that awaits its upgrade."""
-        return name in self.column("SELECT name FROM pragma_table_info(?)", (table,))
 
     def insert(self, table: str, row: Mapping[str, object], on_conflict: str = "ABORT") -> bool:
         """Insert a row by the names of its columns. Return False if it was ignored."""
@@ -189,15 +188,14 @@ def migrate(store: Store) -> None:
 
 @contextmanager
 def open_for_reading(home: Path, settings: Settings) -> Iterator[Store]:
-    """Open the store read-only, with no long wait. A missing store reads as an empty one.
-
-    After an upgrade it may still be in any released format, until a command migrates it.
-    """
+    """Open the store read-only, with no long wait. A missing store reads as an empty one."""
     path = home / FILE_NAME
     with explained(path), ExitStack() as stack:
 
         def opened(address: str) -> sqlite3.Connection:
-            db = sqlite3.connect(address, 0.1, isolation_level=None, uri=True)
+            db = sqlite3.connect(
+                address, 0.1, isolation_level=None, uri=True, check_same_thread=False
+            )
             return stack.enter_context(closing(db))
 
         db = opened(f"{path.as_uri()}?mode=ro") if path.exists() else None
@@ -212,10 +210,8 @@ def open_for_reading(home: Path, settings: Settings) -> Iterator[Store]:
             _define_functions(db)  # migrations call them
             while schema.version(db, path) < len(schema.MIGRATIONS):
                 schema.apply_next(db, path)
-        if schema.version(db, path) < _OLDEST_RELEASED_FORMAT:
-            raise AmnesiaError(
-                "The store is from an older release. Run `amnesia run` to upgrade it."
-            )
+        if schema.version(db, path) < len(schema.MIGRATIONS):
+            raise OlderStoreError("the store is not yet upgraded. `amnesia run` does that.")
         yield Store(home, settings, db)
 
 

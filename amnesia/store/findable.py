@@ -24,8 +24,6 @@ def with_error(
     store: Store, keys: Collection[str], scope: SearchScope, most: int, failure: str = ""
 ) -> list[Occurrence]:
     """Return each session's last event with one of these keys or this fingerprint, newest first."""
-    if not store.has_column("events", "errors"):
-        return []
     named = {f"key{place}": key for place, key in enumerate(keys)}
     matches = " OR ".join(("failure = :failure", *(f"instr(errors, :{name})" for name in named)))
     # The first condition is that of the index, which SQLite uses only if it is repeated.

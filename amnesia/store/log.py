@@ -51,18 +51,6 @@ def evidence_for(store: Store, beliefs: Collection[int]) -> dict[int, list[Evide
     return found
 
 
-def sessions_quoted(store: Store, beliefs: Collection[int]) -> dict[int, int]:
-    """Count the sessions that each belief quotes."""
-    return dict(
-        store.execute(
-            "SELECT belief, count(DISTINCT session) FROM changes JOIN evidence ON change = key"  # noqa: S608
-            f" WHERE belief IN (SELECT value FROM json_each(?)) AND act NOT IN ({_UNDONE})"
-            " AND event AND session != '' GROUP BY belief",
-            (json_list(beliefs),),
-        )
-    )
-
-
 def last_act(store: Store, belief: int | None) -> tuple[int, str, list[int]] | None:
     """Return the key, author and beliefs of the newest act that can be undone.
 

@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from amnesia.core.errors import DiskError
+from amnesia.core.files import local
 from amnesia.core.settings import Settings
 from amnesia.store import schema
 from amnesia.store.database import Store, disk_explained, migrate, open_as_it_is, upgraded_in_memory
@@ -16,7 +17,10 @@ def open_store(home: Path, settings: Settings) -> Iterator[Store]:
 
     On a full or read-only disk it opens all the same, and each write raises a `DiskError`.
     """
-    from amnesia.store.backup import backup_policy  # no hook needs it
+    # No hook needs these.
+    import shutil
+
+    from amnesia.store.backup import backup_policy
 
     with ExitStack() as stack:
         store = stack.enter_context(open_as_it_is(home, settings))
@@ -26,6 +30,8 @@ def open_store(home: Path, settings: Settings) -> Iterator[Store]:
                     store.require_writable()
                     backup_policy.before_migrating(store)
                     migrate(store)
+                for folder in ("ready", "reminded"):  # until format 18, with copies of beliefs
+                    shutil.rmtree(local(home, folder), ignore_errors=True)
             except DiskError as error:
                 if not schema.version(store.connection, store.path):
                     raise

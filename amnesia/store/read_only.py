@@ -24,7 +24,8 @@ def connect(path: Path) -> Iterator[sqlite3.Connection]:
     how = f"vfs={_WITHOUT_LOCKS}" if before[1] else "immutable=1"
     address = f"{path.absolute().as_uri()}?mode=ro&{how}"
     try:
-        with closing(sqlite3.connect(address, isolation_level=None, uri=True)) as db:
+        db = sqlite3.connect(address, isolation_level=None, uri=True, check_same_thread=False)
+        with closing(db):
             db.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the log's index in memory
             db.execute("PRAGMA temp_store = MEMORY")
             db.execute("PRAGMA trusted_schema = ON")

@@ -89,7 +89,7 @@ def test_an_export_and_a_brief_need_no_room_for_the_store(amnesia, tmp_path):
     amnesia("export", "with room.jsonl")
     assert within(30_000, amnesia, "export", "without.jsonl")  # SQLite's shared file takes 32 kB
     assert (tmp_path / "without.jsonl").read_text() == (tmp_path / "with room.jsonl").read_text()
-    shutil.rmtree(amnesia.folder / "local" / "ready")
+    (amnesia.folder / "local" / "prefilter").unlink()
     start = json.dumps({"session_id": "new", "cwd": str(tmp_path)})
     assert "Use tabs" in limited(0, amnesia, "hook", "codex", "session-start", given=start).out
 

@@ -3,7 +3,7 @@
 import pytest
 
 from amnesia.core.timeline import StrippedSession
-from amnesia.serving import spool
+from amnesia.serving import notes
 from amnesia.serving.opening import open_user_store
 from amnesia.store import history, writer
 from tests.builders import ClaudeSession
@@ -48,7 +48,7 @@ def test_the_report_is_the_same(home, amnesia):
     say(home, "plain", "is staging frozen on fridays?", day=8)
     belief = amnesia.remember("Staging frozen on fridays", "--global")
     key = int.from_bytes(bytes.fromhex(belief), signed=True)
-    spool.note_served(amnesia.folder, "claude-code:new19", [key])
+    notes.note_served(amnesia.folder, "claude-code:new19", [key])
     before = amnesia.report()
     assert all(before[part] for part in ("stuck", "repeated", "served"))
     assert amnesia.json("prune", "--yes")["sessions"] == 6

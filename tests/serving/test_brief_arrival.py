@@ -23,10 +23,10 @@ def rule(number):
 
 
 @pytest.mark.usefixtures("known")
-def test_it_needs_neither_time_nor_the_store(amnesia, told):
+def test_what_is_owed_needs_no_time(amnesia, told):
     assert RULE in told("session-start", seconds=0)
-    (amnesia.folder / "amnesia.db").write_text("garbage" * 200)
-    assert RULE in told("session-start", seconds=0)
+    amnesia.remember("Invoices are numbered yearly")
+    assert "yearly" in told("prompt", prompt="how are invoices numbered", seconds=0)
 
 
 @pytest.mark.usefixtures("known")
@@ -48,14 +48,11 @@ def test_it_does_not_wait_for_the_input_to_end(amnesia, shop):
         assert RULE in process.stdout.read()
 
 
-@pytest.mark.parametrize("how", [("correct",), ("forget", "--yes"), ("undo",)])
-def test_what_is_kept_ready_follows_a_change_at_once(amnesia, known, how):
-    def ready():
-        return b"".join(file.read_bytes() for file in amnesia.folder.glob("local/ready/*"))
-
-    assert RULE.encode() in ready()
-    amnesia(how[0], known, *how[1:])
-    assert RULE.encode() not in ready()
+@pytest.mark.usefixtures("known")
+def test_no_file_beside_the_store_holds_a_belief(amnesia, told):
+    assert RULE in told("session-start")
+    beside = (file for file in (amnesia.folder / "local").rglob("*") if file.is_file())
+    assert [file.name for file in beside if RULE.encode() in file.read_bytes()] == []
 
 
 @pytest.mark.usefixtures("known")

@@ -1,7 +1,6 @@
 """Guards and reminders, through the command line and the hook."""
 
 import json
-import shutil
 import subprocess
 import sys
 
@@ -72,9 +71,9 @@ def test_a_guard_holds_where_its_project_is(home, shop, refused):
 
 
 @pytest.mark.usefixtures("guarded")
-def test_it_holds_past_the_deadline_and_without_what_is_kept_ready(amnesia, refused):
+def test_it_holds_past_the_deadline_and_without_its_filter(amnesia, refused):
     assert refused("npm install", seconds=0)
-    shutil.rmtree(amnesia.folder / "local" / "ready")
+    (amnesia.folder / "local" / "prefilter").unlink()
     assert refused("npm install", seconds=0)
 
 
@@ -82,7 +81,7 @@ def test_it_holds_past_the_deadline_and_without_what_is_kept_ready(amnesia, refu
 def test_it_fails_open(amnesia, hook, call):
     for stdin in ("", "[1]", '{"tool_input": 3}', '{"tool_name": 1, "tool_input": {"cmd": []}}'):
         assert hook("tool", stdin=stdin) == ""
-    for file in (amnesia.folder / "amnesia.db", *(amnesia.folder / "local" / "ready").iterdir()):
+    for file in (amnesia.folder / "amnesia.db", amnesia.folder / "local" / "prefilter"):
         file.write_text("garbage" * 200)
     assert call("npm install") == {}
 

@@ -77,10 +77,11 @@ def test_with_no_store_nothing_is_said_or_made(amnesia, hook):
     assert not amnesia.folder.exists()
 
 
-def test_a_corrupt_store_is_logged_for_doctor(amnesia, hook):
+def test_a_corrupt_store_is_told_to_the_person_and_logged(amnesia, hook):
     amnesia.folder.mkdir()
     (amnesia.folder / "amnesia.db").write_text("garbage" * 200)
-    assert hook("session-start") == hook("nonsense") == ""
+    assert "doctor --restore" in json.loads(hook("session-start"))["systemMessage"]
+    assert hook("session-start", "cursor") == hook("prompt") == hook("nonsense") == ""
     assert "is damaged" in failures(amnesia, status=1)[0]
 
 
@@ -201,8 +202,21 @@ def test_a_wrong_setting_never_lets_an_excluded_folder_in(amnesia, lately, hook,
     assert "yarn" in hook("session-start")
     amnesia.configure(toml)
     lately().prompt(RULE).limit().write()
-    assert hook("session-start") == hook("stop", "claude-code", session_id="old") == ""
+    assert hook("stop", "claude-code", session_id="old") == ""
+    assert "pnpm" not in hook("session-start")
     assert RULE.encode() not in amnesia.stored_bytes()
+
+
+@pytest.mark.parametrize(
+    "toml", ["idle_minute = 20", "brief_bytes = 'big'", "timezone = 'Mars'", "[model", "roots = 1"]
+)
+def test_a_wrong_setting_is_told_and_costs_neither_the_brief_nor_a_guard(amnesia, hook, toml):
+    amnesia("guard", amnesia.remember("Never use yarn"), "--command", "yarn", "--yes")
+    amnesia.configure(toml)
+    reply = json.loads(hook("session-start"))
+    assert "Never use yarn" in reply["hookSpecificOutput"]["additionalContext"]
+    assert "config.toml has a wrong setting" in reply["systemMessage"]
+    assert '"deny"' in hook("tool", tool_name="Bash", tool_input={"command": "yarn add x"})
 
 
 def test_injected_text_is_never_read_back(amnesia, lately, told):

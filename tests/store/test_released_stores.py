@@ -44,7 +44,7 @@ def test_it_opens_whole(amnesia, released):
 
 
 @pytest.mark.parametrize("released", STORES, ids=lambda folder: folder.name)
-def test_hooks_serve_it_before_any_command_has_migrated_it(amnesia, released, monkeypatch, home):
+def test_a_hook_that_meets_it_has_it_migrated(amnesia, released, monkeypatch, home):
     amnesia.folder.mkdir()
     packed = (released / "amnesia.db.gz").read_bytes()
     (amnesia.folder / "amnesia.db").write_bytes(gzip.decompress(packed))

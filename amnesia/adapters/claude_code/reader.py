@@ -300,7 +300,7 @@ class Reader(GrowingReader[State]):
             )
         call = call_event(self.session, key, self.now(), subagent=subagent)
         call.tool = name
-        if call.tool in {"Bash", "PowerShell"}:
+        if call.tool in {"Bash", "PowerShell", "Monitor"}:
             call.shell = string(arguments.get("command"))
         elif call.tool in _EDIT_TOOLS:
             call.files = (string(arguments.get("file_path") or arguments.get("notebook_path")),)

@@ -6,10 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from amnesia.adapters.contract import Client, Instructions, OnError, Source, deferred
-from amnesia.adapters.dialects import NO_KNOWN_LIMIT, Dialect, reply_under
+from amnesia.adapters.dialects import NO_KNOWN_LIMIT, PROMPT, START, STOP, Dialect, reply_under
 from amnesia.adapters.files import file_at, root_from, walk
 from amnesia.adapters.wiring import HOOK_SECONDS, Hooks, Server
-from amnesia.core.hook_events import PROMPT, START, STOP
 
 NAME = "copilot-cli"
 EVENTS = "events.jsonl"

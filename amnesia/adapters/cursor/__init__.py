@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from amnesia.adapters.contract import Client, Instructions, OnError, Source, deferred
-from amnesia.adapters.dialects import Dialect, reply_under
+from amnesia.adapters.dialects import PROMPT, START, STOP, Dialect, reply_under
 from amnesia.adapters.files import app_data, database_at, file_at, ignore, is_file, walk
 from amnesia.adapters.wiring import HOOK_SECONDS, Hooks, Server
-from amnesia.core.hook_events import PROMPT, START, STOP
 
 NAME = "cursor"
 _BLANK = '{\n  "version": 1\n}\n'

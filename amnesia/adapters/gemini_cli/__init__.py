@@ -5,11 +5,20 @@ from functools import partial
 from pathlib import Path
 
 from amnesia.adapters.contract import Client, Instructions, OnError, Source, deferred
-from amnesia.adapters.dialects import NO_KNOWN_LIMIT, Dialect, ShellResults, nested_reply
+from amnesia.adapters.dialects import (
+    NO_KNOWN_LIMIT,
+    PROMPT,
+    RESULT,
+    START,
+    STOP,
+    TOOL,
+    Dialect,
+    ShellResults,
+    nested_reply,
+)
 from amnesia.adapters.files import file_at, ignore, walk
 from amnesia.adapters.gemini_cli import layout
 from amnesia.adapters.wiring import HOOK_SECONDS, Hooks, Server
-from amnesia.core.hook_events import PROMPT, RESULT, START, STOP, TOOL
 
 NAME = "gemini-cli"
 _HANDLER = {"type": "command", "timeout": HOOK_SECONDS * 1000}
@@ -63,6 +72,7 @@ CLIENT = Client(
         # It takes no text before a call, so a reminder comes with the result.
         tools=dict.fromkeys((TOOL, RESULT), ("run_shell_command", "write_file", "replace")),
         shell=SHELL,
+        shows_notices=True,
     ),
     wiring=lambda home: [
         Server(path=home / "settings.json"),

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from amnesia.adapters.contract import Client, Instructions, OnError, Source, deferred
-from amnesia.adapters.dialects import Dialect, reply_under
+from amnesia.adapters.dialects import PROMPT, Dialect, reply_under
 from amnesia.adapters.files import database_at, file_at, ignore, is_file, root_from, walk
 from amnesia.adapters.wiring import HOOK_SECONDS, Hooks, Server
-from amnesia.core.hook_events import PROMPT
 
 NAME = "hermes"
 

@@ -2,11 +2,10 @@
 
 from amnesia.adapters import codex
 from amnesia.adapters.contract import Client, Instructions, deferred
-from amnesia.adapters.dialects import Dialect
+from amnesia.adapters.dialects import STOP, Dialect
 from amnesia.adapters.files import root_from
 from amnesia.adapters.jcode import layout
 from amnesia.adapters.wiring import SERVER_NAME, Instruction, ReadSetting, Server, SoleHook
-from amnesia.core.hook_events import STOP
 
 
 def _pending_import(read_setting: ReadSetting) -> str | None:

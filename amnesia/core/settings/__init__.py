@@ -1,7 +1,6 @@
 """Where Amnesia keeps its files, and the settings in `config.toml`."""
 
 import codecs
-import os
 import re
 from collections.abc import Collection
 from contextlib import suppress
@@ -9,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from amnesia.core.errors import AmnesiaError
+from amnesia.core.home import home_folder
+from amnesia.core.period import Zone
 from amnesia.core.settings.values import (
     FOLDER_PATTERN,
     TABLES,
@@ -21,7 +22,7 @@ __all__ = ["EmbeddingSettings", "ModelSettings", "Settings"]
 
 
 def amnesia_home() -> Path:
-    return Path(os.environ.get("AMNESIA_HOME") or "~/.amnesia").expanduser().absolute()
+    return Path(home_folder())
 
 
 def load_settings(home: Path, clients: Collection[str]) -> Settings:
@@ -34,21 +35,32 @@ def load_settings(home: Path, clients: Collection[str]) -> Settings:
     return validate(path, values, clients)
 
 
-def load_hook_settings(home: Path, clients: Collection[str]) -> Settings:
-    """Read the settings, refusing only a misplaced name or a fault in a privacy setting."""
-    # Importing pydantic would take all of a hook's time, so it builds the plain values.
-    values = _read(home / "config.toml")
-    with suppress(TypeError):  # an unknown name, which may be a misspelt `exclude`
+def load_hook_settings(home: Path, clients: Collection[str]) -> tuple[Settings, bool]:
+    """Read the settings, and tell whether they are sound. If not, only `exclude` is kept.
+
+    Importing pydantic would take all of a hook's time, so only what a hook uses is checked.
+    """
+    try:
+        values = _read(home / "config.toml")
+    except AmnesiaError:
+        return Settings(), False
+    given = values.get("exclude", [])
+    listed = given if isinstance(given, list) else [given]
+    exclude = [f for f in listed if isinstance(f, str) and re.fullmatch(FOLDER_PATTERN, f)]
+    with suppress(TypeError, AmnesiaError):  # an unknown name, which may be a misspelt `exclude`
         tables = {name: table(**values.pop(name, {})) for name, table in TABLES.items()}
         settings = Settings(**values, **tables)
+        Zone.named(settings.timezone)
         if (
             isinstance(settings.keep_relative_paths, bool)
-            and isinstance(settings.exclude, list)
-            and all(re.fullmatch(FOLDER_PATTERN, folder) for folder in settings.exclude)
+            and isinstance(settings.brief_bytes, int)
+            and isinstance(settings.claim, list)
+            and settings.idle_limit > 0
+            and given == exclude
             and all(name in clients for name in settings.roots)
         ):
-            return settings
-    raise AmnesiaError("config.toml has a wrong setting. `amnesia doctor` names it.")
+            return settings, True
+    return Settings(exclude=exclude), False
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -1,10 +1,14 @@
 """Assigning sessions to projects."""
 
+import os
+import posixpath
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property
+from fnmatch import fnmatchcase
+from functools import cache, cached_property, partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from amnesia.core.settings import Settings
 from amnesia.core.strip import Stripper
 from amnesia.core.timeline import Alias, Bookmark, Session, digest
 from amnesia.history import repository
@@ -44,13 +48,32 @@ def folder_key(folder: str) -> int:
     return digest("path", folder)
 
 
+def is_excluded(place: Place, settings: Settings) -> bool:
+    folders = [place.folder, place.repository.main] if place.repository else [place.folder]
+    # Case is ignored: on macOS and Windows it varies, and to read too much is the worse fault.
+    candidates = [f"{folder}/".casefold() for folder in folders if folder]
+    patterns = [pattern for entry in settings.exclude for pattern in _exclusion_patterns(entry)]
+    return any(fnmatchcase(folder, pattern) for folder in candidates for pattern in patterns)
+
+
+def _exclusion_patterns(entry: str) -> set[str]:
+    """Make patterns for a folder and all below it. A relative entry matches anywhere."""
+    written = repository.tidy(os.path.expandvars(os.path.expanduser(entry)))  # noqa: PTH111 - never raises
+    if written.startswith("/") or written[1:2] == ":":
+        spellings = {written, repository.tidy(os.path.realpath(written))}
+    else:
+        spellings = {"*/" + written.replace("\\", "/").removeprefix("./")}
+    # Only `*` and `?` are wild: brackets are common in folders' names.
+    return {f"{path.rstrip('/')}/*".replace("[", "[[]").casefold() for path in spellings}
+
+
 class Places:
     """The folders that one run meets. Each is looked into once."""
 
-    def __init__(self, store: Store, *, ask_git: bool = True) -> None:
+    def __init__(self, store: Store, git_seconds: float = repository.GIT_SECONDS) -> None:
         self._store = store
         self._unsaved: dict[int, Folder] = {}
-        self._first_commit = cache(repository.first_commit) if ask_git else lambda _: ""
+        self._first_commit = cache(partial(repository.first_commit, seconds=git_seconds))
         self._aliases = cache(self._find_aliases)
         self._learned: set[Place] = set()
 
@@ -65,6 +88,9 @@ class Places:
             return None
         folder = self._known[at.folder].path if at.folder else ""
         return Bookmark(at.offset, at.line, at.checksum, at.state, folder)
+
+    def path_of(self, folder: int | None) -> str:
+        return self._known[folder].path if folder in self._known else ""
 
     def look_into(self, places: Iterable[Place]) -> None:
         """Find the places' aliases, which is slow, before the write lock is taken."""
@@ -92,6 +118,19 @@ class Places:
                 return found
         outer = None if place.repository else self._repository_above(place.folder)
         return projects.project_of(store, repository.folder_alias(outer).key) if outer else None
+
+    def around(self, place: Place) -> list[tuple[int, str]]:
+        """List the known projects whose beliefs hold in a place, innermost first, with their tops.
+
+        Besides its own, those are a submodule's parent, and the folders above one without git.
+        """
+        inner = place.repository
+        project, top = self.project(place), inner.top if inner else place.folder
+        parent = posixpath.dirname(top)
+        is_nested = inner is None or "/.git/modules/" in inner.git_directory
+        has_outer = is_nested and parent != top and not repository.is_home_like(parent)
+        outer = dict(self.around(Place.at(parent))) if has_outer else {}
+        return [*([(project, top)] if project and project not in outer else []), *outer.items()]
 
     def assign(self, place: Place) -> tuple[int | None, int | None]:
         """Learn a place's aliases. Return the keys of the strongest, and of its folder."""

@@ -1,9 +1,7 @@
 """Reading and stripping sources. It runs in worker processes, and raw text goes no further."""
 
-import os
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
 
@@ -17,7 +15,7 @@ from amnesia.core.strip.wrappers import own_words
 from amnesia.core.timeline import Bookmark, Kind, Session, StrippedSession, digest
 from amnesia.history import repository
 from amnesia.history.ingest.discovery import Found
-from amnesia.history.ingest.places import Locate, Place
+from amnesia.history.ingest.places import Locate, Place, is_excluded
 from amnesia.history.ingest.problems import why_unreadable
 
 _UNSAFE_IN_ID = pattern(r"[^\w.:@+-]")
@@ -80,25 +78,6 @@ def _read(task: ReadTask, settings: Settings, locate: Locate) -> ReadResult:
     for name, count in reading.unknown.items():
         unknown[Stripper().label(name)] += count
     return ReadResult(task, replace(reading, sessions=[], unknown=unknown), kept)
-
-
-def is_excluded(place: Place, settings: Settings) -> bool:
-    folders = [place.folder, place.repository.main] if place.repository else [place.folder]
-    # Case is ignored: on macOS and Windows it varies, and to read too much is the worse fault.
-    candidates = [f"{folder}/".casefold() for folder in folders if folder]
-    patterns = [pattern for entry in settings.exclude for pattern in _patterns(entry)]
-    return any(fnmatchcase(folder, pattern) for folder in candidates for pattern in patterns)
-
-
-def _patterns(entry: str) -> set[str]:
-    """Make patterns for a folder and all below it. A relative entry matches anywhere."""
-    written = repository.tidy(os.path.expandvars(os.path.expanduser(entry)))  # noqa: PTH111 - never raises
-    if written.startswith("/") or written[1:2] == ":":
-        spellings = {written, repository.tidy(os.path.realpath(written))}
-    else:
-        spellings = {"*/" + written.replace("\\", "/").removeprefix("./")}
-    # Only `*` and `?` are wild: brackets are common in folders' names.
-    return {f"{path.rstrip('/')}/*".replace("[", "[[]").casefold() for path in spellings}
 
 
 def stripper_for(session: Session, place: Place, settings: Settings) -> Stripper:

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from amnesia.core.belief import Belief, Link, Status
 from amnesia.core.errors import CannotWriteError
 from amnesia.core.timeline import digest
-from amnesia.history.ingest.places import Place, Places
-from amnesia.history.ingest.worker import is_excluded
+from amnesia.history.ingest.places import Place, Places, is_excluded
 from amnesia.history.repository import is_home_like, tidy
 from amnesia.memory.code_links import following, links
 from amnesia.memory.code_links.checkout import Checkout

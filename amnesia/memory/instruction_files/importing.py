@@ -26,8 +26,7 @@ from amnesia.core.belief import (
 from amnesia.core.errors import AmnesiaError, UsageError
 from amnesia.core.strip import Stripper
 from amnesia.core.timeline import digest
-from amnesia.history.ingest.places import Place
-from amnesia.history.ingest.worker import is_excluded
+from amnesia.history.ingest.places import Place, is_excluded
 from amnesia.history.live import ProjectContext
 from amnesia.memory import compare, state
 from amnesia.memory.code_links import scan

@@ -1,6 +1,6 @@
 """Carrying work across from one session to the next, with no goodbye from the one that ended."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from amnesia.adapters import CLIENTS
@@ -56,6 +56,13 @@ class Handoff:
         if self.ending == "finished":
             return self.work.last_test is not None and self.work.last_test[1].verdict == "failed"
         return self.ending != "unknown" or age > _MAYBE_RUNNING
+
+
+def due(here: ProjectContext, sessions: Sequence[LiveSession]) -> Handoff | None:
+    """Find the handoff to give unasked: this worktree's own if that is due, else the project's."""
+    own = filter(here.shares_worktree, sessions)
+    found = (latest(here, among) for among in (own, sessions))
+    return next((handoff for handoff in found if handoff and handoff.is_due), None)
 
 
 def latest(here: ProjectContext, sessions: Iterable[LiveSession]) -> Handoff | None:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TypedDict
 
 from amnesia.adapters.contract import Client
+from amnesia.adapters.dialects import TOOL
 from amnesia.core import phrases, user_files
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.file_errors import naming
-from amnesia.core.hook_events import TOOL
 from amnesia.serving.wiring.clients import clients, is_detected, is_last_step_due, parts_of
 from amnesia.serving.wiring.commands import Command
 from amnesia.serving.wiring.marketplace import PROGRAM, plugin_events

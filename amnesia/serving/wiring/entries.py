@@ -4,11 +4,11 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
 
+from amnesia.adapters.dialects import STOP
 from amnesia.adapters.wiring import SERVER_NAME, Approvals, Hooks, Server, SoleHook
 from amnesia.core import user_files
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.file_errors import UneditableError
-from amnesia.core.hook_events import STOP
 from amnesia.serving.wiring.commands import Command, Launcher, action_of, hook_in, spelled
 from amnesia.serving.wiring.formats.document import Document
 from amnesia.serving.wiring.formats.values import Keys

@@ -8,8 +8,8 @@ from amnesia.core.belief import MAX_TEXT_CHARS, PERSON, Origin, Status, Type
 from amnesia.history.live import ProjectContext
 from amnesia.memory import guards
 from amnesia.memory.team import following
-from amnesia.serving import guard_trial
 from amnesia.serving.brief import brief as compose_brief
+from amnesia.serving.guards import trial as guard_trial
 from amnesia.serving.wiring.checks import NONE_GUARDING, guarding_clients
 from amnesia.store import Store, history, projects
 from amnesia.store.beliefs import with_status

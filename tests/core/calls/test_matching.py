@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from amnesia.core.calls.deeds import deeds_of
-from amnesia.serving import tool_filter
-from amnesia.serving.watches import Watch, matching, needles
+from amnesia.serving.guards import prefilter
+from amnesia.serving.guards.matching import ToolRule, prefilter_for
 
 FOLDER = os.path.abspath("/work-that-is-not-there/dist/shop")  # noqa: PTH100
 
@@ -76,10 +76,11 @@ ONLY_LOOKS_LIKE_IT = [
 
 def matches(pattern, script="", file=""):
     """Go the whole way that the hook goes, through its first quick look too."""
-    watch = Watch(pattern, is_guard=not pattern.startswith("program:"))
+    rule = ToolRule(pattern, is_guard=not pattern.startswith("program:"))
     deeds = deeds_of(script, filter(None, [file]), FOLDER)
-    is_match = any(matching(deeds, FOLDER, lambda _folder: [watch]))
-    assert not is_match or tool_filter.may_match(needles([watch]), script, file, FOLDER)
+    is_match = any(rule.matches(deed, FOLDER) for deed in deeds)
+    assert not is_match or prefilter.may_match(prefilter_for([rule]), script, file, FOLDER)
+    assert not is_match or any(rule.matches(deed, "") for deed in deeds)
     return is_match
 
 

@@ -4,7 +4,7 @@ from dataclasses import MISSING, fields, replace
 
 from amnesia.core import journal
 from amnesia.core.belief import WORDING, Claim, Evidence, Origin, Status, Type
-from amnesia.serving import spool
+from amnesia.serving import notes
 
 EVIDENCE = Evidence("codex:a", 7, 1_750_000_000_000, "use uv")
 
@@ -16,15 +16,15 @@ def test_every_field_of_a_claim_comes_back(amnesia):
     )
     claim = replace(claim, triggers=("program:uv",))
     assert all(f.default is MISSING or getattr(claim, f.name) != f.default for f in fields(Claim))
-    spool.note_rule(amnesia.folder, 1, claim, "")
-    assert repr(spool.rules(amnesia.folder)) == repr({1: (claim, None)})
+    notes.note_rule(amnesia.folder, 1, claim, "")
+    assert repr(notes.rules(amnesia.folder)) == repr({1: (claim, None)})
 
 
 def test_a_rule_spooled_as_a_list_is_read(amnesia):
     claim = ["Use uv", "preference", "active", 0.5, "uv"]
     entry = {"rule": 1, "folder": None, "claim": claim, "evidence": [list(EVIDENCE)]}
-    journal.add(amnesia.folder, "spool/rules", entry)
+    journal.add(amnesia.folder, "spool/notes", entry)
     expected = Claim(
         "Use uv", Type.PREFERENCE, None, WORDING, (EVIDENCE,), strength=0.5, topic="uv"
     )
-    assert spool.rules(amnesia.folder) == {1: (expected, None)}
+    assert notes.rules(amnesia.folder) == {1: (expected, None)}

@@ -1,8 +1,17 @@
-"""A hook's input and home, read with nothing that Python has not loaded by the time it starts."""
+"""Reading a hook's input, and ending at once if it is a tool call that no belief is about.
 
+This runs before every command and edit, so it imports only what Python has already loaded.
+"""
+
+import _thread
 import os
-from _json import make_scanner  # `json` imports `re`, which costs as much as starting Python
+import time
+from _json import make_scanner  # `json` imports `re`, which adds half to such a call's time
 
+from amnesia.serving.guards import prefilter
+
+MAX_SECONDS = 4
+"""How long a hook may take over what it owes. Plugins end a hook after five."""
 _MAX_BYTES = 8 << 20
 _read: list[dict[str, object] | None] = []
 
@@ -16,14 +25,11 @@ class _Decoding:
     parse_int = int
 
 
-def home() -> str:
-    """Return the folder that `settings.amnesia_home` does, without its imports."""
-    return os.path.abspath(os.path.expanduser(os.environ.get("AMNESIA_HOME") or "~/.amnesia"))
-
-
-def take_home(arguments: list[str]) -> None:
-    if "--home" in arguments[:-1]:
-        os.environ["AMNESIA_HOME"] = arguments[arguments.index("--home") + 1]
+def end_unless_watched() -> None:
+    if not os.environ.get("AMNESIA_HOOK_PROBE"):
+        _thread.start_new_thread(_end_without_input, ())
+        if not prefilter.is_watched(given() or {}):
+            os._exit(0)
 
 
 def given() -> dict[str, object] | None:
@@ -33,16 +39,29 @@ def given() -> dict[str, object] | None:
     return _read[0]
 
 
+def _end_without_input() -> None:
+    time.sleep(MAX_SECONDS)
+    if not _read:
+        os._exit(0)
+
+
 def _read_object() -> dict[str, object] | None:
     """Read one object, and no further: some clients never close the pipe."""
     data = bytearray()
-    while len(data) < _MAX_BYTES and (chunk := os.read(0, 1 << 20)):
+    while len(data) < _MAX_BYTES and (chunk := _chunk()):
         data += chunk
         if not data[-64:].rstrip(b" \t\r\n\0").endswith(b"}"):  # UTF-16 pads with zeros
             continue
         if isinstance(value := _parsed(data), dict):
             return {**extra, **value} if isinstance(extra := value.get("extra"), dict) else value
     return None
+
+
+def _chunk() -> bytes:
+    try:
+        return os.read(0, 1 << 20)
+    except OSError:  # the client closed it
+        return b""
 
 
 def _parsed(data: bytearray) -> object:

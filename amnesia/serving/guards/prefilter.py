@@ -3,41 +3,36 @@
 It runs before every command and edit, so it imports only what Python has already loaded.
 """
 
-import _thread
 import marshal
 import os
-import time
 
-from amnesia.serving import hook_input
+from amnesia.core.home import home_folder
 
-FILE = ("local", "ready", "needles")
-_PATIENCE_SECONDS = 4
+FILE = ("local", "prefilter")
+_STORE = "amnesia.db"
 _QUOTES = "\"'\\"
 _BETWEEN_WORDS = {ord(c): None if c in _QUOTES else " " for c in "\"'\\`$(){}<>|&;=/.@:"}
 _UNQUOTED = dict.fromkeys(map(ord, _QUOTES))
 
-Needles = tuple[list[tuple[str, ...]], list[tuple[str, ...]], list[tuple[str, ...]]]
+Prefilter = list[list[tuple[str, ...]]]
 """What a call must hold to match a pattern: words of a script, texts in it, or texts in a path."""
 
 
-def end_unless_watched() -> None:
-    if os.environ.get("AMNESIA_HOOK_PROBE"):
-        return
-    has_input: list[bool] = []
-    _thread.start_new_thread(_end_without, (has_input,))
-    if not is_watched():
-        os._exit(0)
-    has_input.append(True)
+def is_watched(given: dict[str, object]) -> bool:
+    """Tell whether a guard or trigger of any project may match a call. In doubt, it may."""
+    if saved := load(home := home_folder()):
+        return may_match(saved[1], *subject(given))
+    return os.path.exists(os.path.join(home, _STORE))
 
 
-def is_watched() -> bool:
-    """Tell whether a guard or trigger of any project may match the call on standard input."""
+def load(home: str) -> tuple[int, Prefilter] | None:
+    """Read the filter and the stamp of its rules, unless it was made for another store file."""
     try:
-        call = subject(hook_input.given() or {})
-        with open(os.path.join(hook_input.home(), *FILE), "rb") as file:
-            return may_match(marshal.loads(file.read()), *call)  # noqa: S302 - Amnesia's own file
-    except (OSError, EOFError, ValueError, TypeError):  # nothing is ready, so the store decides
-        return os.path.exists(hook_input.home())
+        with open(os.path.join(home, *FILE), "rb") as file:
+            inode, stamp, wanted = marshal.loads(file.read())  # noqa: S302 - Amnesia's own file
+        return (stamp, wanted) if inode == os.stat(os.path.join(home, _STORE)).st_ino else None
+    except (OSError, EOFError, ValueError, TypeError):
+        return None
 
 
 def subject(given: dict[str, object]) -> tuple[str, str, str]:
@@ -52,6 +47,8 @@ def subject(given: dict[str, object]) -> tuple[str, str, str]:
     script, paths = text("command", "cmd"), text("file_path", "notebook_path")
     if script.lstrip().startswith("*** Begin Patch"):
         script, paths = "", "\n".join(line for line in script.split("\n") if line[:4] == "*** ")
+    if given.get("tool_name") == "PowerShell":  # its backslash parts folders, and escapes nothing
+        script = script.replace("\\", "/")
     cwd = given.get("cwd")
     folder = cwd if cwd and isinstance(cwd, str) else os.getcwd()
     return script, paths, os.path.join(folder, text("workdir", "dir_path"))
@@ -62,8 +59,8 @@ def words_in(script: str) -> set[str]:
     return {word.rstrip("0123456789") for word in script.translate(_BETWEEN_WORDS).split()}
 
 
-def may_match(needles: Needles, script: str, paths: str, folder: str) -> bool:
-    in_words, in_script, in_paths = needles
+def may_match(prefilter: Prefilter, script: str, paths: str, folder: str) -> bool:
+    in_words, in_script, in_paths = prefilter
     haystacks = (
         (in_words, words_in(script)),
         (in_script, script and f"{folder}\n{script.translate(_UNQUOTED)}".lower()),
@@ -75,9 +72,3 @@ def may_match(needles: Needles, script: str, paths: str, folder: str) -> bool:
         if haystack
         for needle in wanted
     )
-
-
-def _end_without(has_input: list[bool]) -> None:
-    time.sleep(_PATIENCE_SECONDS)
-    if not has_input:
-        os._exit(0)

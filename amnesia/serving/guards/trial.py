@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from pathlib import Path
 from typing import NamedTuple
 
 from amnesia.adapters import CLIENTS
@@ -16,10 +17,10 @@ from amnesia.core.period import Zone
 from amnesia.core.settings import Settings
 from amnesia.core.timeline import Event, Kind, Session
 from amnesia.history.ingest.discovery import discover
-from amnesia.history.ingest.places import Place, Places
-from amnesia.history.ingest.worker import is_excluded, stripper_for
-from amnesia.serving import tool_filter, watches
-from amnesia.serving.watches import Watch
+from amnesia.history.ingest.places import Place, Places, is_excluded
+from amnesia.history.ingest.worker import stripper_for
+from amnesia.serving.guards import matching, prefilter
+from amnesia.serving.guards.matching import ToolRule
 from amnesia.store import Store, tombstones
 
 _FILES_AT_A_TIME = 16
@@ -63,31 +64,33 @@ def preview(store: Store, belief: Belief, guards: Sequence[str], zone: Zone) -> 
 def replay(store: Store, project: int | None, guards: Sequence[str]) -> list[WouldRefuse]:
     """List the calls in a project that these guards match, oldest first. A copy counts once."""
     files = list(discover(store.settings, ignore))
-    read = partial(_in_source, [Watch(g, is_guard=True) for g in guards], store.settings)
+    read = partial(_in_source, [ToolRule(g, is_guard=True) for g in guards], store.settings)
     with workers.executor(workers.worker_count(sum(file.size for file in files))) as pool:
         by_source = pool.map(read, [file.source for file in files], chunksize=_FILES_AT_A_TIME)
         calls = [call for found in by_source for call in found]
-    project_of = cache(Places(store).project)
+    around = cache(Places(store).around)
     forgotten = tombstones.among(store, [call.key for call in calls])
-    own = (c for c in calls if project is None or project_of(c.place) == project)
+    own = (c for c in calls if project is None or project in dict(around(c.place)))
     return sorted({c.key: c for c in own if c.key not in forgotten}.values(), key=lambda c: c.at)
 
 
-def _in_source(guards: list[Watch], settings: Settings, source: Source) -> list[WouldRefuse]:
-    needles, found = watches.needles(guards), []
+def _in_source(guards: list[ToolRule], settings: Settings, source: Source) -> list[WouldRefuse]:
+    may_match, found = partial(prefilter.may_match, matching.prefilter_for(guards)), []
     for session in _sessions(source):
         if is_excluded(place := Place.of(session), settings):
             continue
         stripper = stripper_for(session, place, settings)
+        own_top = place.repository.top if place.repository else session.folder
         for event in session.events.values():
-            deeds = _deeds(event, session.folder, partial(tool_filter.may_match, needles))
-            for _, deed in watches.matching(deeds, session.folder, lambda _folder: guards):
-                folder, top = watches.project_folder(deed, session.folder)
-                shown = " ".join(deed.words) if isinstance(deed, Run) else deed.within(top)
-                where = place if folder == session.folder else Place.at(folder)
-                found.append(
-                    WouldRefuse(event.key, session.id, event.at, where, stripper.label(shown))
-                )
+            for deed in _deeds(event, session.folder, may_match):
+                top = matching.top_for(deed, session.folder)
+                if any(guard.matches(deed, top) for guard in guards):
+                    shown = " ".join(deed.words) if isinstance(deed, Run) else deed.within(top)
+                    # The session's own place knows its remote, even if the folder is gone.
+                    is_own = top == own_top and Path(deed.folder).is_relative_to(top)
+                    where = place if is_own else Place.at(deed.folder)
+                    label = stripper.label(shown)
+                    found.append(WouldRefuse(event.key, session.id, event.at, where, label))
     return found
 
 

@@ -1,0 +1,1 @@
+"""Guards and reminders: beliefs that are held against a tool call before it runs."""

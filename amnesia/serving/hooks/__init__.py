@@ -1,0 +1,1 @@
+"""`amnesia hook CLIENT EVENT`: filter, open the store read-only, and answer once."""

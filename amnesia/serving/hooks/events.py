@@ -1,0 +1,172 @@
+"""What each hook answers. The store is only read, and what must be recorded goes to the notes."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, NoReturn
+
+from amnesia.adapters import CLIENTS
+from amnesia.adapters.dialects import PROMPT, RESULT, START, STOP, SUBAGENT, TOOL
+from amnesia.core.period import now
+from amnesia.core.settings import load_hook_settings
+from amnesia.core.timeline import Kind
+from amnesia.history.ingest.places import Place, is_excluded
+from amnesia.history.live import LiveSession, ProjectContext
+from amnesia.serving import notes
+from amnesia.serving.frame import NOTHING, ServedText, framed, lines_for
+from amnesia.serving.hooks.context import HookCall, HookContext
+from amnesia.store import prompts
+from amnesia.store.database import OlderStoreError, open_for_reading
+
+if TYPE_CHECKING:
+    from amnesia.serving.failures import Failure
+
+_CONTINUING = {"resume", "compact", "fork"}
+_MAX_PROMPT_CHARS = 20_000
+_GIT_SECONDS = 2
+_UPGRADE_SECONDS = 3
+_WRONG_SETTING = (
+    "config.toml has a wrong setting, so Amnesia learns nothing and gives no handoff until you "
+    "mend it. `amnesia doctor` names it."
+)
+
+
+def handle(hook: HookContext) -> None:
+    try:
+        _open_and_answer(hook)
+    except OlderStoreError:
+        _upgrade_store()
+        _open_and_answer(hook)
+
+
+def _open_and_answer(hook: HookContext) -> NoReturn:
+    settings, are_sound = load_hook_settings(hook.home, CLIENTS)
+    if is_excluded(Place.at(hook.call.folder), settings):
+        hook.answer()
+    hook.notice = "" if are_sound else _WRONG_SETTING
+    with open_for_reading(hook.home, settings) as store:
+        # The wrong setting may be the one that excludes this folder.
+        here = ProjectContext(store, hook.call.folder, _GIT_SECONDS, may_read=are_sound)
+        if hook.event in {PROMPT, STOP}:
+            notes.accept_offers(store, hook.call.session)
+        if hook.event in {TOOL, RESULT}:
+            _around_a_tool(hook, here)
+        hook.answer(_served(hook, here))
+
+
+def _upgrade_store() -> None:
+    """Have a process of its own open the store, which goes on if that takes too long."""
+    nowhere = subprocess.DEVNULL
+    command = [sys.executable, "-P", "-m", "amnesia.serving.opening"]
+    process = subprocess.Popen(  # noqa: S603
+        command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
+    )
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(_UPGRADE_SECONDS)
+
+
+def _served(hook: HookContext, here: ProjectContext) -> ServedText:
+    call, dialect = hook.call, hook.dialect
+    if hook.event not in dialect.replies:
+        from amnesia.serving.pending_rules import note_rules
+
+        note_rules(here, filter(None, [_session(call, here)]))
+        return NOTHING
+    if hook.event == SUBAGENT:
+        from amnesia.serving.brief import for_subagent
+
+        return for_subagent(here, call.client)
+    if hook.event == START:
+        return _start(hook, here)
+    # A client that calls no hook at the start, or after a compaction, is briefed with a prompt.
+    first = f"brief {call.session}"
+    if START not in dialect.replies and not notes.was_told(here.store, first):
+        served = _start(hook, here)
+        return served._replace(once=(*served.once, first))
+    return (not dialect.restarts and _after_compaction(call, here)) or _prompt(hook, here)
+
+
+def _start(hook: HookContext, here: ProjectContext) -> ServedText:
+    from amnesia.serving.brief import Draft, carried_over
+    from amnesia.serving.pending_rules import note_rules
+
+    call = hook.call
+    shown = notes.shown_to(here.store, call.session) if call.source == "resume" else ()
+    owed = Draft.of(here, call.client)
+
+    def with_recent_work() -> Iterator[Draft]:
+        recent = here.latest(besides=call.session, deadline=hook.deadline - hook.seconds_left * 0.6)
+        draft = Draft.of(here, call.client) if note_rules(here, recent) else owed
+        yield draft
+        # Git is given a part of what is left, so that it has ended before this process does.
+        yield draft._replace(carried=carried_over(here, recent, hook.seconds_left / 2))
+
+    is_new = call.source not in _CONTINUING and here.may_read
+    return (hook.race(owed, with_recent_work()) if is_new else owed).compose(shown)
+
+
+def _after_compaction(call: HookCall, here: ProjectContext) -> ServedText | None:
+    """Compose the brief again, once for each compaction that the transcript shows."""
+    session = _session(call, here)
+    keys = [e.key for e in here.events(session) if e.kind == Kind.COMPACTION] if session else []
+    if not keys or notes.was_told(here.store, name := f"brief {call.session} {keys[-1]}"):
+        return None
+    from amnesia.serving.brief import brief
+
+    return brief(here, call.client)._replace(once=(name,))
+
+
+def _prompt(hook: HookContext, here: ProjectContext) -> ServedText:
+    from amnesia.core.strip import Stripper, templates
+    from amnesia.core.strip.wrappers import own_words
+    from amnesia.serving import failures, prompt_context
+
+    call, store = hook.call, here.store
+    typed = own_words(call.prompt)
+    stripper = Stripper((call.folder,), store.settings.keep_relative_paths)
+    prompt = templates.without(stripper.text(typed[:_MAX_PROMPT_CHARS]), prompts.templates(store))
+    if not prompt or prompt.startswith("/"):  # nobody's words, or a command
+        return NOTHING
+    found = prompt_context.relevant(here, call.client, prompt, notes.shown_to(store, call.session))
+
+    def with_extras() -> Iterator[ServedText]:
+        fix = _fix(call, here, failures.in_prompt(typed, prompt))
+        yield (served := lines_for([b for b in found if b.key not in fix.beliefs]).then(fix))
+        if session := _session(call, here):
+            yield served.then(prompt_context.stuck_warning(here, session, prompt))
+
+    served = hook.race(lines_for(found), with_extras())
+    return served._replace(text=framed(served.text))
+
+
+def _around_a_tool(hook: HookContext, here: ProjectContext) -> NoReturn:
+    from amnesia.serving.hooks import tool
+
+    served = NOTHING
+    if hook.event == TOOL or hook.dialect.reminds_late:
+        guards, reminders = tool.beliefs_about_call(hook, here)
+        if guards and hook.event == TOOL:
+            hook.answer(tool.refusal(guards), is_refusal=True)
+        if hook.event in hook.dialect.replies:
+            served = tool.reminder(hook, here.store, reminders)
+    if hook.call.output and hook.event == RESULT:
+        from amnesia.serving import failures
+
+        fix = _fix(hook.call, here, failures.of_command(hook.call.command, hook.call.output))
+        served = served.then(fix._replace(text=framed(fix.text)))
+    hook.answer(served)
+
+
+def _fix(call: HookCall, here: ProjectContext, failure: "Failure | None") -> ServedText:
+    """Offer a failure's earlier fix, once in a session."""
+    if not failure or notes.was_told(here.store, name := f"fix {call.session} {failure.key}"):
+        return NOTHING
+    from amnesia.serving.earlier_fixes import offer
+
+    found = offer(here, failure, call.session, now())
+    return found._replace(once=(name,) if call.session else ()) if found else NOTHING
+
+
+def _session(call: HookCall, here: ProjectContext) -> LiveSession | None:
+    return here.session(call.client, call.native_id, call.transcript) if call.native_id else None
