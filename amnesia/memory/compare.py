@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from amnesia.core import language
 from amnesia.memory.clauses import BE, USE, WITHOUT, Clause, Phrase, clauses
-from amnesia.memory.concepts import choice_between, choices_with
+from amnesia.memory.concepts import choice_between, choices_with, is_known
 
 _SAME = 0.6
 _MAX_UNSHARED = 4
@@ -270,7 +270,8 @@ def _names(clause: Clause, numbers: set[str]) -> bool:
     if not numbers.isdisjoint(clause.subject):
         return True
     valued = language.stems(f"{_MEASURES} {_ONE_VALUED}")
-    if clause.verb in {USE, BE} or clause.stems & valued:
+    is_version = any("." in number for number in numbers) or any(map(is_known, clause.object))
+    if clause.verb == BE or clause.stems & valued or (clause.verb == USE and is_version):
         return False
     parts = (clause.object, *(phrase.stems for phrase in clause.phrases if phrase.link != "with"))
     return any(stem in numbers for part in parts for stem in part[1:])

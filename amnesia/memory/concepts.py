@@ -181,6 +181,11 @@ def related_words(text: str) -> str:
     return " ".join(concept for concept, members in _MEMBERS.items() if members & found)
 
 
+def is_known(word: str) -> bool:
+    """Tell whether a stem names a well-known tool or language."""
+    return bool(choices_with(word)) or any(word in stems(members) for members in _CONCEPTS.values())
+
+
 def in_usual_words(text: str) -> str:
     """Give a lower-case text one word for each set of synonyms: "delete" for "remove"."""
     usual = list(_USUAL_WORDS)

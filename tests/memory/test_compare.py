@@ -56,6 +56,8 @@ Merge to develop without asking | apart | Never merge to production without aski
 Before changing module 1, read its notes | apart | Before changing module 2, read its notes
 Write each PR from the template | apart | Keep drafts local, never include them in a PR
 Cache tiles instead of drawing them | apart | Don't cache labels, just draw them
+Ticket 41 | apart | Ticket 42
+Use Node 20 | opposed | Use Node 22
 Set timeouts to 5 seconds | apart | Set upload timeouts to 60 seconds
 Keep classes under 200 lines | apart | Keep files under 500 lines
 以后都要写注释 | opposed | 以后不要写注释
