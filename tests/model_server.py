@@ -102,6 +102,7 @@ class ModelServer:
         self.mistakes = []
         self.models = {FLASH, LITE, LOCAL}
         self.usage = (100, 20, 5)  # input, output and thinking tokens, or None to report none
+        self.context = math.inf  # as an OpenAI-compatible server, it cuts its input to this
         self._script = []
         self._signatures = {}
         self._calls = 0
@@ -200,8 +201,9 @@ class ModelServer:
     def _reply(self, request, text, calls, finish):
         numbered = [(f"call-{self._calls + n}", *call) for n, call in enumerate(calls)]
         self._calls += len(numbered)
-        build = self._openai_reply if request.is_openai else self._google_reply
-        return 200, build(request.model, text, numbered, finish), {}
+        if request.is_openai:
+            return 200, self._openai_reply(request, text, numbered, finish), {}
+        return 200, self._google_reply(request.model, text, numbered, finish), {}
 
     def _google_reply(self, model, text, calls, finish):
         parts = [{"functionCall": {"id": i, "name": name, "args": args}} for i, name, args in calls]
@@ -218,7 +220,7 @@ class ModelServer:
             body["usageMetadata"]["totalTokenCount"] = sum(self.usage)
         return body
 
-    def _openai_reply(self, model, text, calls, finish):
+    def _openai_reply(self, request, text, calls, finish):
         message = {"role": "assistant", "content": text or None}
         ending = {"STOP": "stop", "MAX_TOKENS": "length", "SAFETY": "content_filter"}.get(finish)
         if calls:
@@ -227,9 +229,11 @@ class ModelServer:
                 {"id": i, "type": "function", "function": {"name": n, "arguments": json.dumps(a)}}
                 for i, n, a in calls
             ]
-        body = {"model": model, "choices": [{"message": message, "finish_reason": ending}]}
+        choice = {"message": message, "finish_reason": ending}
+        body = {"model": request.model, "choices": [choice]}
         if self.usage:
             read, *written = self.usage
+            read = min(max(read, len(request.system + request.text) // 4), self.context)
             body["usage"] = {"prompt_tokens": read, "completion_tokens": sum(written)}
         return body
 

@@ -13,8 +13,6 @@ from amnesia.store import Store, distilled, history
 from amnesia.store.distilled import Progress
 from amnesia.store.history import StoredSession
 
-MAX_FAILURES = 4
-
 _QUIET = 30 * MINUTE
 _PERIOD = 30 * DAY
 """All projects' sessions of one period go before any older, since a ceiling may end the run."""
@@ -52,7 +50,7 @@ def unread(store: Store) -> list[tuple[StoredSession, Progress]]:
         for session in history.sessions(store)
         if not session.automated
         and (progress := read.get(session.id, Progress())).until < session.ended_at
-        and progress.failures < MAX_FAILURES
+        and not progress.is_given_up
     ]
     spoken = history.last_typed(store, [session for session, _ in found])
     found = [(s, progress) for s, progress in found if spoken.get(s.number, 0) > progress.until]

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from amnesia.core.locks import exclusive
 from amnesia.distill import consolidation, extraction, merging
-from amnesia.distill.batches import MAX_FAILURES, Batch, batches, due
+from amnesia.distill.batches import Batch, batches, due
+from amnesia.distill.failures import Failures
 from amnesia.distill.gate import ModelAnswer
 from amnesia.distill.tasks import Distilled, Manifest, StaleError, StoppedError, Task
 from amnesia.model.access import Models
@@ -19,8 +20,8 @@ from amnesia.model.errors import (
 )
 from amnesia.model.messages import estimate_tokens
 from amnesia.store import Store, distilled
+from amnesia.store.distilled import SERVER_FAULTS
 
-_MAX_BAD_IN_A_ROW = 3
 _SECONDS_FOR_A_REQUEST = 120
 _SURELY_ENOUGH = 3
 """With room for so many full requests, none needs measuring."""
@@ -50,9 +51,8 @@ def distill(
     deadline: float = math.inf,
 ) -> Distilled:
     """Send each task in turn. `on_batch` hears how many sessions it has: 0 for a consolidation."""
-    done = Distilled()
+    done, failures = Distilled(), Failures()
     with exclusive(store.home, "distillation"):
-        bad_in_a_row = 0
         for task, batch in _tasks(store, models, done):
             if deadline - time.monotonic() < _SECONDS_FOR_A_REQUEST:
                 done.stopped = "There is too little time left for another request."
@@ -63,7 +63,7 @@ def distill(
                 answer = ModelAnswer.parse(reply.text)
                 with store.writing():
                     take(store, task.manifest, answer, reply.model, done)
-                bad_in_a_row = 0
+                failures.model_works, failures.in_a_row = True, 0
             except StaleError:
                 continue
             except StoppedError as error:
@@ -71,20 +71,30 @@ def distill(
                 break
             except ModelUnavailableError as error:
                 done.stopped, done.failed = str(error), not isinstance(error, CeilingError)
-                if batch and isinstance(error, RequestFailedError):
-                    # To the back of the queue, but never out of it during what may be an outage.
-                    most = MAX_FAILURES if done.sessions else MAX_FAILURES - 1
-                    _set_back(store, task, batch, "no answer", most)
+                if isinstance(error, RequestFailedError):
+                    failures.batches.append((batch, "no answer"))
                 break
             except BadAnswerError as error:
-                _set_back(store, task, batch, error.reason)
-                done.bad_answers.append(str(error))
-                bad_in_a_row += 1
-                if bad_in_a_row == _MAX_BAD_IN_A_ROW:
-                    done.stopped = f"{bad_in_a_row} answers in a row were unusable."
+                failures.add(batch, error)
+                _note_bad_answer(store, task.manifest, error, done)
+                if failures.are_too_many:
                     break
+        failures.set_back(store)
+    if verdict := failures.verdict():
+        done.stopped, done.failed = " ".join(filter(None, (verdict, done.stopped))), True
     done.requests = models.requests
     return with_backlog(store, done)
+
+
+def _note_bad_answer(
+    store: Store, manifest: Manifest, error: BadAnswerError, done: Distilled
+) -> None:
+    if error.reason in SERVER_FAULTS:
+        return  # the run's verdict names it, once
+    done.bad_answers.append(str(error))
+    if not manifest.parts:  # a consolidation is tried again when its project next changes
+        with store.writing():
+            merging.mark_reviewed(store, manifest.beliefs)
 
 
 def take(
@@ -98,7 +108,7 @@ def with_backlog(store: Store, done: Distilled) -> Distilled:
     """Add the counts of the sessions that are left."""
     progress = distilled.by_session(store).values()
     done.waiting = len(due(store))
-    done.given_up = sum(1 for its in progress if its.failures >= MAX_FAILURES)
+    done.given_up = sum(1 for its in progress if its.is_given_up)
     return done
 
 
@@ -135,22 +145,8 @@ def _leaves_room_to_consolidate(store: Store, models: Models, task: Task) -> boo
 
 
 def _consolidations(store: Store, size: int) -> Iterator[tuple[Task, Batch]]:
-    while task := consolidation.task(store, size):
+    """Yield what there is to tidy. A task that comes again has failed, so it has to wait."""
+    last = None
+    while (task := consolidation.task(store, size)) and task.manifest != last:
+        last = task.manifest
         yield task, []
-
-
-def _set_back(
-    store: Store, task: Task, batch: Batch, reason: str, most: int = MAX_FAILURES
-) -> None:
-    """Count a failure against each session. One that failed alone gets fewer further tries."""
-    cost = 1 if len(batch) > 1 else MAX_FAILURES // 2
-    progress = {
-        u.session.id: u.progress._replace(
-            failures=min(u.progress.failures + cost, most), reason=reason
-        )
-        for u in batch
-    }
-    with store.writing():
-        distilled.save(store, progress.items())
-        if not batch:  # a consolidation is tried again when its project next changes
-            merging.mark_reviewed(store, task.manifest.beliefs)

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -11,11 +12,13 @@ from itertools import takewhile
 from amnesia.core.errors import StoreBusyError
 from amnesia.model import budget, keys
 from amnesia.model.consent import Consent, withdraw_all
+from amnesia.model.context_size import TOO_LONG
 from amnesia.model.errors import (
     BadAnswerError,
     CeilingError,
     ModelChangedError,
     ModelUnavailableError,
+    Reason,
     RequestFailedError,
 )
 from amnesia.model.messages import Json, Reply, Request, estimate_tokens, tokens_in, unfenced
@@ -28,6 +31,7 @@ _WITHOUT_A_KEY = (
     "No key is needed with `claude` or `codex` on PATH, or with `amnesia distill --requests DIR`, "
     "which any model can answer."
 )
+_FILTERED = re.compile(r"content.(filter|management|policy)|usage polic", re.IGNORECASE)
 
 
 class Models:
@@ -125,7 +129,7 @@ class Models:
     def _fall_through(self, model: str, failure: Failure, deadline: float) -> None:
         """Move on to the next model for good, or raise if that cannot help."""
         if failure.kind is FailureKind.REQUEST:
-            raise BadAnswerError("rejected", failure.cause) from None
+            raise BadAnswerError(_why_rejected(failure.cause), failure.cause) from None
         who = self.plan.label if self.plan else self.destination
         message = f"{who} {failure.cause}. {failure.hint}"
         if failure.kind is FailureKind.LIMIT:
@@ -194,6 +198,12 @@ def _in_order_of_choice(store: Store, clients: list[str]) -> list[str]:
         return agreed, len(history.sessions(store, client=name))
 
     return sorted(clients, key=standing, reverse=True) if clients[1:] else clients
+
+
+def _why_rejected(complaint: str) -> Reason:
+    if _FILTERED.search(complaint):
+        return "blocked"
+    return "small context" if TOO_LONG.search(complaint) else "rejected"
 
 
 def _time_left(deadline: float) -> float:

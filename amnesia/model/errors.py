@@ -4,15 +4,22 @@ from typing import Literal
 
 from amnesia.core.errors import AmnesiaError
 
-Reason = Literal["blocked", "cut off", "malformed", "rejected"]
+Reason = Literal["blocked", "cut off", "malformed", "rejected", "small context"]
 
 _EXPLANATIONS: dict[Reason, tuple[str, str]] = {
     "blocked": ("The model's filters blocked the request", "Reword it, or leave that text out."),
     "cut off": ("The model's answer was cut off", "Ask for less at a time."),
     "malformed": ("The model's answer was malformed", "Try again, or try another model."),
     "rejected": (
-        "The service rejected the request",
-        "If it was too long, lower batch_tokens under [model] in config.toml.",
+        "The server rejected the request",
+        "Check that it supports `json_schema` output and tools, or change chain in config.toml.",
+    ),
+    "small context": (
+        "The model's context is too small for the request",
+        (
+            "Give a server of your own a context of 16384 tokens or more (OLLAMA_CONTEXT_LENGTH "
+            "for Ollama, -c for llama.cpp), or lower batch_tokens under [model] in config.toml."
+        ),
     ),
 }
 

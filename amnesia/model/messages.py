@@ -59,7 +59,9 @@ class Request:
 
 def estimate_tokens(request: Request) -> int:
     """Estimate the size of the input without a tokenizer, erring on the high side."""
-    return sum(map(tokens_in, _texts(request)))
+    schema = [] if request.schema is None else [as_text(request.schema)]
+    tools = (tool.name + tool.description + as_text(tool.parameters) for tool in request.tools)
+    return sum(map(tokens_in, (*message_texts(request), *schema, *tools)))
 
 
 def tokens_in(text: str) -> int:
@@ -69,12 +71,8 @@ def tokens_in(text: str) -> int:
     return math.ceil(narrow / 3.5 + extra_bytes / 2)
 
 
-def _texts(request: Request) -> Iterator[str]:
+def message_texts(request: Request) -> Iterator[str]:
     yield request.system
-    if request.schema is not None:
-        yield as_text(request.schema)
-    for tool in request.tools:
-        yield tool.name + tool.description + as_text(tool.parameters)
     for message in request.messages:
         if isinstance(message, str):
             yield message

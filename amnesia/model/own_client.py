@@ -17,13 +17,13 @@ from typing import ClassVar, NamedTuple
 
 from amnesia.core.settings import ModelSettings
 from amnesia.model import http, single_turn
+from amnesia.model.context_size import TOO_LONG
 from amnesia.model.errors import ModelUnavailableError
 from amnesia.model.messages import Json, Request
 from amnesia.model.sender import Failure, FailureKind, RawAnswer
 from amnesia.model.single_turn import SingleTurn
 
 _AT_THE_LIMIT = re.compile(r"usage limit|hit your [\w ]*limit|limit reached|quota", re.IGNORECASE)
-_TOO_LONG = re.compile(r"too long|too large|context.(window|length)", re.IGNORECASE)
 _SIGNED_OUT = re.compile(r"log(ged)? ?in|sign(ed)? ?in|unauthorized|authenticat", re.IGNORECASE)
 
 
@@ -100,7 +100,7 @@ class OwnClient(ABC):
         if status == HTTPStatus.TOO_MANY_REQUESTS or _AT_THE_LIMIT.search(said):
             hint = "Nothing is lost: the next run goes on from here."
             return Failure(FailureKind.LIMIT, f"is at its usage limit ({said})", hint)
-        if _TOO_LONG.search(said):
+        if TOO_LONG.search(said):
             return Failure(FailureKind.REQUEST, said)
         if status == HTTPStatus.NOT_FOUND:
             return Failure(FailureKind.MODEL, f"is retired or unknown ({said})", http.CHECK_CHAIN)

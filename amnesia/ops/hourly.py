@@ -183,8 +183,11 @@ def _distill(store: Store) -> Outcome:
         return {"skipped": models.offer or "Optional: `amnesia distill` asks for your consent."}
     if not models.has_credentials:
         return {"skipped": models.how_to_add_key}
+    from amnesia.distill.failures import would_pay_in_vain
     from amnesia.ops.sync.distilling import distill_in_turn
 
+    if would_pay_in_vain(store):
+        return {"skipped": "The last answers were unusable. `amnesia distill` tries again now."}
     return distill_outcome(distill_in_turn(store, models))
 
 

@@ -119,7 +119,7 @@ def _undistilled(store: Store, old: list[StoredSession]) -> set[str]:
     return {
         session.id
         for session in old
-        if not (session.automated or (progress := read.get(session.id, Progress())).failures)
+        if not (session.automated or (progress := read.get(session.id, Progress())).is_given_up)
         and spoken.get(session.number, 0) > progress.until
     }
 

@@ -6,15 +6,30 @@ from typing import NamedTuple
 from amnesia.store.columns import from_row, to_row
 from amnesia.store.database import Store
 
+MAX_FAILURES = 4
+"""With so many, a session is given up on."""
+SERVER_FAULTS = ("no answer", "rejected", "small context")
+"""The reasons for a failure that are never a session's fault."""
+
 
 class Progress(NamedTuple):
     until: int = 0
     failures: int = 0
     reason: str = ""
 
+    @property
+    def is_given_up(self) -> bool:
+        return self.failures >= MAX_FAILURES
+
 
 def by_session(store: Store) -> dict[str, Progress]:
-    return {r["session"]: from_row(Progress, r) for r in store.rows("SELECT * FROM distilled")}
+    """Return each session's progress. Older stores hold some given up on for a server's fault."""
+    found = {r["session"]: from_row(Progress, r) for r in store.rows("SELECT * FROM distilled")}
+    return found | {
+        session: Progress(its.until)
+        for session, its in found.items()
+        if its.is_given_up and its.reason in SERVER_FAULTS
+    }
 
 
 def save(store: Store, progress: Iterable[tuple[str, Progress]]) -> None:

@@ -147,10 +147,10 @@ def test_one_bad_session_is_singled_out_and_given_up_on(home, amnesia, gemini):
     for name in "abcdefgh":
         say(home, name, "poison" if name == "c" else "harmless")
     gemini.answer(lambda request: "{" if "poison" in request.text else NOTHING, times=ALWAYS)
-    runs = [amnesia.json("distill", "--yes") for _ in range(4)]
+    runs = [amnesia.json("distill", "--yes", status=status) for status in (1, 0, 0, 0)]
     assert sum(run["sessions"] for run in runs) == 7
     assert (runs[-1]["requests"], runs[-1]["given_up"]) == (0, 1)
-    assert amnesia.json("distill", "--retry")["requests"] == 1
+    assert amnesia.json("distill", "--retry", status=1)["requests"] == 1
 
 
 @pytest.mark.usefixtures("one_a_batch")

@@ -6,6 +6,7 @@ import pytest
 
 from amnesia.model.budget import spending
 from amnesia.model.errors import BadAnswerError, ModelUnavailableError
+from amnesia.model.messages import Request
 from tests.model.samples import FOR_JSON, HELLO, SCHEMA, results, with_tools
 from tests.model_server import KEY, LOCAL, ModelServer
 
@@ -58,6 +59,11 @@ def test_tools_are_called_and_answered(gemini, local):
     assert ["tools" in request.json for request in gemini.requests] == [True, False]
 
 
+def ended_at(tokens):
+    choice = {"message": {"content": "{"}, "finish_reason": "length"}
+    return {"choices": [choice], "usage": {"prompt_tokens": 30, "completion_tokens": tokens}}
+
+
 def calling_with(arguments):
     message = {"tool_calls": [{"function": {"name": "recall", "arguments": arguments}}]}
     return {"choices": [{"message": message, "finish_reason": "tool_calls"}]}
@@ -67,10 +73,13 @@ def calling_with(arguments):
     ("script", "reason"),
     [
         (lambda server: server.blocked(), "blocked"),
-        (lambda server: server.cut_off(), "cut off"),
+        (lambda server: server.cut_off(), "small context"),
+        (lambda server: server.raw(ended_at(FOR_JSON.max_output_tokens)), "cut off"),
         (lambda server: server.raw(calling_with('{"q": ')), "malformed"),
         (lambda server: server.raw(calling_with("[1]")), "malformed"),
-        (lambda server: server.fail(400, "The request exceeds the context size."), "rejected"),
+        (lambda server: server.fail(400, "The request exceeds the context size."), "small context"),
+        (lambda server: server.fail(400, "response_format is not known."), "rejected"),
+        (lambda server: server.fail(400, "See our content management policy."), "blocked"),
     ],
 )
 def test_bad_answers(gemini, local, script, reason):
@@ -84,3 +93,74 @@ def test_the_wait_follows_retry_after(gemini, local):
     gemini.quota(per="Minute", retry="12s").raw({"choices": []}).answer("Hi")
     assert local.ask(HELLO).text == "Hi"
     assert gemini.waits[0] == 12
+
+
+@pytest.mark.parametrize(
+    ("complaint", "limit"),
+    [
+        (
+            "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.",
+            {"max_completion_tokens": HELLO.max_output_tokens},
+        ),
+        ("'max_tokens' or 'max_completion_tokens' is too large: 16384.", {}),
+        ("You requested 16400 tokens (16 in the messages, 16384 in the completion).", {}),
+    ],
+)
+def test_a_refused_limit_on_the_answer_is_changed_for_good(gemini, local, complaint, limit):
+    gemini.fail(400, complaint).answer("Hi", times=2)
+    assert [local.ask(HELLO).text for _ in range(2)] == ["Hi", "Hi"]
+    limits = [{k: v for k, v in r.json.items() if "tokens" in k} for r in gemini.requests]
+    assert limits == [{"max_tokens": HELLO.max_output_tokens}, limit, limit]
+
+
+def test_openai_itself_is_sent_the_limit_that_all_its_models_take(gemini, consented):
+    models = consented(gemini.openai_settings.replace(gemini.url, "https://api.openai.com"))
+    assert models.wire_form(HELLO)["body"].keys() == {"model", "messages", "max_completion_tokens"}
+
+
+ENGLISH = "Keep the amounts in whole cents, please. " * 500  # about 5,000 tokens
+CHINESE = "金额一律用整数的分来保存。" * 500  # from 3,000 to 6,500, by the tokenizer
+
+
+def reporting(usage, **more):
+    choice = {"message": {"content": "Hi"}, "finish_reason": "stop"}
+    return {"choices": [choice], "usage": usage, **more}
+
+
+@pytest.mark.parametrize(
+    ("text", "usage"),
+    [
+        (ENGLISH, {"prompt_tokens": 3000}),
+        (ENGLISH, {"prompt_tokens": 4096}),
+        (ENGLISH, {"prompt_tokens": 2050, "prompt_tokens_details": {"cached_tokens": 2049}}),
+        (CHINESE, {"prompt_tokens": 2048}),
+        (CHINESE, {"prompt_tokens": 700}),
+    ],
+    ids=range(5),
+)
+def test_an_answer_to_part_of_a_request_is_refused(gemini, local, text, usage):
+    gemini.raw(reporting(usage))
+    with pytest.raises(BadAnswerError, match=f"read only {usage['prompt_tokens']:,} of about"):
+        local.ask(Request("", [text]))
+
+
+@pytest.mark.parametrize(
+    ("text", "body"),
+    [
+        (ENGLISH, reporting({"prompt_tokens": 4200})),
+        (ENGLISH, reporting(None)),
+        (ENGLISH, reporting({"prompt_tokens": 0, "completion_tokens": 0})),
+        (
+            ENGLISH,
+            reporting({"prompt_tokens": 9, "prompt_tokens_details": {"cached_tokens": 4800}}),
+        ),
+        (ENGLISH, reporting({"prompt_tokens": 9, "cache_read_input_tokens": 4800})),
+        (ENGLISH, reporting({"prompt_tokens": 9}, timings={"cache_n": 4800})),
+        (CHINESE, reporting({"prompt_tokens": 3000})),
+        ("=" * 20_000, reporting({"prompt_tokens": 320})),
+    ],
+    ids=range(8),
+)
+def test_a_low_count_that_has_another_cause_is_no_cut(gemini, local, text, body):
+    gemini.raw(body)
+    assert local.ask(Request("", [text])).text == "Hi"
