@@ -33,7 +33,8 @@ def distill(
         bool, Option("--dry-run", help="Print the exact requests, and send nothing.")
     ] = False,
     retry: Annotated[
-        bool, Option("--retry", help="Try again the sessions that were given up on.")
+        bool,
+        Option("--retry", help="Try again the sessions that were given up on, and a used-up plan."),
     ] = False,
     hourly: Annotated[
         bool,
@@ -67,6 +68,7 @@ def distill(
         models = Models(store, "distill")
         if retry and not dry_run:
             distilled.clear_failures(store)
+            models.end_pause()
         if requests:
             _write_requests(store, requests.expanduser().absolute(), as_json)
         elif answers:

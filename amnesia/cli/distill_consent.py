@@ -4,7 +4,7 @@ from amnesia.adapters import CLIENTS
 from amnesia.cli import questions
 from amnesia.distill import offer
 from amnesia.model.access import Models
-from amnesia.model.destination import OwnPlan
+from amnesia.model.own_plan import OwnPlan
 from amnesia.store import Store
 
 _WHAT_IS_SENT = f"{offer.WHAT_IS_SENT} `amnesia distill --dry-run` prints the exact requests."
@@ -30,8 +30,7 @@ def allow_hourly(store: Store, *, yes: bool) -> str:
         said = (
             f"`amnesia run`, which the hourly job starts, would use {plan.label} while you are "
             f"away, for every client's unread sessions, until {_WITHDRAWN}. It stops at "
-            f"{ceiling} ({models.ceiling.setting} under [model] in config.toml), and at your "
-            "plan's limit."
+            f"{ceiling} ({models.ceiling.setting} under [model] in config.toml)."
             f"\n\n{plan.on_a_timer} Read the terms: {plan.terms}\n\n{_WHAT_IS_SENT}"
         )
         questions.require_consent(models, said, yes=yes)

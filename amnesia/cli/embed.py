@@ -14,8 +14,8 @@ from amnesia.store import Store
 
 _WHAT_IS_SENT = (
     "Amnesia would send the start of every prompt and reply as it is stored (without code, secrets "
-    "or absolute paths), its beliefs, and from now on each query to search or recall, as it is "
-    "typed. Your answer also holds for scheduled runs, until `amnesia embed --off`."
+    "or absolute paths), its beliefs, and from now on each query to search or recall, stripped "
+    "likewise. Your answer also holds for scheduled runs, until `amnesia embed --off`."
 )
 
 
@@ -46,7 +46,7 @@ def _introduce(store: Store, *, yes: bool) -> None:
     if not settings.endpoint:
         output.warn(f"Setting up {source.model_name(settings)}. Your text stays on this machine.")
         return
-    place = server_at(settings.endpoint)
+    place = server_at(settings.endpoint, [settings.model])
     output.warn(output.wrapped(f"{_WHAT_IS_SENT}\n\n{place.notice}"))
     questions.require_yes(f"Send this to {place.name}?", yes=yes, otherwise="Nothing was sent.")
 

@@ -54,8 +54,8 @@ def distill(
     done, failures = Distilled(), Failures()
     with exclusive(store.home, "distillation"):
         for task, batch in _tasks(store, models, done):
-            if deadline - time.monotonic() < _SECONDS_FOR_A_REQUEST:
-                done.stopped = "There is too little time left for another request."
+            if why := models.pause or _out_of_time(deadline):
+                done.stopped = why
                 break
             try:
                 on_batch(len(batch))
@@ -80,10 +80,16 @@ def distill(
                 if failures.are_too_many:
                     break
         failures.set_back(store)
+    done.stopped = done.stopped or models.pause  # credits may have paid for the last request
     if verdict := failures.verdict():
         done.stopped, done.failed = " ".join(filter(None, (verdict, done.stopped))), True
     done.requests = models.requests
     return with_backlog(store, done)
+
+
+def _out_of_time(deadline: float) -> str:
+    is_late = deadline - time.monotonic() < _SECONDS_FOR_A_REQUEST
+    return "There is too little time left for another request." if is_late else ""
 
 
 def _note_bad_answer(

@@ -23,7 +23,8 @@ class Failures:
     server_fault: str = ""
 
     def add(self, batch: Batch, error: BadAnswerError) -> None:
-        self.batches.append((batch, error.reason))
+        # A stored "cut off" is an older version's, and is given back.
+        self.batches.append((batch, "long answer" if error.reason == "cut off" else error.reason))
         self.in_a_row += 1
         if error.reason in SERVER_FAULTS:
             self.server_fault = str(error)

@@ -21,8 +21,8 @@ NOTHING_DUE = "Nothing to read. A session is due once it has been quiet for 30 m
 def what_consent_covers(models: Models, until: str) -> str:
     if models.plan:
         return (
-            "Your answer also holds for later sessions of any client and for `amnesia ask`, "
-            f"until {until}. It does not cover the hourly pass."
+            f"Your answer also holds for later sessions of any client, until {until}. "
+            "It does not cover the hourly pass."
         )
     return f"Your answer also holds for later runs, scheduled ones included, until {until}."
 
@@ -36,9 +36,9 @@ def estimate(store: Store, models: Models) -> str:
     tokens = sum(
         request.estimated_tokens + (plan.own_tokens if plan else 0) for request in requests
     )
-    whither, payer = (plan.vendor, f" of {plan.payer}") if plan else (models.destination, "")
+    payer = f" of {models.payer}" if models.payer else ""
     said = (
-        f"{phrases.listed(sent) or 'Your beliefs'} would go to {whither}, newest first. "
+        f"{phrases.listed(sent) or 'Your beliefs'} would go to {models.destination}, newest first. "
         f"That takes about {phrases.compact(tokens)} tokens{payer}, in "
         f"{phrases.counted(len(requests), 'request')}, and a little more for the answers and for "
         "tidying them."

@@ -13,6 +13,7 @@ from amnesia.core.errors import StoreBusyError
 from amnesia.model import budget, keys
 from amnesia.model.consent import Consent, withdraw_all
 from amnesia.model.context_size import TOO_LONG
+from amnesia.model.credits import Credits
 from amnesia.model.errors import (
     BadAnswerError,
     CeilingError,
@@ -50,6 +51,8 @@ class Models:
         self._place = place = self._provider.destination(settings)
         self.plan = self._provider.plan
         self._consent = Consent.QUESTIONS if purpose == "ask" else Consent.SESSIONS
+        self._command = "`amnesia ask`" if purpose == "ask" else "`amnesia distill`"
+        self._credits = Credits(store, place, unattended=unattended)
         self.ceiling = budget.Ceiling("daily_tokens", settings.daily_tokens)
         if unattended and self.plan:
             self._consent = Consent.HOURLY
@@ -60,6 +63,7 @@ class Models:
         self._timeout = settings.timeout_seconds or place.timeout_seconds
         self.destination = place.name
         self.consent_notice = place.notice
+        self.payer = place.payer
         self.batch_tokens = settings.batch_tokens or place.batch_tokens
         self.requests = 0
 
@@ -78,13 +82,12 @@ class Models:
     @property
     def offer(self) -> str:
         """Point to a client that was found, for as long as the person has not taken it up."""
-        if not (self.clients_found and self.plan) or Consent.QUESTIONS.is_given(
-            self._store, self._place
-        ):
+        if not (self.clients_found and self.plan):
             return ""
-        return (
-            f"You have {self.plan.label}, so no key is needed: `amnesia distill` offers to use it."
-        )
+        taken_up = (self._consent,) if self._consent is Consent.QUESTIONS else Consent
+        if any(level.is_given(self._store, self._place) for level in taken_up):
+            return ""
+        return f"You have {self.plan.label}, so no key is needed: {self._command} offers to use it."
 
     @property
     def has_consent(self) -> bool:
@@ -101,6 +104,14 @@ class Models:
 
     def withdraw_consent(self) -> None:
         withdraw_all(self._store)
+
+    @property
+    def pause(self) -> str:
+        """Say why nothing is sent while the plan is used up. Empty at any other time."""
+        return self._credits.pause(self.plan.label) if self.plan else ""
+
+    def end_pause(self) -> None:
+        self._credits.forget()
 
     @property
     def tokens_left(self) -> int:
@@ -150,8 +161,10 @@ class Models:
         if not self.has_consent:
             raise ModelUnavailableError(
                 f"Nothing is sent to {self.destination} without your consent. "
-                "Run `amnesia distill` in a terminal to give it."
+                f"Run {self._command} in a terminal to give it."
             )
+        if self.pause:
+            raise CeilingError(self.pause)
         sender = self._sender
         timeout = min(self._timeout, _time_left(deadline))
         most = Usage(estimate_tokens(request), request.max_output_tokens)
@@ -169,6 +182,8 @@ class Models:
             raise
         usage = answer.usage or Usage(most.input, tokens_in(answer.text))
         self._settle(row, answer.flaw or ledger.ANSWERED, usage, answer.served_by)
+        if answer.on_credits_until is not None:
+            self._credits.note(answer.on_credits_until)
         if answer.flaw:
             raise BadAnswerError(answer.flaw, answer.ending)
         return Reply(answer.text, answer.calls, model, answer.turn, usage.total)
@@ -194,7 +209,7 @@ def _in_order_of_choice(store: Store, clients: list[str]) -> list[str]:
 
     def standing(name: str) -> tuple[list[bool], int]:
         place = PROVIDERS[name].destination(store.settings.model)
-        agreed = [level.is_given(store, place) for level in Consent]
+        agreed = [level.is_given(store, place) for level in reversed(Consent)]
         return agreed, len(history.sessions(store, client=name))
 
     return sorted(clients, key=standing, reverse=True) if clients[1:] else clients

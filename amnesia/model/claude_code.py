@@ -1,9 +1,11 @@
 """Claude Code as a model: print mode, with no tool, hook, MCP server, CLAUDE.md or transcript."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
+from amnesia.core.timeline import SECOND
 from amnesia.model.messages import as_text
 from amnesia.model.own_client import Ended, Launch, OwnClient
 from amnesia.model.sender import RawAnswer
@@ -12,6 +14,8 @@ from amnesia.store.ledger import Usage
 
 _SYSTEM = "system.txt"
 _READ = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+_EFFORT = ("CLAUDE_CODE_EFFORT_LEVEL", "MAX_THINKING_TOKENS")
+"""What was chosen for hard work would multiply the cost of reading sessions."""
 
 
 class ClaudeCode(OwnClient):
@@ -19,17 +23,24 @@ class ClaudeCode(OwnClient):
     sign_in = "Run `claude` and sign in, then try again."
     # Or an `@file` in somebody's old prompt would attach that file, unstripped.
     variables: ClassVar[Mapping[str, str]] = {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"}
+    # With CLAUDECODE it may refuse to start, as if inside one of its own sessions.
+    withheld = ("CLAUDECODE", *_EFFORT)
 
     def launch(self, model: str, turn: SingleTurn, folder: Path) -> Launch:
         arguments = [
             *("-p", "--safe-mode", "--tools", "", "--strict-mcp-config"),
             *("--no-session-persistence", "--model", model),
             *("--system-prompt-file", str(folder / _SYSTEM)),
+            *("--settings", as_text({"env": dict.fromkeys(_EFFORT, "")})),  # its own can set them
+            "--verbose",  # only then does it tell of usage credits
             *("--output-format", "json", "--json-schema", as_text(turn.schema)),
         ]
         return Launch(arguments, {_SYSTEM: turn.system}, turn.prompt)
 
     def answer(self, ended: Ended) -> RawAnswer:
+        return replace(self._result(ended), on_credits_until=_on_credits_until(ended))
+
+    def _result(self, ended: Ended) -> RawAnswer:
         result = next((r for r in ended.records() if r.get("type", "result") == "result"), None)
         if result is None:
             raise self.failure(ended.complaint)
@@ -52,3 +63,12 @@ class ClaudeCode(OwnClient):
             usage=usage if usage.input else None,
             served_by=", ".join(result.get("modelUsage") or ()),
         )
+
+
+def _on_credits_until(ended: Ended) -> int | None:
+    for record in ended.records():
+        match record.get("type"), record.get("rate_limit_info"):
+            case "rate_limit_event", ({"isUsingOverage": True} | {"overageInUse": True}) as limit:
+                reset = limit.get("resetsAt")
+                return reset * SECOND if isinstance(reset, int) else 0
+    return None

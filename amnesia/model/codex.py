@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from amnesia.model.destination import CODEX_DEFAULT
 from amnesia.model.messages import Json, as_text
 from amnesia.model.own_client import Ended, Launch, OwnClient
+from amnesia.model.own_plan import CODEX_DEFAULT
 from amnesia.model.sender import RawAnswer
 from amnesia.model.single_turn import SingleTurn
 from amnesia.store.ledger import Usage
@@ -30,6 +30,7 @@ _SKILL_MENTION = re.compile(r"\$(?=[\w:-])")
 class Codex(OwnClient):
     program = "codex"
     sign_in = "Run `codex login`, then try again."
+    withheld = ("OPENAI_BASE_URL",)  # today's Codex ignores it, and older ones must do the same
 
     def launch(self, model: str, turn: SingleTurn, folder: Path) -> Launch:
         arguments = [

@@ -4,34 +4,43 @@ from enum import StrEnum
 
 from amnesia.core.period import now
 from amnesia.model.destination import Destination
-from amnesia.store import Store
+from amnesia.model.embeddings import source
+from amnesia.store import Store, vectors
 from amnesia.store.cloud import SYNC_CONSENT
 
 
 class Consent(StrEnum):
-    """Each covers those before it. The value starts the name under which it is recorded."""
+    """Asking and distilling are agreed to apart. The value starts the name of the record."""
 
     QUESTIONS = "consent to ask"
     PASSAGES = "consent to passages for"
     """Questions, with what the agent finds in past sessions. `ask` asks for this one."""
     SESSIONS = "consent to"
     HOURLY = "consent to hourly use of"
-    """Asked for only where the person's own plan pays."""
+    """Sessions, also unattended. Asked for only where the person's own client is used."""
 
     def is_given(self, store: Store, place: Destination) -> bool:
-        levels = list(Consent)
-        covering = levels[levels.index(self) :]
-        return any(store.recorded(f"{level} {place.identity}") for level in covering)
+        levels = {self, _WIDER.get(self, self)}
+        return any(store.recorded(f"{level} {place.identity}") for level in levels)
 
     def give(self, store: Store, place: Destination) -> None:
         with store.writing():
-            store.record(f"{self} {place.identity}", str(now()))
+            for identity in (place.identity, *place.covers):
+                store.record(f"{self} {identity}", str(now()))
+
+
+_WIDER = {Consent.QUESTIONS: Consent.PASSAGES, Consent.SESSIONS: Consent.HOURLY}
 
 
 def withdraw_all(store: Store) -> None:
-    """Withdraw from every destination, since which one is in use depends on the shell."""
+    """Withdraw from every destination, since which one is in use depends on the shell.
+
+    An embeddings server is one too, and having vectors from it is the record of consent.
+    """
     with store.writing():
         store.execute(
             "UPDATE meta SET value = '' WHERE name LIKE 'consent to %' AND name != ?",
             (SYNC_CONSENT,),
         )
+        if store.settings.embeddings.endpoint and source.is_chosen(store):
+            vectors.change_source(store, "")

@@ -3,23 +3,22 @@
 import ipaddress
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import reduce
-from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from amnesia.core import phrases
 from amnesia.core.settings import ModelSettings
 from amnesia.core.timeline import digest, hexadecimal
 
 GEMINI_CHAIN = ("gemini-3.8-flash", "gemini-3.5-flash-lite")
-CODEX_DEFAULT = "codex-default"
-"""In a chain, whichever model Codex itself chooses."""
 REDIRECTS = GEMINI_REDIRECT, VERTEX_REDIRECT = "GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL"
+_OLLAMA_CLOUD = re.compile(r"[:-]cloud(:latest)?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Destination:
-    """A place that text is sent to. Consent is recorded under its `identity` alone."""
+    """A place that text is sent to. Consent is recorded under its `identity`."""
 
     identity: str
     name: str
@@ -27,70 +26,10 @@ class Destination:
     chain: tuple[str, ...] = GEMINI_CHAIN
     batch_tokens: int = 100_000
     timeout_seconds: float = 180
-
-
-class OwnPlan(NamedTuple):
-    """A client of the person's, through which requests are charged to their plan."""
-
-    label: str
-    program: str
-    vendor: str
-    plan: str
-    terms: str
-    on_a_timer: str
-    """What the vendor says of starting the client on a schedule."""
-    chain: tuple[str, ...]
-    key_variable: str
-    redirects: tuple[str, ...]
-    remark: str
-    own_tokens: int
-    """About what the client's own instructions add to each request."""
-
-    @property
-    def payer(self) -> str:
-        if os.environ.get(self.key_variable):
-            return f"the account of the key in {self.key_variable}, which is billed by the token"
-        return f"your {self.plan} plan, or whichever account {self.label} is signed in to"
-
-    def destination(self, _settings: ModelSettings) -> Destination:
-        notice = (
-            f"The text goes to {self.vendor}, on your account and under its terms and privacy "
-            "settings. "
-            f"Amnesia starts `{self.program}` in an empty folder, with no shell, hooks or saved "
-            f"transcript, and never sees its login. {self.remark}"
-        )
-        name = f"{self.vendor} through {self.label}"
-        place = Destination(self.program, name, notice.strip(), self.chain, timeout_seconds=600)
-        return reduce(_redirected, self.redirects, place)
-
-
-CLAUDE_CODE = OwnPlan(
-    "Claude Code",
-    "claude",
-    "Anthropic",
-    "Claude",
-    "https://code.claude.com/docs/en/legal-and-compliance",
-    "Anthropic lets you sign in to the unmodified program, and does not say whether a local tool "
-    "may start it on a timer.",
-    ("sonnet",),  # its own default is the dearest
-    "ANTHROPIC_API_KEY",
-    ("ANTHROPIC_BASE_URL", *(f"CLAUDE_CODE_USE_{c}" for c in ("BEDROCK", "VERTEX", "FOUNDRY"))),
-    "If its own settings name another provider, the text goes there.",
-    500,
-)
-CODEX = OwnPlan(
-    "Codex",
-    "codex",
-    "OpenAI",
-    "ChatGPT",
-    "https://openai.com/policies/terms-of-use",
-    "OpenAI's manual names scheduled jobs as a use of `codex exec`.",
-    (CODEX_DEFAULT,),
-    "CODEX_API_KEY",
-    ("OPENAI_BASE_URL",),
-    "Codex adds your own AGENTS.md, unstripped, as it does in every session.",
-    8_000,
-)
+    payer: str = ""
+    """Whose tokens a client spends."""
+    covers: tuple[str, ...] = ()
+    """Identities that are agreed to along with this one: the same place, at no cost by token."""
 
 
 def gemini_api(_settings: ModelSettings) -> Destination:
@@ -112,14 +51,23 @@ def _redirected(place: Destination, variable: str) -> Destination:
     """Make another destination of one that a variable sends elsewhere, to be agreed to anew."""
     if not (value := os.environ.get(variable, "").rstrip("/")):
         return place
-    # An address can hold a password, so only its host is shown and only its hash is kept.
-    host = re.match(r"\w+://(?:[^/]*@)?([^/?#]*)", value)
-    where = f"to {host[1]}" if host else "there"
+    where = f"to {host}" if (host := host_of(value)) else "there"
     return replace(
         place,
-        identity=f"{place.identity} via {hexadecimal(digest(variable, value))}",
+        identity=place.identity + via(variable, value),
         notice=f"{place.notice} {variable} is set, so it goes {where} first.",
     )
+
+
+def host_of(address: str) -> str:
+    """Return the part of an address that is safe to show. The rest can hold a password."""
+    found = re.match(r"\w+://(?:[^/]*@)?([^/?#]*)", address)
+    return found[1] if found else ""
+
+
+def via(variable: str, address: str) -> str:
+    """Return what an address adds to an identity. Only its hash is kept."""
+    return f" via {hexadecimal(digest(variable, address))}"
 
 
 def is_loopback(url: str) -> bool:
@@ -133,14 +81,25 @@ def is_loopback(url: str) -> bool:
     return address.is_loopback or address.is_unspecified  # servers print 0.0.0.0 as their address
 
 
-def server_at(url: str) -> Destination:
+def server_at(url: str, models: Iterable[str]) -> Destination:
     scheme, _, rest = url.partition("://")
-    host = rest.partition("/")[0].lower()
-    if is_loopback(url):
-        notice = f"The text goes to the server at {host}, on this machine."
+    name = host = rest.partition("/")[0].lower()
+    identity = f"{scheme}://{host}"
+    hosted = [model for model in models if _OLLAMA_CLOUD.search(model)]
+    if hosted and host != "ollama.com":
+        identity, name = f"{identity} and ollama.com", f"Ollama's cloud through {host}"
+        notice = (
+            f"The text leaves this machine: the server at {host} passes it on to ollama.com, "
+            f"which runs {phrases.listed(hosted)}, under Ollama's terms."
+        )
+    elif is_loopback(url):
+        notice = (
+            f"The text goes to the server at {host}, on this machine. If that is a gateway or a "
+            "tunnel, it passes the text on."
+        )
     else:
         notice = f"The text goes to {host}. Whoever runs that server can read and keep it."
-        if scheme == "http":
-            notice += " It travels unencrypted."
+    if scheme == "http" and not is_loopback(url):
+        notice += " It travels unencrypted."
     # A local model has a small context and reads slowly.
-    return Destination(f"{scheme}://{host}", host, notice, (), 6_000, 600)
+    return Destination(identity, name, notice, (), 6_000, 600)

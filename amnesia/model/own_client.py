@@ -4,19 +4,18 @@ import json
 import os
 import re
 import shutil
-import signal
 import subprocess
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import ClassVar, NamedTuple
 
 from amnesia.core.settings import ModelSettings
-from amnesia.model import http, single_turn
+from amnesia.model import child, http, single_turn
 from amnesia.model.context_size import TOO_LONG
 from amnesia.model.errors import ModelUnavailableError
 from amnesia.model.messages import Json, Request
@@ -43,7 +42,7 @@ class Ended(NamedTuple):
         """Yield the JSON objects that were printed, passing over any notices between them."""
         for line in self.output.split("\n"):
             with suppress(ValueError, RecursionError):
-                found = json.loads(line)  # a list, if Claude Code is set to be verbose
+                found = json.loads(line)  # a list, from Claude Code
                 listed = found if isinstance(found, list) else [found]
                 yield from (record for record in listed if isinstance(record, dict))
 
@@ -61,6 +60,8 @@ class OwnClient(ABC):
     program: ClassVar[str]
     sign_in: ClassVar[str]
     variables: ClassVar[Mapping[str, str]] = {}
+    withheld: ClassVar[tuple[str, ...]] = ()
+    """The variables that it does not inherit."""
 
     def __init__(self, _settings: ModelSettings, _home: Path) -> None:  # noqa: B027
         """Take nothing from the settings: the client has its own."""
@@ -84,8 +85,7 @@ class OwnClient(ABC):
                 launch = self.launch(model, single_turn.of(request), folder)
                 for file, text in launch.files.items():
                     (folder / file).write_text(text, encoding="utf-8", errors="replace")
-                (empty := folder / "empty").mkdir()
-                ended = self._run(launch, empty, timeout)
+                ended = self._run(launch, folder, timeout)
         except subprocess.TimeoutExpired:
             raise http.timed_out() from None
         except OSError as error:
@@ -110,39 +110,24 @@ class OwnClient(ABC):
         return Failure(FailureKind.ACCESS, f"gave no answer ({said})", hint)
 
     def _run(self, launch: Launch, folder: Path, timeout: float) -> Ended:
+        (empty := folder / "empty").mkdir()
         program = Path(shutil.which(self.program) or self.program).absolute()
-        # Claude Code may refuse to start inside one of its own sessions, which this is not.
-        inherited = {name: value for name, value in os.environ.items() if name != "CLAUDECODE"}
+        inherited = {name: value for name, value in os.environ.items() if name not in self.withheld}
         # Nameless files, since a pipe that a grandchild holds open would never end.
         with TemporaryFile() as given, TemporaryFile() as output, TemporaryFile() as errors:
             given.write(launch.input.encode(errors="replace"))
             given.seek(0)
-            child = subprocess.Popen(  # noqa: S603 - no shell, and no argument holds stored text
+            start = partial(
+                subprocess.Popen,
                 [program, *launch.arguments],
                 stdin=given,
                 stdout=output,
                 stderr=errors,
-                cwd=folder,
-                env={**inherited, **self.variables, "PWD": str(folder)},
+                cwd=empty,
+                env={**inherited, **self.variables, "PWD": str(empty)},
                 start_new_session=True,
             )
-            try:
-                status = child.wait(timeout)
-            except BaseException:
-                _end_with_descendants(child)
-                raise
+            status = child.run(start, timeout, folder)
             output.seek(0)
             errors.seek(0)
             return Ended(status, *(f.read().decode(errors="replace") for f in (output, errors)))
-
-
-def _end_with_descendants(child: subprocess.Popen[bytes]) -> None:
-    """End the whole tree: what is on PATH is often only a script that starts the real program."""
-    with suppress(OSError):
-        if sys.platform == "win32":
-            command = ["taskkill", "/T", "/F", "/PID", str(child.pid)]
-            subprocess.run(command, capture_output=True, check=False)  # noqa: S603
-        else:
-            os.killpg(child.pid, signal.SIGKILL)
-    child.kill()
-    child.wait()

@@ -9,15 +9,8 @@ from typing import NamedTuple
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.settings import ModelSettings
 from amnesia.model import keys
-from amnesia.model.destination import (
-    CLAUDE_CODE,
-    CODEX,
-    Destination,
-    OwnPlan,
-    gemini_api,
-    server_at,
-    vertex_ai,
-)
+from amnesia.model.destination import Destination, gemini_api, server_at, vertex_ai
+from amnesia.model.own_plan import CLAUDE_CODE, CODEX, OwnPlan
 from amnesia.model.sender import Sender
 
 
@@ -56,7 +49,7 @@ PROVIDERS = {
     ),
     "openai": Provider(
         "amnesia.model.openai:OpenAICompatible",
-        lambda settings: server_at(settings.endpoint),
+        lambda settings: server_at(settings.endpoint, settings.chain),
         {
             "endpoint": 'names no server. Add one, such as endpoint = "http://localhost:11434/v1"',
             "chain": 'names no model. Add one, such as chain = ["qwen3"]',

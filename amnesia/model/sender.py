@@ -20,6 +20,8 @@ class RawAnswer:
     served_by: str = ""
     flaw: Reason | None = None
     ending: str = ""
+    on_credits_until: int | None = None
+    """Set if the plan is used up and money paid for this: when the plan resets, or else 0."""
 
 
 class FailureKind(Enum):

@@ -10,6 +10,8 @@ MAX_FAILURES = 4
 """With so many, a session is given up on."""
 SERVER_FAULTS = ("no answer", "rejected", "small context")
 """The reasons for a failure that are never a session's fault."""
+_GIVEN_BACK = (*SERVER_FAULTS, "cut off")
+"""Older versions gave up for these. They also wrote "cut off" where the context was too small."""
 
 
 class Progress(NamedTuple):
@@ -28,7 +30,7 @@ def by_session(store: Store) -> dict[str, Progress]:
     return found | {
         session: Progress(its.until)
         for session, its in found.items()
-        if its.is_given_up and its.reason in SERVER_FAULTS
+        if its.is_given_up and its.reason in _GIVEN_BACK
     }
 
 

@@ -86,7 +86,7 @@ def test_a_rejected_consolidation_is_tried_again(home, amnesia, server):
 
 
 def test_what_an_older_version_gave_up_on_for_a_servers_fault_is_read(home, amnesia, server):
-    reasons = {"a": "rejected", "b": "no answer", "c": "blocked"}
+    reasons = {"a": "rejected", "b": "no answer", "c": "blocked", "d": "cut off"}
     for name in reasons:
         say(home, name, f"hello {name}")
     amnesia("ingest")
@@ -95,4 +95,15 @@ def test_what_an_older_version_gave_up_on_for_a_servers_fault_is_read(home, amne
         distilled.save(store, old)
     server.answer(NOTHING)
     done = amnesia.json("distill", "--yes")
-    assert (done["sessions"], done["given_up"], done["requests"]) == (2, 1, 1)
+    assert (done["sessions"], done["given_up"], done["requests"]) == (3, 1, 1)
+
+
+def test_a_session_whose_answers_never_end_is_still_given_up_on(home, amnesia, gemini):
+    say(home, "endless", "on and on", day=1)
+    gemini.cut_off()
+    amnesia("distill", "--yes", status=1)
+    for day in (2, 3):
+        say(home, f"short{day}", "hello", day=day)
+        gemini.answer(NOTHING).cut_off()
+        done = amnesia.json("distill")
+    assert (done["waiting"], done["given_up"]) == (0, 1)

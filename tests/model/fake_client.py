@@ -21,13 +21,14 @@ def after(flag):
 schema = after("--json-schema") if name == "claude" else Path(after("--output-schema")).read_text()
 run = {"program": name, "arguments": arguments, "input": sys.stdin.read()}
 run |= {"schema": json.loads(schema), "cwd": str(Path.cwd()), "files": os.listdir()}  # noqa: PTH208
+run["variables"] = list(os.environ)
 if "hang" in step:
-    run["child"] = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"]).pid
+    run["child"] = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(300)"]).pid
 with log.open("a") as file:
     file.write(json.dumps(run) + "\n")
 
 if "hang" in step:
-    time.sleep(60)
+    time.sleep(300)
 if "crash" in step:
     sys.exit(step["crash"])
 usage = {"input_tokens": step.get("tokens", 700), "output_tokens": 30}
@@ -35,6 +36,8 @@ if name == "claude":
     failed = {"is_error": True, "result": step.get("error"), "api_error_status": step.get("status")}
     outcome = failed if "error" in step else {"structured_output": step["answer"], "usage": usage}
     records = [{"type": "result", "subtype": "success"} | outcome]
+    if "limit" in step and "--verbose" in arguments:
+        records = [[{"type": "rate_limit_event", "rate_limit_info": step["limit"]}, *records]]
 elif "error" in step:
     records = [{"type": "turn.failed", "error": {"message": step["error"]}}]
 else:

@@ -4,11 +4,17 @@ import json
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 from pathlib import Path
 
+import httpx2
 import pytest
+from freezegun import freeze_time
 
 from tests.builders import CodexSession
 from tests.habits import proposal, say
@@ -64,6 +70,21 @@ def found(*proposals):
 
 def flat(text):
     return " ".join(text.split())
+
+
+def has_ended(process):
+    command = ["ps", "-o", "stat=", "-p", str(process)]
+    state = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    return state.strip()[:1] in {"", "Z"}
+
+
+def wait_for(condition):
+    """Give up before a hung fake ends by itself."""
+    for _ in range(450):
+        if condition():
+            return True
+        time.sleep(0.1)
+    return False
 
 
 def test_no_test_can_find_a_real_client():
@@ -190,9 +211,150 @@ def test_a_hung_client_is_ended_with_what_it_started(home, amnesia, claude):
     say(home, "a", "hello")
     claude.will({"hang": True})
     assert "did not answer in time" in amnesia.json("distill", "--yes", status=1)["stopped"]
-    command = ["ps", "-o", "stat=", "-p", str(claude.runs[0]["child"])]
-    state = subprocess.run(command, capture_output=True, text=True, check=False).stdout
-    assert state.strip()[:1] in {"", "Z"}
+    assert has_ended(claude.runs[0]["child"])
+
+
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM", "SIGKILL"])
+def test_the_client_ends_with_amnesia(home, amnesia, claude, name):
+    say(home, "a", "hello")
+    claude.will({"hang": True})
+    with amnesia.spawn("distill", "--yes") as process:
+        wait_for(lambda: claude.runs or process.poll() is not None)
+        process.send_signal(getattr(signal, name))
+    (run,) = claude.runs
+    assert wait_for(lambda: has_ended(run["child"]) and not Path(run["cwd"]).parent.exists())
+    assert amnesia.json("distill")["sessions"] == 1
+
+
+def test_the_client_ends_with_the_pages_server(home, amnesia, claude):
+    say(home, "a", "hello")
+    claude.will({"hang": True})
+    with amnesia.spawn("serve", "--port", "0", "--no-open") as server, ThreadPoolExecutor() as pool:
+        try:
+            site, token = server.stdout.readline().strip().split("/?token=")
+            options = {"headers": {"authorization": f"Bearer {token}"}, "timeout": 60}
+            pool.submit(httpx2.post, f"{site}/api/distill", json={"consent": True}, **options)
+            wait_for(lambda: claude.runs)
+        finally:
+            server.terminate()
+    assert wait_for(lambda: has_ended(claude.runs[0]["child"]))
+
+
+def test_what_was_set_for_other_work_is_not_inherited(home, amnesia, client, monkeypatch):
+    is_claude = (client.folder / "claude").exists()
+    name = "CLAUDE_CODE_EFFORT_LEVEL" if is_claude else "OPENAI_BASE_URL"
+    for variable in (name, "UNRELATED"):
+        monkeypatch.setenv(variable, "max")
+    say(home, "a", "hello")
+    amnesia("distill", "--yes")
+    assert {name, "UNRELATED"}.intersection(client.runs[0]["variables"]) == {"UNRELATED"}
+
+
+def on_credits(flag="isUsingOverage", **more):
+    return found() | {"limit": {flag: True, **more}}
+
+
+@pytest.fixture
+def three_batches(home, amnesia):
+    amnesia.configure("[model]\nbatch_tokens = 1000")
+    for name in "abc":
+        say(home, name, f"{name} {'many words ' * 130}")
+
+
+@pytest.mark.usefixtures("three_batches")
+@pytest.mark.parametrize("flag", ["isUsingOverage", "overageInUse"])
+def test_usage_credits_stop_everything_until_the_plan_resets(amnesia, claude, flag):
+    amnesia("distill", "--hourly", "--yes")
+    reset = int(datetime(2026, 4, 1, 15, tzinfo=UTC).timestamp())
+    claude.will(found() | {"limit": {flag: False}}, on_credits(flag, resetsAt=reset))
+    with freeze_time("2026-04-01 10:00"):
+        done = amnesia.json("distill")
+        assert (done["sessions"], done["waiting"], done["failed"]) == (2, 1, False)
+        assert "until 2026-04-01 15:00" in done["stopped"]
+        assert "usage credits" in amnesia.json("run")["distill"]["stopped"]
+        assert "usage credits" in amnesia.json("distill")["stopped"]
+        assert "usage credits" in flat(amnesia("ask", "hi", "--yes", status=1).err)
+    assert len(claude.runs) == 2
+    with freeze_time("2026-04-01 15:01"):
+        assert amnesia.json("run")["distill"]["sessions"] == 1
+
+
+@pytest.mark.usefixtures("three_batches")
+def test_with_no_known_reset_the_hourly_pass_still_pays_only_once(amnesia, claude):
+    amnesia("distill", "--hourly", "--yes")
+    claude.will(on_credits(), on_credits())
+    assert amnesia.json("distill")["sessions"] == 1
+    assert [amnesia.json("run")["distill"]["sessions"] for _ in range(2)] == [1, 0]
+    assert amnesia.json("distill", "--retry")["sessions"] == 1
+
+
+def set_up_claude(home, monkeypatch, place, settings):
+    if place == "shell":
+        for name, value in settings["env"].items():
+            monkeypatch.setenv(name, value)
+    else:
+        (home / place).parent.mkdir(parents=True, exist_ok=True)
+        (home / place).write_text(json.dumps(settings))
+
+
+USER = ".claude/settings.json"
+GATEWAY = {"ANTHROPIC_BASE_URL": "https://pat:walrus@llm.example/v1"}
+
+
+@pytest.mark.parametrize(
+    ("place", "settings", "recipient", "payer"),
+    [
+        ("shell", {"env": {"CLAUDE_CODE_USE_BEDROCK": "1"}}, "Amazon Bedrock", "Amazon Bedrock"),
+        (USER, {"env": {"CLAUDE_CODE_USE_VERTEX": True}}, "Google's Vertex AI", "Google's"),
+        (".claude.json", {"env": GATEWAY}, "llm.example", "llm.example"),
+        ("managed/managed-settings.json", {"env": GATEWAY}, "llm.example", "llm.example"),
+        ("shell", {"env": {"ANTHROPIC_AUTH_TOKEN": "walrus"}}, "Anthropic", "the key from ANTH"),
+        (USER, {"env": {"ANTHROPIC_API_KEY": "walrus"}}, "Anthropic", "the key from ANTH"),
+        (USER, {"apiKeyHelper": "echo walrus"}, "Anthropic", "the key from apiKeyHelper"),
+    ],
+)
+def test_another_recipient_or_payer_is_named_and_agreed_to_anew(
+    home, amnesia, claude, monkeypatch, place, settings, recipient, payer
+):
+    amnesia("distill", "--hourly", "--yes")
+    say(home, "a", "hello")
+    set_up_claude(home, monkeypatch, place, settings)
+    asked = flat(amnesia("distill", typed="n\n", status=1).err)
+    assert f"Send this to {recipient} through Claude Code?" in asked
+    assert f"tokens of the account that you use with {payer}" in asked
+    assert ("Claude plan" in asked, "walrus" in asked) == (False, False)
+    assert "skipped" in amnesia.json("run")["distill"]
+    assert claude.runs == []
+
+
+@pytest.mark.parametrize("settings", [{"env": {"CLAUDE_CODE_USE_BEDROCK": "0"}}, {"env": 3}, []])
+def test_settings_that_change_nothing_leave_the_plan(home, amnesia, claude, monkeypatch, settings):
+    say(home, "a", "hello")
+    set_up_claude(home, monkeypatch, USER, settings)
+    assert "tokens of your Claude plan" in flat(amnesia("distill", status=1).err)
+    assert claude.runs == []
+
+
+def test_the_hourly_job_goes_on_without_the_shells_key(home, amnesia, claude, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up")
+    amnesia("distill", "--hourly", "--yes")
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    say(home, "a", "hello")
+    assert (amnesia.json("run")["distill"]["sessions"], len(claude.runs)) == (1, 1)
+
+
+def test_codex_is_not_said_to_follow_an_address_that_it_ignores(home, amnesia, fakes, monkeypatch):
+    fakes.install("codex")
+    say(home, "a", "hello")
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://llm.example/v1")
+    asked = flat(amnesia("distill", status=1).err)
+    assert ("The text goes to OpenAI" in asked, "llm.example" in asked) == (True, False)
+
+
+def test_after_a_yes_to_distilling_a_question_still_sends_nothing(amnesia, claude):
+    amnesia.remember(RULE)
+    amnesia("distill", "--hourly", "--yes")
+    assert (RULE in amnesia("ask", "money").out, claude.runs) == (True, [])
 
 
 def test_codex_gets_strict_schemas(home, amnesia, fakes):

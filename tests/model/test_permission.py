@@ -30,7 +30,17 @@ def test_consent_lasts_until_it_is_withdrawn(models, opened):
     Models(opened(), "ask").withdraw_consent()
     assert not models.has_consent
     models.record_consent()
-    assert Models(opened(), "ask").has_consent
+    assert (models.has_consent, Models(opened(), "ask").has_consent) == (True, False)
+
+
+@pytest.mark.parametrize("model", ["gpt-oss:120b-cloud", "glm-4.6:cloud"])
+def test_a_model_in_ollamas_cloud_is_another_destination(consented, opened, model):
+    ollama = '[model]\nprovider = "openai"\nendpoint = "http://localhost:11434/v1"\nchain = '
+    assert "on this machine" in consented(f'{ollama}["cloud-coder:8b"]').consent_notice
+    models = Models(opened(f'{ollama}["cloud-coder:8b", "{model}"]'), "distill")
+    assert not models.has_consent
+    assert models.destination == "Ollama's cloud through localhost:11434"
+    assert "leaves this machine" in models.consent_notice
 
 
 def test_consent_holds_for_one_destination(gemini, consented, opened):

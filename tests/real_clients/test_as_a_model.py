@@ -3,15 +3,17 @@
 import json
 import re
 import shlex
+import time
 
 import pytest
 
 from tests.habits import proposal, say
 from tests.real_clients.clients import CLAUDE_CODE, CODEX, KEY
 from tests.real_clients.dialects import Call, Say
-from tests.real_clients.model import LIMIT
+from tests.real_clients.model import LIMIT, serving
 
 RULE = "Money is kept in whole cents."
+only_claude = pytest.mark.parametrize("client", [CLAUDE_CODE], ids=["claude-code"], indirect=True)
 
 
 @pytest.fixture(params=[CLAUDE_CODE, CODEX], ids=lambda client: client.name)
@@ -84,7 +86,34 @@ def test_a_usage_limit_stops_it_cleanly(desk, model, client):
     assert json.loads(desk.run("amnesia", "distill", "--json"))["sessions"] == 1
 
 
-@pytest.mark.parametrize("client", [CLAUDE_CODE], ids=["claude-code"], indirect=True)
+@only_claude
+def test_usage_credits_pay_for_one_request_only(desk, model, client):
+    del desk.environment["ANTHROPIC_API_KEY"]
+    desk.environment["CLAUDE_CODE_OAUTH_TOKEN"] = KEY
+    limit = {"status": "rejected", "overage-status": "allowed", "reset": int(time.time()) + 3600}
+    model.reply_headers = {f"anthropic-ratelimit-unified-{k}": v for k, v in limit.items()}
+    model.will(answer(client, {"beliefs": []}))
+    for name in "ab":
+        say(desk.home, name, f"we keep money in whole cents, {name}")
+        done = json.loads(desk.run("amnesia", "distill", "--yes", "--json"))
+        assert "usage credits" in done["stopped"]
+    assert (done["waiting"], len(model.requests)) == (1, 1)
+
+
+@only_claude
+def test_its_settings_choose_the_server_but_not_the_effort(desk, model, client):
+    effort = {"CLAUDE_CODE_EFFORT_LEVEL": "max"}
+    desk.environment |= effort | {"ANTHROPIC_BASE_URL": f"{model.url}/overruled"}
+    with serving() as chosen:
+        desk.write(".claude/settings.json", {"env": effort | {"ANTHROPIC_BASE_URL": chosen.url}})
+        say(desk.home, "a", "we keep money in whole cents")
+        chosen.will(answer(client, {"beliefs": []}))
+        desk.run("amnesia", "distill", "--yes")
+    assert (model.bodies, chosen.bodies[0]["output_config"]["effort"]) == ([], "medium")
+    assert f"{chosen.url.partition('//')[2]} through Claude Code" in desk.run("amnesia", "doctor")
+
+
+@only_claude
 @pytest.mark.usefixtures("client")
 def test_a_client_that_is_signed_out_says_how_to_sign_in(desk):
     say(desk.home, "a", "we keep money in whole cents")

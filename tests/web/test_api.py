@@ -127,3 +127,12 @@ def test_distilling_needs_its_own_consent(home, amnesia, web, gemini):
     assert web.get("/api/distill").json()["planned"][0]["sessions"] == 1
     assert len(gemini.requests) == 1
     assert web.post("/api/distill", json={"consent": True}).json()["sessions"] == 1
+
+
+def test_consent_to_learn_does_not_switch_on_asking(web, gemini):
+    web.post("/api/distill", json={"consent": True})
+    assert web.post("/api/ask", json={"question": "hello?"}).status_code == 403
+    assert 'name="consent"' in web.get("/ask").text
+    status = web.get("/status").text
+    assert ("sessions only" in status, "Withdraw consent" in status) == (True, True)
+    assert gemini.requests == []

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from amnesia.core.strip import Stripper
 from amnesia.model.embeddings import arrays
 from amnesia.model.embeddings.source import Encoder
 from amnesia.store import Store, search, vectors
@@ -31,7 +32,7 @@ class Meaning:
     def __init__(self, store: Store, encode: Encoder, query: str) -> None:
         self._store = store
         self._encode = encode
-        self._query = encode([query])
+        self._query = encode([_as_sent(store, query)])
         arrays.require_size(self._query, vectors.vector_size(store))
 
     def nearest_turns(self, scope: SearchScope, most: int) -> list[int]:
@@ -68,6 +69,13 @@ class Meaning:
             return {}
         rows = arrays.unit_rows(arrays.unpacked(stored.values()).astype(np.float32))
         return dict(zip(stored, (rows * self._query).sum(axis=1).tolist(), strict=True))
+
+
+def _as_sent(store: Store, query: str) -> str:
+    """Strip a query that goes to a server, as the stored text was."""
+    if not store.settings.embeddings.endpoint:
+        return query
+    return Stripper(keep_relative_paths=store.settings.keep_relative_paths).text(query) or "?"
 
 
 def _signs(store: Store) -> _Signs | None:

@@ -23,5 +23,6 @@ def throwaway_home() -> Iterator[None]:
         with open_user_store() as store:
             cloud.record_consent(store)
             if os.environ.get("AMNESIA_MODEL_CONSENT") == "yes":
-                Models(store, "distill").record_consent()
+                for purpose in ("distill", "ask"):
+                    Models(store, purpose).record_consent()
         yield

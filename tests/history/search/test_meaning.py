@@ -120,6 +120,18 @@ def test_a_model_that_cannot_be_fetched_is_explained(amnesia, monkeypatch):
     assert "Cannot fetch Xenova/all-MiniLM-L6-v2" in complaint
 
 
+def test_a_server_gets_queries_stripped_and_none_once_consent_is_withdrawn(home, amnesia, server):
+    say(home, *SAID)
+    amnesia("embed", "--yes")
+    found(amnesia, "login fails in /home/pat/secret-client/app.py")
+    assert server.texts[-1] == "login fails in [path]"
+    amnesia("distill", "--withdraw")
+    server.texts.clear()
+    say(home, "later", "something new")
+    amnesia("run")
+    assert (found(amnesia, "authentication"), server.texts) == ({}, [])
+
+
 def test_nothing_is_sent_without_consent_to_that_model(home, amnesia, server, monkeypatch):
     monkeypatch.setenv("AMNESIA_EMBEDDINGS_KEY", "sesame")
     say(home, *SAID)
