@@ -62,7 +62,8 @@ def outcome(done: Distilled) -> str:
         f"dropped ({reasons})": done.dropped,
     }
     changed = ", ".join(f"{count} {what}" for what, count in changes.items() if count)
-    read = f"Read {phrases.counted(done.sessions, 'session')}" if done.sessions else "Done"
+    is_done = not (done.sessions or done.failed or done.waiting)
+    read = "Done" if is_done else f"Read {phrases.counted(done.sessions, 'session')}"
     lines = [
         f"{read} in {phrases.counted(done.requests, 'request')}. Beliefs: {changed or 'no change'}."
     ]

@@ -57,6 +57,12 @@ def test_a_rejected_session_holds_up_no_other_and_is_never_given_up_on(home, amn
         server.answer(NOTHING)
 
 
+def test_a_failed_run_does_not_call_itself_done(home, amnesia, server):
+    say(home, "a", "hello")
+    cut_to(server, 512)
+    assert amnesia("distill", "--yes", status=1).out.startswith("Read 0 sessions")
+
+
 def test_the_hourly_pass_reports_the_fault(home, amnesia, server):
     amnesia("distill", "--yes")
     say(home, "a", "hello")
