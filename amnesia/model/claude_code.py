@@ -67,8 +67,8 @@ class ClaudeCode(OwnClient):
 
 def _on_credits_until(ended: Ended) -> int | None:
     for record in ended.records():
-        match record.get("type"), record.get("rate_limit_info"):
-            case "rate_limit_event", ({"isUsingOverage": True} | {"overageInUse": True}) as limit:
-                reset = limit.get("resetsAt")
+        match record:
+            case {"rate_limit_info": {"isUsingOverage": True} | {"overageInUse": True}}:
+                reset = record["rate_limit_info"].get("resetsAt")
                 return reset * SECOND if isinstance(reset, int) else 0
     return None

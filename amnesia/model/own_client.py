@@ -8,7 +8,6 @@ import subprocess
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -117,17 +116,19 @@ class OwnClient(ABC):
         with TemporaryFile() as given, TemporaryFile() as output, TemporaryFile() as errors:
             given.write(launch.input.encode(errors="replace"))
             given.seek(0)
-            start = partial(
-                subprocess.Popen,
-                [program, *launch.arguments],
-                stdin=given,
-                stdout=output,
-                stderr=errors,
-                cwd=empty,
-                env={**inherited, **self.variables, "PWD": str(empty)},
-                start_new_session=True,
+            status = child.run(
+                lambda: subprocess.Popen(  # noqa: S603 - no shell, and no stored text
+                    [program, *launch.arguments],
+                    stdin=given,
+                    stdout=output,
+                    stderr=errors,
+                    cwd=empty,
+                    env={**inherited, **self.variables, "PWD": str(empty)},
+                    start_new_session=True,
+                ),
+                timeout,
+                folder,
             )
-            status = child.run(start, timeout, folder)
             output.seek(0)
             errors.seek(0)
             return Ended(status, *(f.read().decode(errors="replace") for f in (output, errors)))

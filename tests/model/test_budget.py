@@ -89,7 +89,7 @@ def test_rivals_share_one_ceiling(gemini, consented, amnesia):
     def ask(_):
         with elsewhere(amnesia) as store:
             try:
-                return Models(store, "ask").ask(HELLO).text
+                return Models(store, "distill").ask(HELLO).text
             except CeilingError:
                 return "stopped"
 
