@@ -82,7 +82,7 @@ def print_explanation(explanation: Explanation, effect: "Effect | None") -> None
             print_beliefs(shown)
     if effect:
         console.print("\nHas it helped?", style="bold")
-        output.hang(console, Text("  "), Text(effect.in_words))
+        output.hang(console, Text("  "), Text(effect.with_next_step))
         if effect.proposal:
             output.say(f"  Proposed: {effect.proposal}")
     console.print("\nHistory", style="bold")

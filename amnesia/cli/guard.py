@@ -92,7 +92,7 @@ def _list(store: Store, as_json: bool) -> None:
         return
     for view, (_, result) in zip(shown, found, strict=True):
         belief_listings.print_beliefs([view])
-        output.hang(output.console(), Text(" " * 10), Text(result.in_words))
+        output.hang(output.console(), Text(" " * 10), Text(result.with_next_step))
         if result.proposal:
             output.say(f"{'':10}Proposed: {result.proposal}")
     if not found:

@@ -74,12 +74,15 @@ class ScopeOptions:
     demo: Demo = False
 
     @contextmanager
-    def selected(self, default_days: int = DEFAULT_DAYS) -> Iterator[tuple[Store, Selection]]:
+    def selected(
+        self, default_days: int = DEFAULT_DAYS, *, learned: bool = False
+    ) -> Iterator[tuple[Store, Selection]]:
         """Open the store and select from it. A typo is refused before it costs an ingest."""
         zone = chosen_zone(self.tz, demo=self.demo)
         since, until = parse_ends(self.since, self.until, zone)
         period = PeriodOptions(self.days, since, until, self.everything, default_days)
-        with opened(zone, demo=self.demo, catch_up=not self.no_ingest) as store, store.snapshot():
+        opening = opened(zone, demo=self.demo, catch_up=not self.no_ingest, learned=learned)
+        with opening as store, store.snapshot():
             yield store, select(store, period, zone, project=self.project, client=self.client)
 
 

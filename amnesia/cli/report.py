@@ -24,7 +24,7 @@ def report(
     """Report how you work: hours, rhythm, projects, friction and tokens."""
     if as_json and as_markdown:
         raise UsageError("Give either --json or --markdown.")
-    with scope.selected() as (store, selection):
+    with scope.selected(learned=True) as (store, selection):
         from amnesia.report.builder import build
 
         with measuring():

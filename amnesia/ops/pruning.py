@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from amnesia.core.belief import CURRENT, Origin
 from amnesia.core.period import PeriodOptions, Zone, now
 from amnesia.core.timeline import StrippedEvent
 from amnesia.distill.offline.stored_rules import claims_in
@@ -11,8 +12,8 @@ from amnesia.history.selection import select
 from amnesia.measure import stuck
 from amnesia.measure.episodes import episodes_in
 from amnesia.model.access import Models
-from amnesia.serving.effect import restatements
-from amnesia.store import Store, beliefs, distilled, erasure, history, pruning, served
+from amnesia.serving.occurrences import occurrences
+from amnesia.store import Store, beliefs, distilled, erasure, history, pruning
 from amnesia.store.distilled import Progress
 from amnesia.store.history import StoredSession
 
@@ -129,6 +130,6 @@ def _cited(store: Store, everyone: list[StoredSession]) -> Iterator[int]:
     yield from pruning.cited(store)
     for claim in claims_in(store, everyone):
         yield from (item.event for item in claim.evidence)
-    # The report counts the prompts that had to say what a served belief says.
-    for belief in beliefs.with_keys(store, served.by_belief(store).keys()):
-        yield from pruning.typed_at(store, restatements(store, belief))
+    rules = [b for b in beliefs.with_status(store, CURRENT) if b.origin is not Origin.MEASURED]
+    for said in occurrences(store, rules, everyone).values():
+        yield from (item.event for item in said)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from amnesia.core.period import now
-from amnesia.distill.offline.learning import Repeated, repeated_in
 from amnesia.history.selection import Selection
 from amnesia.measure import frames
 from amnesia.measure.cost import Cost, cost
@@ -13,8 +12,9 @@ from amnesia.measure.facts import Fact
 from amnesia.measure.measurements import Measurements, measure
 from amnesia.measure.window import Window
 from amnesia.model import prices
+from amnesia.report.repeated import Repeated, repeated_in
 from amnesia.serving.effect import Effect, effects_in
-from amnesia.store import Store, history
+from amnesia.store import Store, beliefs, history
 
 _WORST_EPISODES = 3
 
@@ -35,6 +35,8 @@ class Report:
     """Forks whose copied history could only be told from new work by its timing."""
     episodes: int = 0
     """How many there were, of which `stuck` has the worst."""
+    has_learned: bool = True
+    """False while memory is empty, when what the person keeps saying is not known."""
 
     @property
     def is_empty(self) -> bool:
@@ -75,6 +77,7 @@ def build(store: Store, selection: Selection) -> Report:
         repeated=repeated_in(store, selection),
         stuck=episodes[:_WORST_EPISODES],
         episodes=len(episodes),
+        has_learned=bool(beliefs.keys_with(store)),
         served=effects_in(store, [session for session in selection.sessions if session.id in own]),
     )
 

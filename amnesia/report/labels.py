@@ -9,9 +9,11 @@ from amnesia.history.selection import Selection
 from amnesia.measure.measurements import Measurements
 from amnesia.measure.profile import Chronotype
 from amnesia.report.builder import Report
+from amnesia.serving.effect import how_to_know
 from amnesia.store.projects import without_id
 
 UNKNOWN = "not enough data"
+NOT_LEARNED = "To see what you keep saying, run `amnesia run`, which needs no key."
 
 _ABOUT_THE_SAME = 0.02
 _MOST = 0.5
@@ -80,6 +82,10 @@ def notes(report: Report) -> list[str]:
     if (previous := facts.previous.value) and previous.partly_covered:
         clients = phrases.listed([CLIENTS[name].label for name in previous.partly_covered])
         found.append(f"The earlier period may be understated: history of {clients} starts later.")
+    if not report.has_learned:
+        found.append(NOT_LEARNED)
+    if step := how_to_know(report.served):
+        found.append(step)
     if proposed := sum(bool(effect.proposed_guards) for effect in report.served):
         rules = phrases.counted(proposed, "rule")
         found.append(f"A guard could enforce {rules} that you had to repeat: see `amnesia guard`.")

@@ -1,6 +1,7 @@
 """What memory holds and what it has spared the person, over all time."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from amnesia.core import phrases
@@ -8,7 +9,7 @@ from amnesia.core.belief import Origin, Status
 from amnesia.core.period import Zone
 from amnesia.memory import views
 from amnesia.memory.views import BeliefView
-from amnesia.serving.effect import Effect, effects_in
+from amnesia.serving.effect import Effect, effects_in, how_to_know, reached
 from amnesia.store import Store, beliefs, history, served
 
 _EXAMPLES = 3
@@ -30,7 +31,7 @@ class Spared:
     sentences: list[str]
     """Empty if no session was ever served, and no call refused."""
     example: Effect | None
-    """The rule that is said least now for how often it used to be."""
+    """The rule that was said most, however it has fared."""
 
 
 def known(store: Store, project: int | None, zone: Zone) -> Known:
@@ -50,29 +51,36 @@ def known(store: Store, project: int | None, zone: Zone) -> Known:
 
 def spared(store: Store, project: int | None) -> Spared:
     own = [s for s in history.sessions(store, project=project) if not s.automated]
-    reached = {session for sessions in served.by_belief(store).values() for session in sessions}
-    told = sum(session.id in reached for session in own)
+    told = len(reached(store, own))
     by_belief = served.refusals_by_belief(store)
     guarded = beliefs.with_keys(store, list(by_belief))
     refusals = sum(by_belief[b.key] for b in guarded if _holds(b.project, project))
     repeated = [effect for effect in effects_in(store, own) if effect.said_before]
-    judged = [effect for effect in repeated if effect.has_enough_sessions]
     sentences = (
         f"Your memory went into {phrases.counted(told, 'session')}." if told else "",
-        _verdict(judged) if judged else "It is too soon to tell what that saves." if told else "",
+        *(_verdict(repeated) if told else ()),
         f"Guards refused {phrases.counted(refusals, 'tool call')}." if refusals else "",
     )
-    return Spared(list(filter(None, sentences)), max(judged, key=_fall, default=None))
+    example = next((effect for effect in repeated if effect.is_judged), None)
+    return Spared(list(filter(None, sentences)), example)
 
 
 def _holds(scope: int | None, project: int | None) -> bool:
     return project is None or scope in {None, project}
 
 
-def _verdict(judged: list[Effect]) -> str:
-    rules, again = phrases.counted(len(judged), "rule"), sum(e.said_since > 0 for e in judged)
-    return f"Of {rules} that you used to say, you have had to repeat {again or 'none'} since."
-
-
-def _fall(effect: Effect) -> float:
-    return effect.said_before / effect.sessions_before - effect.said_since / effect.sessions_since
+def _verdict(repeated: list[Effect]) -> Iterator[str]:
+    judged = [effect for effect in repeated if effect.is_judged]
+    unknown = [effect for effect in repeated if effect.unread_since and not effect.is_judged]
+    if judged:
+        rules, again = phrases.counted(len(judged), "rule"), sum(bool(e.said_since) for e in judged)
+        is_partial = any(effect.unread_since and not effect.said_since for effect in judged)
+        where = ", in the sessions that a model has read" if is_partial else ""
+        repeats = f"you have had to repeat {again or 'none'} since"
+        yield f"Of {rules} that you used to say, {repeats}{where}."
+    if unknown:
+        rules = phrases.counted(len(unknown), "other rule" if judged else "rule")
+        yield f"It is not known if you had to repeat {rules}."
+        yield how_to_know(unknown)
+    elif not judged:
+        yield "It is too soon to tell what that saves."

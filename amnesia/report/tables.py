@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from amnesia.adapters import CLIENTS
 from amnesia.core import phrases
-from amnesia.distill.offline.learning import Repeated
+from amnesia.core.belief import Status
 from amnesia.measure.cost import Cost
 from amnesia.measure.episodes import Episode
 from amnesia.measure.facts import Fact
@@ -14,6 +14,7 @@ from amnesia.measure.hours import Share
 from amnesia.measure.measurements import Measurements
 from amnesia.measure.rhythm import Lengths
 from amnesia.report.labels import UNKNOWN
+from amnesia.report.repeated import Repeated
 from amnesia.serving.effect import Effect
 
 Value = TypeVar("Value")
@@ -127,7 +128,12 @@ def _costs(by: str, rows: list[tuple[str, float | None, list[str]]]) -> Table:
 
 
 def repeated(found: list[Repeated]) -> Table:
-    rows = [(said.text, f"{said.times:,}", f"{len(said.sessions):,}") for said in found]
+    def label(said: Repeated) -> str:
+        return (
+            f"{said.id[:8]}  {'(suggested) ' if said.status is Status.SUGGESTED else ''}{said.text}"
+        )
+
+    rows = [(label(said), f"{said.times:,}", f"{len(said.sessions):,}") for said in found]
     return Table(("What you keep saying", "Times", "Sessions"), list(rows))
 
 
@@ -149,8 +155,8 @@ def served(effects: list[Effect]) -> Table:
     rows = [
         (
             e.text,
-            f"{e.said_before:,} of {e.sessions_before:,}",
-            f"{e.said_since:,} of {e.sessions_since:,}",
+            e.before.in_brief,
+            e.since.in_brief,
             *([f"{e.refusals:,}" if e.guards or e.refusals else "-"] if has_guards else ()),
         )
         for e in effects

@@ -14,7 +14,13 @@ class Progress(NamedTuple):
 
 
 def by_session(store: Store) -> dict[str, Progress]:
-    return {r["session"]: from_row(Progress, r) for r in store.rows("SELECT * FROM distilled")}
+    """Return where a model would take up each session: after what was read, or was pruned."""
+    found = {r["session"]: from_row(Progress, r) for r in store.rows("SELECT * FROM distilled")}
+    # What pruning leaves is no conversation, and a model must not be paid to read it.
+    for session, until in store.execute("SELECT id, pruned_until FROM sessions WHERE pruned_until"):
+        if until > found.get(session, Progress()).until:
+            found[session] = Progress(until)
+    return found
 
 
 def read_until(store: Store) -> dict[str, int]:

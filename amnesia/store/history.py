@@ -278,6 +278,16 @@ def last_typed(store: Store, among: Collection[StoredSession]) -> dict[int, int]
     return dict(rows.fetchall())
 
 
+def last_agent_turn(store: Store, among: Collection[StoredSession]) -> dict[str, int]:
+    """Map each session's id to when its agent last replied or called a tool, or else to 0."""
+    query = (
+        "SELECT id, coalesce((SELECT at FROM events WHERE session = sessions.number"
+        " AND kind IN ('reply', 'tool') ORDER BY at DESC LIMIT 1), 0)"
+        " FROM sessions WHERE number IN (SELECT value FROM json_each(?))"
+    )
+    return dict(store.execute(query, (numbers(among),)))
+
+
 def event_columns(
     store: Store, among: Collection[StoredSession], columns: Sequence[str]
 ) -> list[list[Any]]:

@@ -51,6 +51,15 @@ def evidence_for(store: Store, beliefs: Collection[int]) -> dict[int, list[Evide
     return found
 
 
+def quoted_by(store: Store, authors: Collection[str]) -> set[tuple[int, str]]:
+    """Return the turn and words of every quote that these authors gave as evidence."""
+    query = (
+        "SELECT event, quote FROM changes JOIN evidence ON change = key"
+        " WHERE author IN (SELECT value FROM json_each(?))"
+    )
+    return set(store.execute(query, (json_list(authors),)))
+
+
 def sessions_quoted(store: Store, beliefs: Collection[int]) -> dict[int, int]:
     """Count the sessions that each belief quotes."""
     return dict(

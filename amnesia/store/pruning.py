@@ -2,9 +2,7 @@
 
 from collections.abc import Collection
 
-from amnesia.store import distilled
 from amnesia.store.database import LISTED, Store, json_list
-from amnesia.store.distilled import Progress
 from amnesia.store.history import StoredSession, numbers
 
 # A bare command such as `/clear` is nobody's words.
@@ -37,15 +35,6 @@ def shared_with(store: Store, sessions: Collection[StoredSession]) -> list[int]:
     return store.column(f"SELECT key FROM copies WHERE session IN {LISTED}", (numbers(sessions),))
 
 
-def typed_at(store: Store, moments: Collection[tuple[str, int]]) -> list[int]:
-    """Return the turns at these times of these sessions."""
-    query = (
-        "SELECT key FROM sessions JOIN events ON session = sessions.number"
-        " WHERE id = ? AND at = ? AND kind IN ('prompt', 'feedback')"
-    )
-    return [key for moment in moments for key in store.column(query, moment)]
-
-
 def holders(store: Store, keys: Collection[int]) -> set[int]:
     """Return the numbers of the sessions that hold these turns."""
     return set(
@@ -74,5 +63,3 @@ def drop_text(store: Store, sessions: Collection[StoredSession], kept: Collectio
         f"UPDATE sessions SET pruned_until = ended_at WHERE number IN {LISTED}",
         (numbers(sessions),),
     )
-    # What is left is no conversation, and a model must not be paid to read it.
-    distilled.save(store, [(session.id, Progress(session.ended_at)) for session in sessions])

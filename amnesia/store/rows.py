@@ -99,3 +99,8 @@ def set_pruned_length(store: Store, event: int, length: int) -> None:
     store.execute(
         "UPDATE events SET pruned_length = ? WHERE key = ? AND text = ''", (length, event)
     )
+    store.execute(
+        "UPDATE sessions SET pruned_until = max(pruned_until, at) FROM events"
+        " WHERE events.key = ? AND text = '' AND sessions.number = session",
+        (event,),
+    )

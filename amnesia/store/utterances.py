@@ -84,11 +84,15 @@ def typed_among(store: Store, cited: Collection[Evidence]) -> dict[int, str]:
     return dict(store.execute(query, (json_list([e.event for e in cited]), json_list(TYPED_KINDS))))
 
 
-def typed_with(store: Store, words: Collection[str]) -> list[tuple[str, int]]:
-    """Return the session and time of each thing that the person typed with all these words."""
-    return store.execute(
-        "SELECT id, at FROM event_words JOIN events ON events.number = event_words.rowid"
+def typed_with(store: Store, groups: Collection[Collection[str]]) -> list[Evidence]:
+    """Return each turn, quoted whole, in which the person typed all the words of any group."""
+    if not groups:
+        return []
+    rows = store.execute(
+        "SELECT id, key, at, events.text FROM event_words"
+        " JOIN events ON events.number = event_words.rowid"
         " JOIN sessions ON sessions.number = session"
-        " WHERE event_words MATCH ? AND kind IN ('prompt', 'feedback')",
-        (" AND ".join(map(phrase, words)),),
-    ).fetchall()
+        " WHERE event_words MATCH ? AND kind IN ('prompt', 'feedback', 'command')",
+        (" OR ".join(f"({' AND '.join(map(phrase, words))})" for words in groups),),
+    )
+    return list(map(Evidence._make, rows))

@@ -178,6 +178,7 @@ def test_worker_processes_give_the_same_report(home, amnesia, request, monkeypat
     for day in 3, 4, 5:
         say(home, f"day-{day}", *_RULES, day=day)
     ask(home, *LOGIN, attempt=edit, start="2026-03-07T09:00Z")
+    amnesia("run")
     alone = amnesia.report()
     assert (len(alone["stuck"]), bool(alone["repeated"])) == (1, True)
     derived.delete_all(amnesia.folder)

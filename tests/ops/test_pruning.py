@@ -49,6 +49,7 @@ def test_the_report_is_the_same(home, amnesia):
     belief = amnesia.remember("Staging frozen on fridays", "--global")
     key = int.from_bytes(bytes.fromhex(belief), signed=True)
     spool.note_served(amnesia.folder, "claude-code:new19", [key])
+    amnesia("run")
     before = amnesia.report()
     assert all(before[part] for part in ("stuck", "repeated", "served"))
     assert amnesia.json("prune", "--yes")["sessions"] == 6

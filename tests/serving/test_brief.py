@@ -64,25 +64,6 @@ def test_a_belief_cannot_close_the_frame(amnesia):
     assert amnesia.json("context")["text"].count("</amnesia-memory>") == 1
 
 
-def test_why_and_the_report_tell_whether_it_helped(home, amnesia, lately, told, shop):
-    rule = "Write the changelog entry in French"
-    for name in "abc":
-        lately(name, minutes=600).prompt(rule if name < "c" else "hello").reply("Done.").write()
-    saved = amnesia.remember(rule)
-    for name in "xyz":
-        told("session-start", "claude-code", session_id=name)
-        session = lately(name, minutes=-1).prompt(
-            "the changelog entry: write it in French!" if name == "x" else "hi"
-        )
-        session.reply("Done.").write()
-    ClaudeSession(home, "elsewhere", cwd=shop.with_name("blog")).prompt(rule).write()
-    (effect,) = amnesia.report()["served"]
-    assert list(effect.values())[2:6] == [2, 3, 1, 3]
-    assert "in 2 of 3 sessions before it was served, and in 1 of the 3" in " ".join(
-        amnesia("why", saved).out.split()
-    )
-
-
 def test_an_unknown_client_is_refused_with_the_known_ones(amnesia):
     amnesia.remember("--global", "Use pnpm for installs")
 

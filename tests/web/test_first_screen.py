@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from amnesia.serving.opening import open_user_store
 from amnesia.store import beliefs, served
 from tests.habits import say
+from tests.model_server import ALWAYS
 
 expect.set_options(timeout=30_000)
 
@@ -45,7 +46,7 @@ def test_the_very_first_start_learns_and_sends_nothing(home, gemini, serve, page
     assert not gemini.requests
 
 
-def test_what_was_spared_is_counted_and_never_claimed_early(home, amnesia, serve, page):
+def test_what_was_spared_is_counted_and_never_claimed_early(home, amnesia, gemini, serve, page):
     for day in 2, 3:
         say(home, f"before{day}", "install packages with pnpm", "indent using tabs", day=day)
     later = [say(home, f"since{day}", "tidy the cart", day=day) for day in range(10, 14)]
@@ -71,14 +72,37 @@ def test_what_was_spared_is_counted_and_never_claimed_early(home, amnesia, serve
         page.reload()
 
     deliver(later[:2])
+    expect(spared).to_contain_text("2 sessions. It is not known if you had to repeat 2 rules.")
+    expect(spared.get_by_role("link")).to_have_attribute("href", "/learn")
+    gemini.answer({"beliefs": []}, times=ALWAYS)
+    amnesia("distill", "--yes")
+    page.reload()
     expect(spared).to_contain_text("2 sessions. It is too soon to tell what that saves.")
     deliver(later[2:])
     expect(spared).to_contain_text(
         "Your memory went into 5 sessions. Of 2 rules that you used to say, you have had to "
         "repeat 1 since. Guards refused 2 tool calls."
     )
-    expect(spared.get_by_role("link")).to_have_text("Install packages with pnpm")
-    expect(spared).to_contain_text("in 2 of 2 sessions before it was served, and in 0 of the 5")
+    expect(spared.get_by_role("link")).to_have_text("Indent using tabs")
+    expect(spared).to_contain_text("in 2 of 2 sessions. With it, you said it in 1 of 5 sessions.")
     page.get_by_label("Project", exact=True).select_option("blog")
     expect(spared).to_contain_text("Nothing yet")
     expect(page.locator("#known")).to_contain_text("Nothing yet")
+
+
+def test_what_you_keep_saying_leads_to_the_belief_and_each_occurrence(home, amnesia, serve, page):
+    rule = "Wrap every heading in <b>bold</b> tags"
+    for day in 2, 3, 4:
+        say(home, f"s{day}", "hello", f"fix page {day}, and {rule.lower()}", day=day)
+    amnesia("ingest")
+    saved = amnesia.remember(rule, "--global")
+    page.goto(serve())
+    page.goto(page.url.partition("?")[0] + "?all=1")
+    line = page.locator(".listing .line", has_text=rule)
+    expect(line.get_by_role("link", name=rule)).to_have_attribute("href", f"/beliefs/{saved}")
+    line.get_by_role("link", name="3 times").click()
+    expect(page.locator("h1")).to_have_text(rule)
+    typed = [f"fix page {day}, and {rule.lower()}" for day in (4, 3, 2)]
+    expect(page.locator(".evidence q")).to_have_text(typed)
+    page.locator(".evidence").last.click()
+    expect(page.locator("#quoted .said")).to_have_text(typed[-1])

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import timedelta
 from itertools import chain
 
@@ -10,24 +9,14 @@ from amnesia.core.belief import Claim
 from amnesia.core.period import Period, Zone
 from amnesia.distill.offline import guesses, habits
 from amnesia.distill.offline.stored_rules import claims_in
-from amnesia.history.selection import Selection
 from amnesia.measure import frames
 from amnesia.measure.window import Window
 from amnesia.memory import intake
-from amnesia.memory.intake import Intake, Verdict
+from amnesia.memory.intake import Verdict
 from amnesia.store import Store, derived, history, utterances
 from amnesia.store.history import StoredSession
 
 _RECENT = timedelta(days=89)
-_SESSIONS_TO_REPORT = 3
-
-
-@dataclass(frozen=True, slots=True)
-class Repeated:
-    text: str
-    times: int
-    sessions: list[str]
-    clients: list[str]
 
 
 def measure_habits(store: Store, zone: Zone) -> Counter[Verdict]:
@@ -41,18 +30,6 @@ def learn_from_words(store: Store) -> Counter[Verdict]:
     with store.snapshot():
         claims = claims_in(store, history.sessions(store))
     return guesses.settle(store, claims)
-
-
-def repeated_in(store: Store, selection: Selection) -> list[Repeated]:
-    """List what the person kept saying in a period, less what they overruled or forgot."""
-    clients, known = {session.id: session.client for session in selection.sessions}, Intake(store)
-    found = []
-    for claim in claims_in(store, selection.sessions, selection.period.start, selection.period.end):
-        sessions = sorted({item.session for item in claim.evidence})
-        if len(sessions) >= _SESSIONS_TO_REPORT and not known.holds_back(claim):
-            used = sorted({clients[session] for session in sessions})
-            found.append(Repeated(claim.text, len(claim.evidence), sessions, used))
-    return sorted(found, key=lambda repeated: -repeated.times)
 
 
 def _project_habits(store: Store, everyone: list[StoredSession]) -> Iterable[Claim]:

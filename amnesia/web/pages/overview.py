@@ -11,10 +11,13 @@ from amnesia.measure.window import Window
 from amnesia.report import builder as reports
 from amnesia.report import labels, memory_summary, tables
 from amnesia.report.builder import Report
-from amnesia.store import Store
+from amnesia.report.repeated import times_said
+from amnesia.serving.effect import how_to_know
+from amnesia.store import Store, beliefs
 from amnesia.web import charts
 from amnesia.web.api.figures import CardOptions
 from amnesia.web.api.sessions import summaries
+from amnesia.web.failures import looking_up
 from amnesia.web.pages.frame import PAGE_SIZE, Frame
 from amnesia.web.reading import Limit, Page, Paging, ScopeQuery, project_key, reading
 from amnesia.web.rendering import render
@@ -71,7 +74,23 @@ def spared(project: str | None = None) -> Response:
 def remarks(scope: Annotated[ScopeQuery, Query()], frame: Frame) -> Response:
     """Render the part of the overview that reads words. It is slower, so it is fetched later."""
     with scope.selected() as (store, selection):
-        return frame("remarks.html", report=reports.build(store, selection))
+        report = reports.build(store, selection)
+    step = how_to_know(report.served)
+    return frame("remarks.html", report=report, how_to_know=step, not_learned=labels.NOT_LEARNED)
+
+
+@router.get("/repeated/{belief}")
+def repeated(belief: str, wanted: Annotated[_Figure, Query()], frame: Frame) -> Response:
+    """List the occurrences behind a count of "What you keep saying"."""
+    with wanted.selected() as (store, selection), looking_up():
+        (said,) = times_said(store, [beliefs.find(store, belief)], selection)
+    return frame(
+        "repeated.html",
+        said=said,
+        title=labels.title(selection),
+        quotes=said.occurrences[::-1][wanted.cut],
+        page=Page(said.times, wanted.limit, wanted.offset),
+    )
 
 
 @router.get("/figures/{name}")
