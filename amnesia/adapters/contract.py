@@ -133,6 +133,7 @@ class Client(NamedTuple):
     """The variables, any of which shows that a command was started by the client."""
     records_limits: bool = True
     records_refusals: bool = True
+    records_interruptions: bool = True
     sums_tokens: bool = False
     """Whether it may record one total for many responses."""
     advice: Callable[[Path], str | None] = lambda _root: None

@@ -18,7 +18,7 @@ class Previous:
     sessions: int | None
     prompts: int | None
     active_hours_change: float | None
-    """The relative change: 0.25 is a quarter more. None without hours to compare."""
+    """The relative change: 0.25 is a quarter more. None without all the hours to compare."""
     partly_covered: list[str]
     """Clients in use now whose history starts too late to cover that period."""
 
@@ -38,6 +38,7 @@ def previous(window: Window, history_starts: Mapping[str, int], now: int) -> Fac
     if not covering:
         return Fact(None, basis)
     before, after = hours.active_hours(earlier).value, hours.active_hours(window).value
+    uncovered = sorted(set(window.sessions["client"]) - covering)
     found = Previous(
         period.first,
         period.last,
@@ -45,7 +46,7 @@ def previous(window: Window, history_starts: Mapping[str, int], now: int) -> Fac
         hours.hands_on_hours(earlier).value,
         conversation.sessions(earlier).value,
         conversation.prompts(earlier).value,
-        round(after / before - 1, 4) if before and after is not None else None,
-        sorted(set(window.sessions["client"]) - covering),
+        round(after / before - 1, 4) if before and after is not None and not uncovered else None,
+        uncovered,
     )
     return Fact(found, basis)

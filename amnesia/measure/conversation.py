@@ -1,10 +1,12 @@
 """What the person said, and where the work met friction."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from amnesia.core.timeline import Kind
 from amnesia.measure import intervals
-from amnesia.measure.facts import Fact, median_length
+from amnesia.measure.facts import Basis, Fact, median_length
 from amnesia.measure.summaries import is_kind
 from amnesia.measure.window import Window
 
@@ -47,15 +49,18 @@ def prompt_characters(window: Window) -> Fact[float]:
 
 def interruptions(window: Window) -> Fact[int]:
     found = window.actions.filter(is_kind(Kind.INTERRUPT))
-    rule = "Times that you stopped an agent in the middle of its turn."
-    return Fact(found.height, window.basis(rule, found, "interruptions"))
+    rule = (
+        "Times that you stopped an agent in the middle of its turn, in the clients that record it."
+    )
+    basis = window.basis(rule, found, "interruptions")
+    return _where_recorded(window, "records_interruptions", found.height, basis)
 
 
 def refusals(window: Window) -> Fact[int]:
     found = window.actions.filter(is_kind(Kind.TOOL))
     rule = "Tool calls that you refused, in the clients that record it."
-    count = found.height if _is_recorded(window, "records_refusals") else None
-    return Fact(count, window.basis(rule, found, "refusals"))
+    basis = window.basis(rule, found, "refusals")
+    return _where_recorded(window, "records_refusals", found.height, basis)
 
 
 def tool_failures(window: Window) -> Fact[int]:
@@ -74,9 +79,12 @@ def limit_stops(window: Window) -> Fact[int]:
         f"Notices within {window.idle_minutes} of each other are one stop."
     )
     stops = intervals.union(reaches, "client").height
-    count = stops if _is_recorded(window, "records_limits") else None
-    return Fact(count, window.basis(rule, notices, "notices"))
+    return _where_recorded(window, "records_limits", stops, window.basis(rule, notices, "notices"))
 
 
-def _is_recorded(window: Window, capability: str) -> bool:
-    return window.sessions.is_empty() or window.sessions[capability].any()
+def _where_recorded(window: Window, capability: str, count: int, basis: Basis) -> Fact[int]:
+    """Qualify a count by the sessions that could not show it. An untimed one is a bare record."""
+    silent = window.sessions.filter(~pl.col(capability) | pl.col("untimed"))
+    unrecorded = len(set(silent["id"]) - set(basis.sessions))
+    is_unknown = not count and 0 < unrecorded == window.sessions.height
+    return Fact(None if is_unknown else count, replace(basis, unrecorded=unrecorded))

@@ -1,7 +1,7 @@
 """What the tokens would cost at list price, by model, project and day."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
@@ -80,7 +80,9 @@ def cost(window: Window, rates_at: RatesAt) -> Fact[Cost]:
         [ProjectCost(*row) for row in _dearest_first(priced, "project")],
         [DayCost(*row) for row in priced.group_by("date").agg(_sums()).sort("date").rows()],
     )
-    return Fact(found, window.basis(_RULE, responses, "responses", "responses"))
+    silent = window.prompts.join(responses, on="session", how="anti")["session"].n_unique()
+    basis = window.basis(_RULE, responses, "responses", "responses")
+    return Fact(found, replace(basis, unrecorded=silent))
 
 
 def _priced(responses: pl.DataFrame, rates_at: RatesAt) -> pl.DataFrame:

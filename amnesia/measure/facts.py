@@ -19,6 +19,8 @@ class Basis:
     sample_of: str
     """What `sample` counts."""
     sessions: list[str]
+    unrecorded: int = 0
+    """How many sessions are left out because their client did not record this."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -40,8 +40,9 @@ def events(store: Store, sessions: list[StoredSession], schema: pl.Schema) -> pl
     return pl.concat([pl.DataFrame(part, schema, orient="col") for part in parts], rechunk=True)
 
 
-def _records(client: str) -> tuple[bool, bool]:
-    return CLIENTS[client].records_limits, CLIENTS[client].records_refusals
+def _records(name: str) -> tuple[bool, bool, bool]:
+    client = CLIENTS[name]
+    return client.records_limits, client.records_refusals, client.records_interruptions
 
 
 def _summary(store: Store, sessions: list[StoredSession]) -> Summary:

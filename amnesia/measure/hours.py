@@ -15,8 +15,9 @@ _LENGTH = pl.col("length").sum()
 @dataclass(frozen=True, slots=True)
 class Day:
     date: date
-    active_hours: float
-    hands_on_hours: float
+    active_hours: float | None
+    """None on a day whose only work was in sessions with no times."""
+    hands_on_hours: float | None
     prompts: int
 
 
@@ -73,8 +74,14 @@ def days(window: Window) -> Fact[list[Day]]:
     prompts = sums(
         local_time.locate(window.prompts.select("at"), window.period.zone), "date", pl.len()
     )
+    untimed = local_time.locate(window.actions.filter("untimed").select("at"), window.period.zone)
+    unknown = {day for day in untimed["date"].unique() if not active.get(day)}
     rows = [
-        Day(day, in_hours(active.get(day, 0)), in_hours(hands_on.get(day, 0)), prompts.get(day, 0))
+        Day(day, None, None, prompts.get(day, 0))
+        if day in unknown
+        else Day(
+            day, in_hours(active.get(day, 0)), in_hours(hands_on.get(day, 0)), prompts.get(day, 0)
+        )
         for day in window.period.days()
     ]
     return Fact(rows, window.basis("Time is split at local midnight.", window.spans, "spans"))

@@ -18,7 +18,8 @@ Value = TypeVar("Value")
 _NUMBER, _TEXT, _FLAG = pl.Int64(), pl.String(), pl.Boolean()
 SESSION_SCHEMA = pl.Schema(
     {"session": _NUMBER, "id": _TEXT, "client": _TEXT, "project": _TEXT}
-    | dict.fromkeys(("automated", "untimed", "records_limits", "records_refusals"), _FLAG)
+    | dict.fromkeys(("automated", "untimed"), _FLAG)
+    | dict.fromkeys(("records_limits", "records_refusals", "records_interruptions"), _FLAG)
 )
 
 

@@ -32,7 +32,7 @@ def calendar(days: list[Day], width: int) -> Text:
     heading = "Active hours by day" + ("" if shown == weeks else f", last {len(shown)} weeks")
     lines = [Text(heading, "bold"), Text(f"    {_month_labels(shown, cell)}", "dim")]
     totals = [
-        sum(day.active_hours for week in shown if (day := week[weekday]))
+        sum(day.active_hours or 0 for week in shown if (day := week[weekday]))
         for weekday in range(_WEEK)
     ]
     figures = [f"{total:,.1f} h" for total in totals]
@@ -40,7 +40,8 @@ def calendar(days: list[Day], width: int) -> Text:
         cells = (_cell(week[weekday], cell) for week in shown)
         total = figures[weekday].rjust(max(map(len, figures)) + (1 if cell == 1 else 0))
         lines.append(Text.assemble((f"{name[:3]} ", "dim"), *cells, (total, "dim")))
-    return Text("\n").join([*lines, Text(_LEGEND, "dim")])
+    has_unknown = any(day and day.active_hours is None for week in shown for day in week)
+    return Text("\n").join([*lines, Text(_LEGEND + ("  ? unknown" if has_unknown else ""), "dim")])
 
 
 def _weeks(days: list[Day]) -> list[list[Day | None]]:
@@ -50,9 +51,11 @@ def _weeks(days: list[Day]) -> list[list[Day | None]]:
 
 
 def _cell(day: Day | None, width: int) -> tuple[str, str]:
+    if day and day.active_hours is None:
+        return "?".ljust(width), ACCENT
     if day is None or not (day.active_hours or day.prompts):
         return ("·" if day else "").ljust(width), "dim"
-    shade = _SHADES[bisect_right(_SHADE_STEPS, day.active_hours)]
+    shade = _SHADES[bisect_right(_SHADE_STEPS, day.active_hours or 0)]
     return (shade * max(1, width - 1)).ljust(width), ACCENT
 
 

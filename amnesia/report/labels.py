@@ -47,6 +47,10 @@ def cost(report: Report) -> str:
             f"At list price these tokens would cost {phrases.dollars(found.dollars)}{part}. "
             "A subscriber pays otherwise."
         )
+    if sentences and (silent := report.cost.basis.unrecorded):
+        sentences.append(
+            f"That leaves out {phrases.counted(silent, 'session')} with no tokens recorded."
+        )
     if found and found.dollars and len(found.days) > 1:
         most = max(found.days, key=lambda day: day.dollars or 0)
         amount = phrases.dollars(most.dollars or 0)
@@ -135,6 +139,9 @@ def _change(report: Report) -> str:
         return ""
     before = f"the {length:,} days before" if length > 1 else "the day before"
     change = previous.active_hours_change
+    if previous.partly_covered:
+        least = f"Active time in {before} was at least {phrases.hours(previous.active_hours)}."
+        return least if previous.active_hours else ""
     if change is None:
         return "" if previous.active_hours else f"There was no active time in {before}."
     if change > 1:  # a percentage of very little says nothing

@@ -61,7 +61,7 @@ def spared(store: Store, project: int | None) -> Spared:
         *(_verdict(repeated) if told else ()),
         f"Guards refused {phrases.counted(refusals, 'tool call')}." if refusals else "",
     )
-    example = next((effect for effect in repeated if effect.is_judged), None)
+    example = max((e for e in repeated if e.is_judged), key=lambda e: e.said, default=None)
     return Spared(list(filter(None, sentences)), example)
 
 

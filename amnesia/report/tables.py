@@ -81,10 +81,10 @@ def conversation(facts: Measurements) -> Table:
         [
             ("Typical session", _shown(facts.prompts_per_session, _counting("prompt"))),
             ("Typical prompt", _shown(facts.prompt_characters, _counting("character"))),
-            ("Interruptions", _shown(facts.interruptions, phrases.number)),
-            ("Refused tool calls", _shown(facts.refusals, phrases.number, "not recorded")),
+            ("Interruptions", _where_recorded(facts.interruptions)),
+            ("Refused tool calls", _where_recorded(facts.refusals)),
             ("Failed tool calls", _shown(facts.tool_failures, lambda n: f"{n:,} of {calls:,}")),
-            ("Usage-limit stops", _shown(facts.limit_stops, phrases.number, "not recorded")),
+            ("Usage-limit stops", _where_recorded(facts.limit_stops)),
         ],
     )
 
@@ -128,12 +128,7 @@ def _costs(by: str, rows: list[tuple[str, float | None, list[str]]]) -> Table:
 
 
 def repeated(found: list[Repeated]) -> Table:
-    def label(said: Repeated) -> str:
-        return (
-            f"{said.id[:8]}  {'(suggested) ' if said.status is Status.SUGGESTED else ''}{said.text}"
-        )
-
-    rows = [(label(said), f"{said.times:,}", f"{len(said.sessions):,}") for said in found]
+    rows = [(_belief(said), f"{said.times:,}", f"{len(said.sessions):,}") for said in found]
     return Table(("What you keep saying", "Times", "Sessions"), list(rows))
 
 
@@ -165,6 +160,11 @@ def served(effects: list[Effect]) -> Table:
     return Table((*header, "Guard refused") if has_guards else header, list(rows))
 
 
+def _belief(said: Repeated) -> str:
+    waits = "(suggested) " if said.status is Status.SUGGESTED else ""
+    return f"{said.id[:8]}  {waits}{said.text}"
+
+
 def _shares(title: str, fact: Fact[list[Share]], label: Callable[[str | None], str]) -> Table:
     return Table(
         (title, "Active", "Prompts"),
@@ -182,6 +182,14 @@ def _shares(title: str, fact: Fact[list[Share]], label: Callable[[str | None], s
 def _typical(lengths: Lengths) -> str:
     typical = lengths.typical_minutes
     return UNKNOWN if typical is None else f"{phrases.minutes(typical)} (of {lengths.count:,})"
+
+
+def _where_recorded(fact: Fact[int]) -> str:
+    if fact.value is None:
+        return "not recorded"
+    if not fact.basis.unrecorded:
+        return phrases.number(fact.value)
+    return f"at least {fact.value:,}" if fact.value else "none where recorded"
 
 
 def _counting(noun: str) -> Callable[[float], str]:

@@ -130,7 +130,7 @@ def _logged(store: Store, session: StoredSession, day: Period) -> LoggedSession:
     )
 
 
-def _day(day: date, total: float, projects: list[LoggedProject]) -> LoggedDay:
+def _day(day: date, total: float | None, projects: list[LoggedProject]) -> LoggedDay:
     projects.sort(key=lambda entry: (-(entry.active_hours or 0), entry.project or ""))
     is_unknown = not total and any(entry.active_hours is None for entry in projects)
     return LoggedDay(day, None if is_unknown else total, projects)

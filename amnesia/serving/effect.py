@@ -84,6 +84,11 @@ class Effect:
         return Count(self.said_since, self.sessions_since, self.unread_since)
 
     @property
+    def said(self) -> int:
+        """In how many sessions it was seen to be said."""
+        return (self.said_before or 0) + (self.said_since or 0)
+
+    @property
     def is_judged(self) -> bool:
         """Whether it had to be said again, or enough sessions show that it did not."""
         return bool(self.said_since) or self.sessions_since >= _ENOUGH_SESSIONS
@@ -137,8 +142,8 @@ def effects_in(store: Store, chosen: Collection[StoredSession]) -> list[Effect]:
         if b.origin is not Origin.MEASURED and b.status is Status.ACTIVE
     ]
     found = _effects(store, said, delivered)
-    telling = (e for e in found if e.said_before or e.said_since or e.guards or e.refusals)
-    return sorted(telling, key=lambda e: -((e.said_before or 0) + (e.said_since or 0) + e.refusals))
+    telling = (e for e in found if e.said or e.guards or e.refusals)
+    return sorted(telling, key=lambda e: -(e.said + e.refusals))
 
 
 def guarded_or_proposed(store: Store) -> list[tuple[Belief, Effect]]:

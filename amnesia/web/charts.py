@@ -25,7 +25,7 @@ _MAX_TICKS = 8
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    hours: float
+    hours: float | None
     shade: int
     """From 0 for nothing to 4 for the most."""
 
@@ -59,7 +59,7 @@ class Timeline:
 
 def calendars(days: Sequence[Day]) -> list[list[Week]]:
     """Arrange the days in weeks. Past a year of them, each year with work gets a calendar."""
-    most = max((day.active_hours for day in days), default=0)
+    most = max((day.active_hours or 0 for day in days), default=0)
     if len(days) <= _MAX_DAYS:
         return [_weeks(days, most)]
     years = [list(year) for _, year in groupby(days, lambda day: day.date.year)]
@@ -130,5 +130,5 @@ def _overlaps(spans: pl.DataFrame) -> pl.DataFrame:
     return intervals.union(intervals.depths(spans).filter(pl.col("depth") > 1))
 
 
-def _cell(hours: float, most: float) -> Cell:
+def _cell(hours: float | None, most: float) -> Cell:
     return Cell(hours, math.ceil(_SHADES * hours / most) if hours else 0)

@@ -123,6 +123,22 @@ def test_what_a_client_never_records_is_unknown(home, amnesia):
     assert report["limit_stops"] is report["refusals"] is None
 
 
+def test_a_count_says_when_some_sessions_could_not_show_it(home, amnesia):
+    work(home, "bare", client=CodexSession, generation="bare", minutes=10)
+    report = amnesia.report()
+    assert report["interruptions"] is report["refusals"] is report["limit_stops"] is None
+    session = ClaudeSession(home, start="2026-03-04T09:00Z").prompt("go").wait(minutes=6)
+    session.reply("On it.", model="claude-sonnet-4-5").interrupt().write()
+    report = amnesia.report()
+    assert [report["basis"][name]["unrecorded"] for name in ("interruptions", "cost")] == [1, 1]
+    assert [day["active_hours"] for day in report["days"][:3]] == [None, 0, 0.1]
+    shown = " ".join(amnesia("report", "--all").out.split())
+    assert "Interruptions at least 1" in shown
+    assert "Refused tool calls none where recorded" in shown
+    assert "That leaves out 1 session with no tokens recorded." in shown
+    assert "? unknown" in shown
+
+
 def test_tokens_by_model(home, amnesia):
     session = ClaudeSession(home).prompt("go").reply("a", model="big", tokens=(1, 20, 300, 4000))
     session.reply("b", model="big", tokens=(1, 20, 300, 0)).reply("c", model="small").write()
@@ -137,11 +153,16 @@ def test_the_change_from_the_period_before(home, amnesia):
     work(home, "before", start="2026-03-02T09:00Z")
     work(home, "now", start="2026-03-09T09:00Z", minutes=90, client=CodexSession)
     previous = amnesia.json("report", "--days", 7)["previous"]
+    assert (previous["active_hours_change"], previous["partly_covered"]) == (None, ["codex"])
+    said = " ".join(amnesia("report", "--days", 7).out.split())
+    assert "Active time in the 7 days before was at least 1.0 h." in said
+    assert "history of Codex starts later" in said
+    work(home, "long ago", start="2026-02-02T09:00Z", client=CodexSession)
+    previous = amnesia.json("report", "--days", 7)["previous"]
     assert (previous["since"], previous["until"]) == ("2026-03-02", "2026-03-08")
     assert (previous["active_hours"], previous["active_hours_change"]) == (1, 0.5)
     said = " ".join(amnesia("report", "--days", 7).out.split())
     assert "up 50% on the 7 days before (1.0 h)" in said
-    assert "history of Codex starts later" in said
 
 
 @freeze_time("2026-03-15 12:00")

@@ -34,4 +34,5 @@ CLIENT = Client(
     read_tail=deferred(f"{__name__}.reader", "Reader.read_tail"),
     resume="agy --conversation",
     records_refusals=False,
+    records_interruptions=False,
 )

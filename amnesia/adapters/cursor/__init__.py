@@ -38,6 +38,7 @@ CLIENT = Client(
     recent=lambda root, _folders: _databases(root, ignore),
     shell_variables=("CURSOR_AGENT",),
     records_limits=False,
+    records_interruptions=False,
     instructions=Instructions(
         project=("AGENTS.md", ".cursorrules"),
         conditional=(".cursor/rules/**/*.mdc", ".cursor/rules/**/*.md"),

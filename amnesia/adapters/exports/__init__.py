@@ -2,5 +2,13 @@
 
 from amnesia.adapters.contract import Client
 
-CHATGPT = Client("chatgpt", "ChatGPT", records_limits=False, records_refusals=False)
-CLAUDE_AI = Client("claude-ai", "Claude.ai", records_limits=False, records_refusals=False)
+CHATGPT = Client(
+    "chatgpt", "ChatGPT", records_limits=False, records_refusals=False, records_interruptions=False
+)
+CLAUDE_AI = Client(
+    "claude-ai",
+    "Claude.ai",
+    records_limits=False,
+    records_refusals=False,
+    records_interruptions=False,
+)

@@ -52,6 +52,7 @@ CLIENT = Client(
     resume="hermes --resume",
     records_limits=False,
     records_refusals=False,
+    records_interruptions=False,
     instructions=Instructions(project=("AGENTS.md",)),
     dialect=Dialect(events={PROMPT: "pre_llm_call"}, replies={PROMPT: reply_under("context")}),
     wiring=lambda home: [
