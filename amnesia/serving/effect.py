@@ -37,11 +37,11 @@ class Count(NamedTuple):
     @property
     def in_brief(self) -> str:
         if self.said is None:
-            return f"not known, {self.unread:,} unread" if self.unread else "-"
+            return f"not known ({self.unread:,} unread)" if self.unread else "-"
         if not self.unread:
             return f"{self.said:,} of {self.sessions:,}"
         of = "" if self.said == self.sessions else f" of {self.sessions:,}"
-        return f"{self.said:,}{of}, {self.unread:,} unread"
+        return f"{self.said:,}{of} ({self.unread:,} unread)"
 
     def in_words(self, when: str) -> str:
         """Make a sentence that opens with `when`. Empty if there was no session."""

@@ -67,7 +67,7 @@ def test_unread_sessions_are_not_known_anywhere(home, amnesia, rule, deliver, si
     why = " ".join(amnesia("why", rule).out.split())
     assert "With it, it is not known if you said it (6 unread sessions)." in why
     assert "run `amnesia distill`" in why
-    assert "| 1 of 1 | not known, 6 unread |" in amnesia("report", "--all", "--markdown").out
+    assert "| 1 of 1 | not known (6 unread) |" in amnesia("report", "--all", "--markdown").out
     assert "run `amnesia distill`" in " ".join(amnesia("report", "--all").out.split())
     assert "6 sessions. It is not known if you had to repeat 1 rule." in spared()
 
@@ -164,7 +164,7 @@ def test_what_a_hook_serves_is_counted_in_its_own_project(home, amnesia, lately,
         prompt = "the changelog entry: write it in French!" if name == "x" else "hi"
         lately(name, minutes=-1).prompt(prompt).reply("Done.").write()
     ClaudeSession(home, "elsewhere", cwd=shop.with_name("blog")).prompt(text).write()
-    assert "| 2, 1 unread | 1, 2 unread |" in amnesia("report", "--all", "--markdown").out
+    assert "| 2 (1 unread) | 1 (2 unread) |" in amnesia("report", "--all", "--markdown").out
     assert (
         "Before it was served, you said it in 2 sessions, and it is not known for 1 more. "
         "With it, you said it in 1 session, and it is not known for 2 more."
