@@ -131,11 +131,9 @@ def test_any_order_of_changes_equals_working_from_nothing(seed, home, amnesia, m
 def _agrees_with_reading_every_prompt():
     with opened(catch_up=False) as store:
         sessions = history.sessions(store)
-        middle = sessions[len(sessions) // 2]
-        for span in (0, 1 << 62), (middle.started_at + 300_000, sessions[-1].ended_at - 300_000):
-            said = utterances.utterances(store, sessions, *span)
-            expected = guesses.unforgotten(store, claims.learned(said), said)
-            assert stored_rules.claims_in(store, sessions, *span) == expected
+        said = utterances.utterances(store, sessions)
+        expected = guesses.unforgotten(store, claims.learned(said), said)
+        assert stored_rules.claims_in(store, sessions) == expected
 
 
 def test_a_pass_reads_only_the_session_that_changed(home, amnesia, monkeypatch):

@@ -20,20 +20,12 @@ class _Scored(NamedTuple):
     topics: list[str]
 
 
-def claims_in(
-    store: Store,
-    sessions: Collection[StoredSession],
-    start: int = 0,
-    end: int = utterances.FOR_EVER,
-) -> list[Claim]:
-    """Make a claim for each likely rule said in a stretch of time, less the forgotten ones."""
-    near = [s for s in sessions if not s.automated and s.started_at < end and s.ended_at >= start]
-    # Any stretch that covers these sessions whole has the same claims.
-    start = start if any(session.started_at < start for session in near) else 0
-    end = end if any(session.ended_at >= end for session in near) else utterances.FOR_EVER
+def claims_in(store: Store, sessions: Collection[StoredSession]) -> list[Claim]:
+    """Make a claim for each likely rule said in these sessions, less the forgotten ones."""
+    near = [session for session in sessions if not session.automated]
 
     def work() -> list[Claim]:
-        parts = list(_scored(store, near, start, end))
+        parts = list(_scored(store, near))
         # A model that has read a turn has found what this could only suggest.
         found = [
             c
@@ -49,22 +41,22 @@ def claims_in(
         forgotten = tombstones.fingerprint(store), projects.fingerprint(store)
         read = distilled.read_until(store)
         stamps = sum(derived.stamps_of(store, near).values()), sum(read.values())
-        stamp = digest(*stamps, start, end, *forgotten)
+        stamp = digest(*stamps, *forgotten)
         return derived.one(store, "claims", stamp, work)
 
 
-def _scored(store: Store, near: list[StoredSession], start: int, end: int) -> Iterator[_Scored]:
+def _scored(store: Store, near: list[StoredSession]) -> Iterator[_Scored]:
     """Score the newest prompts in full, and older ones only for rules said outright."""
     times = derived.per_session(store, "prompt times", near, utterances.times)
-    newest = sorted(at for own in times.values() for at in own if start <= at < end)
+    newest = sorted(at for own in times.values() for at in own)
     is_long = len(newest) > claims.MAX_PROMPTS_RANKED
-    border = newest[-claims.MAX_PROMPTS_RANKED] if is_long else start - 1
+    border = newest[-claims.MAX_PROMPTS_RANKED] if is_long else -1
     recent, old, divided = [], [], []
     for session in near:
         if own := times.get(session.number):
-            if border < own[0] and own[-1] < end:
+            if border < own[0]:
                 recent.append(session)
-            elif start <= own[0] and own[-1] < border:
+            elif own[-1] < border:
                 old.append(session)
             else:
                 divided.append(session)
@@ -72,7 +64,7 @@ def _scored(store: Store, near: list[StoredSession], start: int, end: int) -> It
     yield from derived.per_session(store, "scored", recent, _full).values()
     yield from derived.per_session(store, "outright", old, _plain).values()
     room = claims.MAX_PROMPTS_RANKED - sum(len(times[session.number]) for session in recent)
-    rest = utterances.utterances(store, divided, start, end)
+    rest = utterances.utterances(store, divided)
     yield _with_topics(claims.scored(rest, shipped().wording, room))
 
 
