@@ -84,10 +84,11 @@ def test_the_page_says_for_each_rule_whether_it_works(home, amnesia, web):
     hook("session-start")
     hook("tool", tool_name="Bash", tool_input={"command": "git stash"})
     later = datetime.now(UTC) + timedelta(minutes=1)
-    ClaudeSession(home, "b", start=later).prompt("I said never run git push").write()
+    ClaudeSession(home, "b", start=later).prompt("I said never run git push").reply("Ok.").write()
     amnesia("ingest")
     shown = web.get("/remarks?all=1").text
-    assert shown.count("in 1 of 1 sessions before it was served") == len(rules)
+    assert shown.count("Before it was served, you said it in 1 of 1 session.") == len(rules)
+    assert shown.count("With it, it is not known if you said it") == len(rules) - 1
     assert (shown.count("guard stepped in 1 time."), shown.count("guard is proposed")) == (1, 1)
     assert "Proposed: refuse</span> <code>git push</code>" in web.get(f"/beliefs/{ids[0]}").text
 
