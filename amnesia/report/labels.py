@@ -9,9 +9,11 @@ from amnesia.history.selection import Selection
 from amnesia.measure.measurements import Measurements
 from amnesia.measure.profile import Chronotype
 from amnesia.report.builder import Report
+from amnesia.serving.effect import how_to_know
 from amnesia.store.projects import without_id
 
 UNKNOWN = "not enough data"
+NOT_LEARNED = "To see what you keep saying, run `amnesia run`, which needs no key."
 
 _ABOUT_THE_SAME = 0.02
 _MOST = 0.5
@@ -44,6 +46,10 @@ def cost(report: Report) -> str:
         sentences.append(
             f"At list price these tokens would cost {phrases.dollars(found.dollars)}{part}. "
             "A subscriber pays otherwise."
+        )
+    if sentences and (silent := report.cost.basis.unrecorded):
+        sentences.append(
+            f"That leaves out {phrases.counted(silent, 'session')} with no tokens recorded."
         )
     if found and found.dollars and len(found.days) > 1:
         most = max(found.days, key=lambda day: day.dollars or 0)
@@ -80,6 +86,10 @@ def notes(report: Report) -> list[str]:
     if (previous := facts.previous.value) and previous.partly_covered:
         clients = phrases.listed([CLIENTS[name].label for name in previous.partly_covered])
         found.append(f"The earlier period may be understated: history of {clients} starts later.")
+    if not report.has_learned:
+        found.append(NOT_LEARNED)
+    if step := how_to_know(report.served):
+        found.append(step)
     if proposed := sum(bool(effect.proposed_guards) for effect in report.served):
         rules = phrases.counted(proposed, "rule")
         found.append(f"A guard could enforce {rules} that you had to repeat: see `amnesia guard`.")
@@ -129,6 +139,9 @@ def _change(report: Report) -> str:
         return ""
     before = f"the {length:,} days before" if length > 1 else "the day before"
     change = previous.active_hours_change
+    if previous.partly_covered:
+        least = f"Active time in {before} was at least {phrases.hours(previous.active_hours)}."
+        return least if previous.active_hours else ""
     if change is None:
         return "" if previous.active_hours else f"There was no active time in {before}."
     if change > 1:  # a percentage of very little says nothing

@@ -25,13 +25,19 @@ class Progress(NamedTuple):
 
 
 def by_session(store: Store) -> dict[str, Progress]:
-    """Return each session's progress. Older stores hold some given up on for a server's fault."""
+    """Return where a model would take up each session: after what was read, or was pruned."""
     found = {r["session"]: from_row(Progress, r) for r in store.rows("SELECT * FROM distilled")}
-    return found | {
+    # Older stores hold sessions that were given up on for a server's fault.
+    found |= {
         session: Progress(its.until)
         for session, its in found.items()
         if its.is_given_up and its.reason in _GIVEN_BACK
     }
+    # What pruning leaves is no conversation, and a model must not be paid to read it.
+    for session, until in store.execute("SELECT id, pruned_until FROM sessions WHERE pruned_until"):
+        if until > found.get(session, Progress()).until:
+            found[session] = Progress(until)
+    return found
 
 
 def read_until(store: Store) -> dict[str, int]:

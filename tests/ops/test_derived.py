@@ -131,11 +131,9 @@ def test_any_order_of_changes_equals_working_from_nothing(seed, home, amnesia, m
 def _agrees_with_reading_every_prompt():
     with opened(catch_up=False) as store:
         sessions = history.sessions(store)
-        middle = sessions[len(sessions) // 2]
-        for span in (0, 1 << 62), (middle.started_at + 300_000, sessions[-1].ended_at - 300_000):
-            said = utterances.utterances(store, sessions, *span)
-            expected = guesses.unforgotten(store, claims.learned(said), said)
-            assert stored_rules.claims_in(store, sessions, *span) == expected
+        said = utterances.utterances(store, sessions)
+        expected = guesses.unforgotten(store, claims.learned(said), said)
+        assert stored_rules.claims_in(store, sessions) == expected
 
 
 def test_a_pass_reads_only_the_session_that_changed(home, amnesia, monkeypatch):
@@ -178,6 +176,7 @@ def test_worker_processes_give_the_same_report(home, amnesia, request, monkeypat
     for day in 3, 4, 5:
         say(home, f"day-{day}", *_RULES, day=day)
     ask(home, *LOGIN, attempt=edit, start="2026-03-07T09:00Z")
+    amnesia("run")
     alone = amnesia.report()
     assert (len(alone["stuck"]), bool(alone["repeated"])) == (1, True)
     derived.delete_all(amnesia.folder)
