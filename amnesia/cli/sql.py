@@ -1,5 +1,6 @@
 """`amnesia sql`."""
 
+from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
 from typing import Annotated
@@ -23,13 +24,15 @@ def sql(
 
     QUERY is one SELECT. Without it, the tables are listed.
     """
-    from amnesia.measure.sql import QueryResult, ask, columns
+    from amnesia.measure.sql.supervisor import QueryResult, ask
 
     zone = chosen_zone(tz, demo=demo)
-    with opened(zone, demo=demo, catch_up=not no_ingest) as store, store.snapshot():
+    with opened(zone, demo=demo, catch_up=not no_ingest) as store:
         if query.strip():
             answer = ask(store, output.harmless(query.replace("\r", " ")), zone)
         else:
+            from amnesia.measure.sql.tables import columns
+
             tables = [(name, ", ".join(names)) for name, names in columns(store).items()]
             answer = QueryResult(["table", "columns"], list(tables))
     if as_json:
@@ -51,7 +54,9 @@ def _plain(value: object, zone: Zone) -> object:
         case dict():
             return {str(key): _plain(item, zone) for key, item in value.items()}
         case datetime():
-            return (value.astimezone(zone.info) if value.tzinfo else value).isoformat()
+            with suppress(OverflowError, ValueError, OSError):  # 'infinity' is in no zone
+                value = value.astimezone(zone.info) if value.tzinfo else value
+            return value.isoformat()
         case None | float() | int() if not isinstance(value, int) or abs(value) < 1 << 63:
             return value
         case Decimal():

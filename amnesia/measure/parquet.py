@@ -5,7 +5,7 @@ from pathlib import Path
 
 from amnesia.core import user_files
 from amnesia.core.file_errors import naming
-from amnesia.measure import sql
+from amnesia.measure.sql.tables import TABLES
 from amnesia.store import Store, history
 
 
@@ -13,7 +13,7 @@ def write_timeline(store: Store, path: Path, project: int | None) -> int:
     """Write the events, with the columns of `amnesia sql`. Return how many there are."""
     with store.snapshot():
         chosen = history.sessions(store, project=project)
-        events, sessions = (sql.TABLES[name](store, chosen) for name in ("events", "sessions"))
+        events, sessions = (TABLES[name](store, chosen) for name in ("events", "sessions"))
     about = sessions.select("client", "project", "branch", "automated", session="id")
     content = BytesIO()
     timeline = events.cast({"session": str}).join(about, on="session", maintain_order="left")

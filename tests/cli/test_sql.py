@@ -1,7 +1,14 @@
+import os
+import signal
+
+import psutil
 import pytest
 
+from amnesia.measure.sql import limits
 from tests.builders import ClaudeSession
 from tests.habits import work
+
+ENDLESS = "SELECT count(*) FROM range(1000000000000) WHERE hash(range) = 1"
 
 
 def rows(amnesia, query, *options):
@@ -47,9 +54,42 @@ def test_without_a_query_the_tables_are_listed(amnesia):
         ("INSTALL httpfs", "can only be read"),
         ("FROM read_text('amnesia/amnesia.db')", "cannot use files"),
         ("SELECT nothing FROM sessions", "lists the tables"),
+        ("SELECT INTERVAL 2000000000 DAYS", "Cast it to TEXT"),
         ("SELEKT", "syntax error"),
     ],
 )
 def test_anything_but_a_question_is_refused(home, amnesia, query, message):
     assert message in amnesia("sql", query, status=2).err
     assert list(home.iterdir()) == []
+
+
+def test_an_endless_query_is_ended(amnesia, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_SECONDS", 0.1)
+    assert "may run for 0.1 seconds" in amnesia("sql", ENDLESS, status=2).err
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT length(repeat('x', 1000000000))",
+        "FROM range(length(repeat('x', 1000000000)) // 1000000000)",
+        "SELECT len(range(200000000))",
+    ],
+)
+def test_one_huge_value_is_not_built(amnesia, query):
+    assert "This one needs more" in amnesia("sql", query, status=2).err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no signals to send")
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, -15)])
+def test_a_query_ends_quietly_with_its_command(amnesia, number, status):
+    def interruptible():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with amnesia.spawn("sql", ENDLESS, preexec_fn=interruptible) as command:
+        while not any(p.num_threads() > 2 for p in psutil.Process(command.pid).children()):
+            assert command.poll() is None
+        command.send_signal(number)
+        # The engine shares stderr, so this returns only once that has ended too.
+        assert command.communicate() == ("", "")
+    assert command.returncode == status
