@@ -59,7 +59,7 @@ def spelling(parameter):
     value = parameter.metavar or parameter.opts[0].lstrip("-").upper()
     if parameter.param_type_name == "argument":
         return value if parameter.required else f"[{value}]"
-    names = ", ".join(sorted(parameter.opts, key=len))
+    names = ", ".join(sorted((*parameter.opts, *parameter.secondary_opts), key=len))
     return names if parameter.is_flag else f"{names} {value}"
 
 

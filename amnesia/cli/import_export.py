@@ -99,7 +99,7 @@ def import_(
             )
 
 
-@examples("export everything.jsonl", "export AGENTS.md --no-global")
+@examples("export everything.jsonl", "export AGENTS.md")
 def export(
     path: Annotated[Path, argument("PATH")],
     kind: Annotated[
@@ -107,9 +107,13 @@ def export(
         Option("--format", case_sensitive=False, help="Otherwise the name decides."),
     ] = None,
     project: ProjectName = None,
-    no_global: Annotated[
-        bool, Option("--no-global", help="Leave out the beliefs that are for everywhere.")
-    ] = False,
+    with_global: Annotated[
+        bool | None,
+        Option(
+            "--global/--no-global",
+            help="Add or leave out the beliefs for everywhere. A shared AGENTS.md gets none.",
+        ),
+    ] = None,
     no_ingest: NoIngest = False,
     as_json: Json = False,
 ) -> None:
@@ -121,7 +125,7 @@ def export(
     kind = kind or _format_of(path)
     if path.is_dir() or not path.parent.is_dir():
         raise UsageError(f"Cannot write {path}. Name a file in a folder that exists.")
-    if (project or no_global) and kind is ExportFormat.JSONL:
+    if (project or with_global is False) and kind is ExportFormat.JSONL:
         raise UsageError(
             "A JSON Lines export is always whole. Leave out --project and --no-global."
         )
@@ -131,12 +135,10 @@ def export(
         if Path(os.path.realpath(path)).parent == store.home.resolve() and path.exists():
             raise UsageError(f"{path} is in Amnesia's own folder. Write it somewhere else.")
         key = projects.find(store, project).key if project else None
-        counts = _write(store, path, kind, key, with_global=not no_global)
+        counts = _write(store, path, kind, key, with_global=with_global)
     reply = {"file": str(path), "format": kind, **counts}
     output.reply(reply, f"Wrote {_in_words(counts) or 'nothing'} to {path}.", as_json)
-    if counts == {"rules": 0}:
-        output.warn(output.wrapped(_NONE_CONFIRMED))
-    elif not any(counts.values()):
+    if kind is not ExportFormat.AGENTS and not any(counts.values()):
         output.warn("`amnesia run` fills the store, and `amnesia remember` saves a rule.")
 
 
@@ -152,7 +154,7 @@ def _format_of(path: Path) -> ExportFormat:
 
 
 def _write(
-    store: Store, path: Path, kind: ExportFormat, project: int | None, *, with_global: bool
+    store: Store, path: Path, kind: ExportFormat, project: int | None, *, with_global: bool | None
 ) -> dict[str, int]:
     if kind is ExportFormat.JSONL:
         from amnesia.ops.exchange.jsonl import write_export
@@ -162,30 +164,43 @@ def _write(
         from amnesia.measure.parquet import write_timeline
 
         return {"events": write_timeline(store, path, project)}
-    from amnesia.memory.code_links.scan import keep_current
     from amnesia.memory.instruction_files import exporting
 
     if kind is ExportFormat.AGENTS:
-        folder = os.path.realpath(path.parent)
-        keep_current(store, folder, project)
-        project = project or project_at(store, folder)
-        rules = exporting.confirmed_rules(store, project, with_global=with_global)
-        exporting.write_block(path, rules)
-        if project is None:
-            output.warn("That file is in no known project. --project adds a project's rules.")
-        if personal := sum(rule.project is None for rule in rules):
-            output.warn(
-                f"Your rules for every project are among them ({personal}). If others read this "
-                "file, --no-global leaves those out."
-            )
-        return {"rules": len(rules)}
+        return {"rules": _write_rules(store, path, project, with_global=with_global)}
     chosen = [
         belief
         for belief in views.listed(store, views.Filter())
-        if (project in {None, belief.project} if belief.project else with_global)
+        if (project in {None, belief.project} if belief.project else with_global is not False)
     ]
     exporting.write_markdown(path, views.show(store, chosen, chosen_zone(None)))
+    if any(belief.guards for belief in chosen):
+        output.warn("Markdown holds no guards. A .jsonl export does.")
     return {"beliefs": len(chosen)}
+
+
+def _write_rules(store: Store, path: Path, project: int | None, *, with_global: bool | None) -> int:
+    from amnesia.memory.code_links.scan import keep_current
+    from amnesia.memory.instruction_files import exporting
+
+    folder = os.path.realpath(path.parent)
+    keep_current(store, folder, project)
+    project = project or project_at(store, folder)
+    confirmed = exporting.confirmed_rules(store, project)
+    is_personal = exporting.is_personal(path)
+    takes_all = is_personal if with_global is None else with_global
+    rules = [rule for rule in confirmed if rule.project or takes_all]
+    exporting.write_block(path, rules)
+    if project is None and not is_personal:
+        output.warn("That file is in no known project. --project adds a project's rules.")
+    if not confirmed:
+        output.warn(output.wrapped(_NONE_CONFIRMED))
+    elif with_global is None and (left_out := len(confirmed) - len(rules)):
+        output.warn(
+            f"Left out your {phrases.counted(left_out, 'rule')} for every project, since others "
+            "may read this file. --global adds those."
+        )
+    return len(rules)
 
 
 def _here() -> str:

@@ -1,12 +1,15 @@
 """Beliefs as Markdown, and the confirmed ones as a marked block of AGENTS.md."""
 
+import os
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
+from amnesia.adapters import served_clients
 from amnesia.core import blocks, user_files
 from amnesia.core.belief import CONFIRMED_ORIGINS, FILE, IMPORTED, Belief, Status, Type
 from amnesia.core.file_errors import UneditableError, naming
+from amnesia.memory.instruction_files.already_read import own_place
 from amnesia.memory.instruction_files.markdown_text import escaped, escaped_for_agents
 from amnesia.memory.instruction_files.sources import EXPORT_TITLE, PERSONAL
 from amnesia.memory.views import BeliefView
@@ -37,14 +40,27 @@ def write_markdown(path: Path, shown: Sequence[BeliefView]) -> None:
         user_files.write(path, "\n".join((*lines, "")).encode())
 
 
-def confirmed_rules(store: Store, project: int | None, *, with_global: bool) -> list[Belief]:
-    """List the rules to export, oldest first, less what the file or a private one says."""
-    scopes = {project, None} if with_global else {project} - {None}
+def is_personal(path: Path) -> bool:
+    """Tell whether an instruction file is the person's alone, and not one for a repository."""
+    folder = Path(os.path.realpath(path.parent))
+    own = (
+        own_place(home, glob)
+        for client in served_clients()
+        for home in client.homes()
+        for glob in client.instructions.own
+    )
+    return Path(os.path.realpath(path)).name in PERSONAL or any(
+        folder == Path(os.path.realpath((start / glob).parent)) for start, glob in own
+    )
+
+
+def confirmed_rules(store: Store, project: int | None) -> list[Belief]:
+    """List the rules that hold in a project, oldest first, less AGENTS.md's and private files'."""
     rules = [
         belief
         for belief in beliefs.with_status(store, [Status.ACTIVE])
         if belief.origin in CONFIRMED_ORIGINS
-        and belief.project in scopes
+        and belief.project in {project, None}
         and belief.type is not Type.EVENT
     ]
     evidence = log.evidence_for(store, [rule.key for rule in rules])

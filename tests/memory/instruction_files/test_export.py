@@ -15,17 +15,38 @@ def test_the_block_holds_confirmed_rules_and_is_never_read_back(amnesia, shop, m
     with monkeypatch.context() as inside:
         inside.setenv("CLAUDECODE", "1")
         amnesia.remember("Only an agent says so")
-    assert amnesia.json("export", "AGENTS.md")["rules"] == 2
+    assert amnesia.json("export", "AGENTS.md", "--global")["rules"] == 2
     written = file.read_bytes()
     assert written.startswith(own.encode())
     assert (b"Keep answers short\r\n" in written, b"otter" in written) == (True, False)
-    amnesia("export", "AGENTS.md")
+    amnesia("export", "AGENTS.md", "--global")
     assert (file.read_bytes(), amnesia.json("import")["sources"]["file:AGENTS.md"]) == (written, 1)
     assert amnesia.json("export", "AGENTS.md", "--no-global")["rules"] == 1
     for belief in (rule, personal):
         amnesia("correct", belief)
     amnesia("export", "AGENTS.md")
     assert file.read_bytes() == own.encode()
+
+
+@pytest.mark.parametrize("name", ["AGENTS.md", "CLAUDE.md", "docs/GEMINI.md"])
+def test_a_shared_file_gets_no_rule_for_everywhere_and_loses_those_it_had(amnesia, shop, name):
+    file = shop.write(name, "")
+    amnesia.remember("Use tabs")
+    amnesia.remember("Call me Captain", "--global")
+    amnesia("export", file, "--global")
+    assert "Captain" in file.read_text()
+    assert "Left out your 1 rule" in amnesia("export", file).err
+    assert ("Use tabs" in file.read_text(), "Captain" in file.read_text()) == (True, False)
+
+
+@pytest.mark.parametrize("name", ["shop/CLAUDE.local.md", ".claude/CLAUDE.md", ".codex/AGENTS.md"])
+@pytest.mark.usefixtures("shop")
+def test_a_personal_file_gets_the_rules_for_everywhere(amnesia, home, name):
+    (home / name).parent.mkdir(exist_ok=True)
+    amnesia.remember("Call me Captain", "--global")
+    assert not amnesia("export", home / name).err
+    assert "Captain" in (home / name).read_text()
+    assert amnesia.json("export", home / name, "--no-global")["rules"] == 0
 
 
 def test_a_file_outside_any_project_names_the_option_for_one(amnesia, shop, tmp_path):
