@@ -66,7 +66,10 @@ def _restored(done: Restored) -> str:
     later = "No record of later changes to beliefs was found."
     if (changes := done.recovered_changes) is not None:
         later = f"Recovered {phrases.counted(changes, 'later change')} to your beliefs."
-    return "\n".join((source, later, *kept, "Run `amnesia run` to read newer sessions again."))
+    then = ["Run `amnesia run` to read newer sessions again."]
+    if not done.recovered_imports:
+        then.append("Run `amnesia import` again wherever you ran it since the backup.")
+    return "\n".join((source, later, *kept, *then))
 
 
 def _clients(checkup: Checkup) -> list[tuple[str, list[str]]]:

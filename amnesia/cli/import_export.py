@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from amnesia.cli import output
+from amnesia.cli import output, questions
 from amnesia.cli.help import argument, examples
 from amnesia.cli.opening import opened
-from amnesia.cli.options import Json, NoIngest, ProjectName, chosen_zone
+from amnesia.cli.options import Json, NoIngest, ProjectName, Yes, chosen_zone
 from amnesia.core import phrases
-from amnesia.core.belief import COMMIT, FILE
+from amnesia.core.belief import COMMIT, FILE, PERSON, Belief
 from amnesia.core.errors import UsageError
 from amnesia.memory import views
 from amnesia.memory.scope import current_author, project_at, working_folder
 from amnesia.store import Store, projects
+from amnesia.store.backup import backup_policy
 
 if TYPE_CHECKING:
     from amnesia.memory.instruction_files.importing import Imported
@@ -49,6 +50,7 @@ def import_(
     everywhere: Annotated[
         bool, Option("--global", help="Read your own instruction files for every project.")
     ] = False,
+    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Read instruction files, team rules and git decisions, an export, or a chat archive.
@@ -57,7 +59,6 @@ def import_(
     archive. Without it, this folder's project is read.
     """
     from amnesia.adapters.exports.archive import is_archive
-    from amnesia.history.ingest.imported import import_archive
     from amnesia.memory.instruction_files import reading_back
     from amnesia.memory.instruction_files.importing import import_own, import_project
     from amnesia.memory.team import following
@@ -71,16 +72,9 @@ def import_(
         if everywhere:
             _tell(import_own(store), as_json)
         elif path and jsonl.is_export(path):
-            counts = jsonl.read_export(store, path)
-            output.reply(counts, f"Imported {_in_words(counts) or 'nothing new'}.", as_json)
+            _import_export(store, path, yes=yes, as_json=as_json)
         elif path and is_archive(path):
-            done = import_archive(store, path)
-            for problem in done.problems[:_MAX_NAMED]:
-                output.warn(f"warning: {problem}")
-            reply = {"new_events": done.new_events, "problems": done.problems}
-            output.reply(
-                reply, f"Imported {phrases.counted(done.new_events, 'new event')}.", as_json
-            )
+            _import_archive(store, path, as_json=as_json)
         elif path is None or path.is_dir():
             folder = os.path.realpath(path) if path else _here()
             imported = import_project(store, folder)
@@ -140,6 +134,44 @@ def export(
     output.reply(reply, f"Wrote {_in_words(counts) or 'nothing'} to {path}.", as_json)
     if kind is not ExportFormat.AGENTS and not any(counts.values()):
         output.warn("`amnesia run` fills the store, and `amnesia remember` saves a rule.")
+
+
+def _import_export(store: Store, path: Path, *, yes: bool, as_json: bool) -> None:
+    from amnesia.ops.exchange import jsonl
+
+    counts, unset_guards = jsonl.read_export(store, path)
+    output.reply(counts, f"Imported {_in_words(counts) or 'nothing new'}.", as_json)
+    if unset_guards:
+        _offer_guards(store, unset_guards, yes=yes)
+
+
+def _import_archive(store: Store, path: Path, *, as_json: bool) -> None:
+    from amnesia.history.ingest.imported import import_archive
+
+    done = import_archive(store, path)
+    if done.new_events:
+        backup_policy.after_importing(store)
+    for problem in done.problems[:_MAX_NAMED]:
+        output.warn(f"warning: {problem}")
+    reply = {"new_events": done.new_events, "problems": done.problems}
+    output.reply(reply, f"Imported {phrases.counted(done.new_events, 'new event')}.", as_json)
+
+
+def _offer_guards(store: Store, unset: dict[Belief, list[str]], *, yes: bool) -> None:
+    from amnesia.memory import guards
+
+    output.warn(f"The export holds {phrases.counted(sum(map(len, unset.values())), 'guard')}:")
+    for belief, wanted in unset.items():
+        refused = ", ".join(map(guards.in_words, wanted))
+        output.warn(f"  {belief.short_id}  {belief.text}\n            refuses {refused}")
+    if current_author() != PERSON:
+        output.warn("None was set, since only you can. Import it again outside an agent's shell.")
+    elif yes or (questions.is_terminal() and questions.agrees("Set them here too?")):
+        for belief, wanted in unset.items():
+            guards.add(store, belief.id, wanted, author=PERSON)
+        output.warn("They are set. `amnesia guard` lists them.")
+    else:
+        output.warn("None was set. To set them, import it again with --yes.")
 
 
 def _format_of(path: Path) -> ExportFormat:

@@ -114,7 +114,7 @@ def implied_by(belief: Belief) -> list[str]:
                     if _is_all_of(subject, guard):
                         found.append(guard)
                         break
-    return [guard for guard in dict.fromkeys(found) if _is_settable(guard)]
+    return [guard for guard in dict.fromkeys(found) if is_settable(guard)]
 
 
 def _is_all_of(subject: frozenset[str], guard: str) -> bool:
@@ -125,7 +125,7 @@ def _is_all_of(subject: frozenset[str], guard: str) -> bool:
     return is_call and bool(subject) and subject in map(language.subject, spellings)
 
 
-def _is_settable(guard: str) -> bool:
+def is_settable(guard: str) -> bool:
     value = [guard.partition(":")[2]]
     try:
         return [guard] == (checked([], value) if guard.startswith(PATH) else checked(value, []))

@@ -24,6 +24,8 @@ class Restored:
     """When the backup was made, or None if none was sound."""
     recovered_changes: int | None = None
     """How many acts since the backup were recovered. None without saved user edits."""
+    recovered_imports: bool = False
+    """Whether the rules imported since the backup were saved too."""
 
 
 def restore(home: Path, settings: Settings, zone: Zone) -> Restored:
@@ -39,6 +41,7 @@ def restore(home: Path, settings: Settings, zone: Zone) -> Restored:
         with recovery.newest_sound(home, settings, draft) as (store, backup), store.writing():
             if saved := user_edits.load(home):
                 done.recovered_changes, touched = recovery.catch_up(store, saved)
+                done.recovered_imports = "imported" in saved
                 for key in touched:
                     refresh(store, key)
             note_restore(store)

@@ -12,7 +12,7 @@ from amnesia.core.settings import Settings
 from amnesia.store import erasure, health, history, projects, schema, tombstones
 from amnesia.store.backup import copies
 from amnesia.store.backup.copies import Backup
-from amnesia.store.backup.user_edits import Rows
+from amnesia.store.backup.user_edits import LEARNERS, Rows
 from amnesia.store.database import (
     FILE_NAME,
     LISTED,
@@ -21,6 +21,11 @@ from amnesia.store.database import (
     json_list,
     migrate,
     open_as_it_is,
+)
+
+_SAVED_WHOLE = (
+    *("changes", "evidence", "imported", "checkpoints"),
+    *("tombstones", "aliases", "meta", "ledger"),
 )
 
 
@@ -47,8 +52,8 @@ def catch_up(store: Store, saved: dict[str, Rows]) -> tuple[int, list[int]]:
         f"DELETE FROM evidence WHERE change IN {LISTED}",  # noqa: S608
         (json_list(row["key"] for row in saved["changes"]),),
     )
-    for table in ("changes", "evidence", "checkpoints", "tombstones", "aliases", "meta", "ledger"):
-        for row in saved[table]:
+    for table in _SAVED_WHOLE:
+        for row in saved.get(table, ()):
             store.insert(table, row, "REPLACE")
     store.execute("UPDATE sessions SET pinned = 0")
     store.execute_many(
@@ -59,7 +64,7 @@ def catch_up(store: Store, saved: dict[str, Rows]) -> tuple[int, list[int]]:
     touched = {row["belief"] for row in changes}
     if has_forgotten:  # any belief's index may hold a forgotten quote
         touched.update(store.column("SELECT key FROM beliefs"))
-    acts = {row["act"] for row in changes if row["author"].startswith(("person", "agent:"))}
+    acts = {row["act"] for row in changes if not row["author"].startswith(LEARNERS)}
     return len(acts), sorted(touched)
 
 

@@ -167,11 +167,25 @@ def test_no_agent_sets_or_lifts_one(amnesia, guarded, refused, start, monkeypatc
     assert refused("npm install")
 
 
-def test_an_import_sets_none(amnesia, guarded, tmp_path):
-    amnesia("export", tmp_path / "all.jsonl")
+def test_an_exports_guards_are_set_once_the_person_agrees(
+    amnesia, guarded, refused, tmp_path, monkeypatch
+):
+    amnesia("guard", guarded, "--command", "yarn", "--yes")
+    amnesia("guard", guarded, "--command", "yarn", "--remove")
+    amnesia("export", file := tmp_path / "all.jsonl")
     amnesia.start_afresh()
-    amnesia("import", tmp_path / "all.jsonl")
-    assert amnesia.json("guard", guarded)["guards"] == []
+    told = amnesia("import", file).err
+    assert ("refuses `npm install`" in told, "--yes" in told, "yarn" in told) == (True, True, False)
+    with monkeypatch.context() as inside:
+        inside.setenv("CLAUDECODE", "1")
+        assert "only you can" in amnesia("import", file, "--yes").err
+    amnesia("import", file, typed="n\n")
+    assert not refused("npm install")
+    amnesia("import", file, typed="y\n")
+    assert refused("npm install")
+    amnesia("guard", guarded, "--remove")
+    assert not amnesia("import", file, "--yes").err
+    assert not refused("npm install")
 
 
 def test_an_import_lifts_none(amnesia, shop, refused):

@@ -12,6 +12,7 @@ from freezegun import freeze_time
 from amnesia.store import schema
 from amnesia.store.backup import copies
 from tests.habits import say
+from tests.repositories import repository
 
 
 def names(amnesia):
@@ -106,6 +107,36 @@ def test_a_restore_keeps_the_damaged_file_and_every_correction(amnesia, store, d
     assert amnesia.json("pin")["pinned"] == ["claude-code:a"]
     assert amnesia.json("search", "zebra")["hits"]
     assert amnesia.json("doctor")["store"]["damaged_files"] == done["kept"]
+
+
+def test_a_restore_keeps_what_was_imported_since_the_backup(home, amnesia, store, monkeypatch):
+    monkeypatch.chdir(repository(home / "blog"))
+    (rules := home / "blog" / "CLAUDE.local.md").write_text("- Drafts live in notes/\n")
+    (home / ".claude" / "CLAUDE.md").write_text("- Answer in Dutch\n")
+    amnesia("import")
+    amnesia("import", "--global")
+    believed = amnesia.beliefs()
+    overwrite(store)
+    assert "Recovered 2 later changes" in amnesia("doctor", "--restore").out
+    assert amnesia.beliefs() == believed
+    rules.write_text("")
+    assert amnesia.json("import")["retired"] == 1
+
+
+def test_a_restore_keeps_the_sessions_of_an_imported_export(amnesia, store, tmp_path):
+    amnesia("export", tmp_path / "all.jsonl")
+    amnesia.start_afresh()
+    amnesia("run")
+    amnesia("import", tmp_path / "all.jsonl")
+    overwrite(amnesia.folder / store.name)
+    amnesia("doctor", "--restore")
+    assert list(amnesia.sessions()) == ["claude-code:a"]
+
+
+def test_a_restore_without_saved_edits_says_to_import_again(amnesia, store):
+    (amnesia.folder / "backups" / "lifeline.json").unlink()
+    overwrite(store)
+    assert "`amnesia import` again" in amnesia("doctor", "--restore").out
 
 
 def test_a_sound_store_is_not_restored(amnesia, store):

@@ -1,20 +1,23 @@
 """A whole store as versioned JSON Lines, out and in again."""
 
 import codecs
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from time import monotonic, sleep
+from typing import NamedTuple
 
 import orjson
 
 from amnesia.adapters.jsonl import decode
-from amnesia.core.belief import MEASUREMENT
+from amnesia.core.belief import CURRENT, MEASUREMENT, Belief
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.files import atomic_write
+from amnesia.memory import guards, state
 from amnesia.ops.exchange import records, shapes
 from amnesia.ops.exchange.merge import BadRecordError, Merge, checked
-from amnesia.store import Store, erasure, history, remote
+from amnesia.store import Store, beliefs, erasure, history, log, remote
+from amnesia.store.backup import backup_policy
 
 MAX_LINE_BYTES = 8 << 20
 """An export splits a session into lines of about 600 kB."""
@@ -54,14 +57,22 @@ def is_export(path: Path) -> bool:
         return _HEADER.encode() in file.readline(200).replace(b"\0", b"")  # also as UTF-16
 
 
-def read_export(store: Store, path: Path) -> dict[str, int]:
-    """Add what the store lacks, or nothing if the file is bad. Return the counts of what was added.
+class ImportedExport(NamedTuple):
+    added: dict[str, int]
+    unset_guards: dict[Belief, list[str]]
+    """The file's guards that this store lacks. A file may be anyone's, so the person decides."""
+
+
+def read_export(store: Store, path: Path) -> ImportedExport:
+    """Add what the store lacks, or nothing if the file is bad.
 
     The whole file is checked first. It then goes in by short transactions, so that others can
     write meanwhile. Importing it again completes an import that was interrupted.
     """
-    deque(_records(path), maxlen=0)
-    merge = Merge(store, with_guards=False)  # a file may be anyone's
+    guarding = [
+        r for r, _ in _records(path) if isinstance(r, shapes.Change) and r.guards is not None
+    ]
+    merge = Merge(store, with_guards=False)
     known, batches = history.ids(store), _batches(path)
     batch = next(batches, None)
     while batch:
@@ -77,7 +88,24 @@ def read_export(store: Store, path: Path) -> dict[str, int]:
             sleep(_SECONDS_BETWEEN_COMMITS)
     erasure.finish(store)
     added = {name: merge.added[name] for name in ("events", "changes")}
-    return {"sessions": len(history.ids(store) - known), **added}
+    if any(merge.added.values()):
+        backup_policy.after_importing(store)
+    return ImportedExport(
+        {"sessions": len(history.ids(store) - known), **added}, _unset_guards(store, guarding)
+    )
+
+
+def _unset_guards(store: Store, guarding: list[shapes.Change]) -> dict[Belief, list[str]]:
+    """Find the guards that beliefs would have now, had these changes come with theirs."""
+    given = {change.key: tuple((change.guards or "").splitlines()) for change in guarding}
+    found = {}
+    for belief in beliefs.with_keys(store, {change.belief for change in guarding}):
+        changes = log.history(store, belief.key)
+        whole = state.fold([c._replace(guards=given.get(c.key, c.guards)) for c in changes])
+        wanted = whole.guards if whole and belief.status in CURRENT else ()
+        if unset := [g for g in wanted if g not in belief.guards and guards.is_settable(g)]:
+            found[belief] = unset
+    return found
 
 
 def _batches(path: Path) -> Iterator[list[shapes.Shape]]:

@@ -103,6 +103,7 @@ class Change(BaseModel):
     author: str
     other: Key | None = None
     links: str | None = None
+    guards: str | None = None
     text: str | None = None
     type: Type | None = None
     alias: Key | None = None

@@ -35,6 +35,12 @@ def after_writing(store: Store) -> None:
             copies.take(store)
 
 
+def after_importing(store: Store) -> None:
+    """Back up sessions that no transcript can give back. A failure does not fail the import."""
+    with suppress(AmnesiaError, OSError):
+        copies.take(store)
+
+
 def back_up_daily(store: Store) -> Backup | None:
     user_edits.save(store)
     is_due = not copies.listed(store.home) or copies.is_due(store.home, copies.DAILY)

@@ -1,18 +1,22 @@
-"""A small copy, always current, of what no transcript can give back: the person's own acts."""
+"""A small copy, always current, of what a pass cannot give back: the person's acts and imports."""
 
 from pathlib import Path
 from typing import Any
 
 import orjson
 
+from amnesia.core.belief import CONSOLIDATION, MEASUREMENT, MODEL, OFFLINE
 from amnesia.core.files import atomic_write, remove_drafts
 from amnesia.store.backup import copies
 from amnesia.store.database import Store
 
 Rows = list[dict[str, Any]]
 
-_TOUCHED = "SELECT belief FROM changes WHERE author = 'person' OR author LIKE 'agent:%'"
-_CHANGES = f"FROM changes WHERE belief IN ({_TOUCHED})"
+LEARNERS = (*OFFLINE, MEASUREMENT, MODEL, CONSOLIDATION)
+"""The authors whose beliefs are learned again from the sessions."""
+
+_IS_RELEARNED = " OR ".join(f"author LIKE '{name}%'" for name in LEARNERS)
+_CHANGES = f"FROM changes WHERE belief IN (SELECT belief FROM changes WHERE NOT ({_IS_RELEARNED}))"
 _OWN_ACTS = {
     "changes": f"SELECT * {_CHANGES}",
     "checkpoints": "SELECT * FROM checkpoints",
@@ -22,6 +26,7 @@ _OWN_ACTS = {
 }
 _CONTEXT = {
     "evidence": f"SELECT * FROM evidence WHERE change IN (SELECT key {_CHANGES})",
+    "imported": "SELECT * FROM imported",
     "aliases": "SELECT * FROM aliases",
     "meta": "SELECT * FROM meta WHERE name LIKE '%consent%'",
     "ledger": "SELECT * FROM ledger WHERE at > (SELECT max(at) FROM ledger) - 86400000",
