@@ -55,7 +55,7 @@ def answers(sample: dict[str, Any], *, embed: bool) -> Iterator[tuple[dict[str, 
             ingest(store)
             if embed:
                 upkeep.turn_on(store)
-                upkeep.catch_up(store)
+                upkeep.catch_up(store, (), ())
             for question in (each for each in sample["qa"] if each.get("evidence")):
                 hits = find_turns(store, question["question"], 5, _ZONE)
                 yield question, [ids[hit.session, hit.at] for hit in hits]

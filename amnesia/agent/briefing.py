@@ -7,6 +7,7 @@ import orjson
 from amnesia.core.belief import Belief, Type
 from amnesia.core.period import PeriodOptions, Zone
 from amnesia.history.selection import select
+from amnesia.history.withheld import Withheld, withheld
 from amnesia.memory import recall, views
 from amnesia.memory.work_clock import WorkClock
 from amnesia.store import Store, projects
@@ -21,10 +22,12 @@ _MAX_SHARES = 5
 
 def system_prompt(store: Store, project: int | None, question: str, zone: Zone) -> str:
     with store.snapshot():
+        held = withheld(store)
+        named = None if project in held.projects else projects.by_key(store).get(project or 0)
         known = {
-            "project": getattr(projects.by_key(store).get(project or 0), "name", None),
-            "beliefs": described(store, _chosen(store, project, question), project),
-            "last_30_days": _measurements(store, zone),
+            "project": named.name if named else None,
+            "beliefs": described(store, _chosen(store, project, question, held), project),
+            "last_30_days": _measurements(store, zone, held),
         }
     return _PROMPT.read_text(encoding="utf-8") + orjson.dumps(known).decode()
 
@@ -40,23 +43,24 @@ def described(store: Store, chosen: list[Belief], project: int | None) -> list[d
     ]
 
 
-def _chosen(store: Store, project: int | None, question: str) -> list[Belief]:
+def _chosen(store: Store, project: int | None, question: str, held: Withheld) -> list[Belief]:
     """Choose the beliefs to brief on. Pitfalls always go in: nobody thinks to ask for them."""
-    everything = recall.matches(store, "", project, 5 * _MAX_BELIEFS)
+    everything = recall.matches(store, "", project, 5 * _MAX_BELIEFS, held.beliefs)
     pitfalls = [match.belief for match in everything if match.belief.type is Type.PITFALL]
-    relevant = recall.recall(store, question, project, _MAX_RELEVANT)
+    relevant = recall.recall(store, question, project, _MAX_RELEVANT, held.beliefs)
     ordered = [*relevant, *pitfalls[:_MAX_PITFALLS], *(match.belief for match in everything)]
     return list(dict.fromkeys(ordered))[:_MAX_BELIEFS]
 
 
-def _measurements(store: Store, zone: Zone) -> dict[str, object]:
+def _measurements(store: Store, zone: Zone, held: Withheld) -> dict[str, object]:
     # Polars is slow to import, and `--help` and an answer without a model need none of it.
     from amnesia.measure import conversation, frames, hours, profile, rhythm
     from amnesia.measure.window import Window
 
     selection = select(store, PeriodOptions(), zone)
     period = selection.period
-    window = Window(frames.load(store, selection.sessions, period.start, period.end), period)
+    sessions = [session for session in selection.sessions if session.id not in held.sessions]
+    window = Window(frames.load(store, sessions, period.start, period.end), period)
     return {
         "until": period.last.isoformat(),
         "active_hours": hours.active_hours(window).value,

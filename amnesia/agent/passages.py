@@ -41,7 +41,7 @@ def find(store: Store, query: str, project: int | None, zone: Zone, most: int) -
         return []
     project = None if project == ALL_PROJECTS else project
     found: dict[tuple[str, int], Passage] = {}
-    hits = browse.find_turns(store, query, 3 * most, zone, project=project, folders=False)
+    hits = browse.find_turns(store, query, 3 * most, zone, project=project, for_a_model=True)
     # A question that names something in the code is about that, whatever its other words match.
     names = [word.lower() for word in re.findall(r"\w+", query) if _CODE_NAME.search(word)]
     hits.sort(key=lambda hit: -sum(name in hit.text.lower() for name in names))

@@ -14,6 +14,7 @@ from amnesia.core.errors import AmnesiaError, UsageError
 from amnesia.core.period import Zone, now
 from amnesia.history.projects import last_own_session
 from amnesia.history.repository import is_home_like, tidy
+from amnesia.history.withheld import withheld
 from amnesia.measure import episodes
 from amnesia.memory import commands, recall, views
 from amnesia.memory.scope import project_at
@@ -83,7 +84,13 @@ class _Recall(_Arguments):
     query: str = Field(description="A question or some words.")
 
     def run(self, toolbox: Toolbox) -> dict[str, Any]:
-        found = recall.recall(toolbox.store, self.query, toolbox.project, _MAX_RECALLED)
+        found = recall.recall(
+            toolbox.store,
+            self.query,
+            toolbox.project,
+            _MAX_RECALLED,
+            withheld(toolbox.store).beliefs,
+        )
         hint = {} if found else {"hint": "Call `search`: a past session may hold the answer."}
         return {"beliefs": described(toolbox.store, found, toolbox.project), **hint}
 

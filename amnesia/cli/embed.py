@@ -1,5 +1,6 @@
 """`amnesia embed`."""
 
+from functools import partial
 from typing import Annotated
 
 from typer import Option
@@ -8,6 +9,7 @@ from amnesia.cli import output, questions
 from amnesia.cli.opening import opened
 from amnesia.cli.options import Json, NoIngest, Yes
 from amnesia.core import phrases
+from amnesia.history import withheld
 from amnesia.model.destination import server_at
 from amnesia.model.embeddings import source, upkeep
 from amnesia.store import Store
@@ -54,11 +56,13 @@ def _introduce(store: Store, *, yes: bool) -> None:
 def _embed_with_progress(store: Store) -> upkeep.Embedded:
     from rich.progress import Progress
 
+    held = withheld.from_embeddings(store)
+    catch_up = partial(upkeep.catch_up, store, held.beliefs, held.session_numbers)
     console = output.console(stderr=True)
     if not console.is_terminal:
-        return upkeep.catch_up(store)
+        return catch_up()
     with Progress(console=console, transient=True) as bar:
         task = bar.add_task("Embedding", total=None)
-        return upkeep.catch_up(
-            store, on_progress=lambda done, total: bar.update(task, completed=done, total=total)
+        return catch_up(
+            on_progress=lambda done, total: bar.update(task, completed=done, total=total)
         )

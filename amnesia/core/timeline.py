@@ -172,10 +172,19 @@ class Session:
     events: dict[int, Event] = field(default_factory=dict)
     retracted: set[int] = field(default_factory=set)
     """Keys that an earlier read may have stored and that turned out to be no event."""
+    moves: dict[str, int] = field(default_factory=dict)
+    """The folders that it went on to, each with the time that it first did."""
 
     @property
     def id(self) -> str:
         return f"{self.client}:{self.native_id}"
+
+    def enter(self, folder: str, at: int) -> None:
+        """Note where the session works from now on. It stays with its first folder's project."""
+        if not self.folder:
+            self.folder = folder
+        elif folder and folder != self.folder:
+            self.moves.setdefault(folder, at)
 
     def add(self, event: Event) -> None:
         self.events[event.key] = event

@@ -9,6 +9,7 @@ from itertools import chain, groupby
 from amnesia.core.period import now
 from amnesia.core.timeline import DAY, MINUTE
 from amnesia.distill.excerpts import ExcerptTurn, exchanges
+from amnesia.history.withheld import withheld
 from amnesia.store import Store, distilled, history
 from amnesia.store.distilled import Progress
 from amnesia.store.history import StoredSession
@@ -46,11 +47,11 @@ def due(store: Store) -> list[tuple[StoredSession, Progress]]:
 
 def unread(store: Store) -> list[tuple[StoredSession, Progress]]:
     """List new or grown sessions: newest first, and after them those that failed."""
-    read = distilled.by_session(store)
+    read, held = distilled.by_session(store), withheld(store).sessions
     found = [
         (session, progress)
         for session in history.sessions(store)
-        if not session.automated
+        if not (session.automated or session.id in held)
         and (progress := read.get(session.id, Progress())).until < session.ended_at
         and progress.failures < MAX_FAILURES
     ]

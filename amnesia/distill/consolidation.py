@@ -13,6 +13,7 @@ from amnesia.core.strip.plain import shorten
 from amnesia.distill import extraction
 from amnesia.distill.merging import REASONS, open_guesses, reviewed, version
 from amnesia.distill.tasks import TEXT, WORDING, Manifest, Task, list_of, request_for
+from amnesia.history.withheld import withheld
 from amnesia.memory.code_links import scan
 from amnesia.memory.instruction_files import sources
 from amnesia.model.messages import Json, as_text, tokens_in
@@ -40,14 +41,14 @@ _LISTS = {
 def unreviewed(store: Store, project: int | None = None) -> list[Belief]:
     """List the guesses that no consolidation has seen in their present words."""
     seen = reviewed(store)
-    return [b for b in _in_reach(open_guesses(store), project) if version(b) not in seen]
+    return [b for b in _in_reach(store, project) if version(b) not in seen]
 
 
 def task(store: Store, batch_tokens: int, project: int | None = None) -> Task | None:
     """Lay out the guesses of the projects that changed. None if there is nothing to compare."""
     new = unreviewed(store, project)
     changed = list(dict.fromkeys(belief.project for belief in new))
-    guesses = _in_reach(open_guesses(store), project)
+    guesses = _in_reach(store, project)
     # Other projects' preferences come last, to show what holds across projects.
     ordered = [
         b
@@ -84,7 +85,9 @@ def task(store: Store, batch_tokens: int, project: int | None = None) -> Task | 
     return Task(request_for("consolidation.md", document, _LISTS), manifest)
 
 
-def _in_reach(guesses: list[Belief], project: int | None) -> list[Belief]:
+def _in_reach(store: Store, project: int | None) -> list[Belief]:
+    held = withheld(store).beliefs
+    guesses = (belief for belief in open_guesses(store) if belief.key not in held)
     return [belief for belief in guesses if project is None or belief.project in {None, project}]
 
 
@@ -92,9 +95,9 @@ def _as_many_as_fit(
     store: Store, ordered: list[Belief], room: int
 ) -> Iterator[tuple[Belief, Json]]:
     evidence = log.evidence_for(store, [belief.key for belief in ordered])
-    zone = Zone.named(store.settings.timezone)
+    zone, held = Zone.named(store.settings.timezone), withheld(store).sessions
     for count, belief in enumerate(ordered[:_MAX_GUESSES]):
-        entry = _entry(belief, evidence[belief.key], zone)
+        entry = _entry(belief, [e for e in evidence[belief.key] if e.session not in held], zone)
         room -= tokens_in(as_text(entry))
         if room < 0 and count >= _MIN_GUESSES:
             return
@@ -118,9 +121,14 @@ def _settled(
     store: Store, scopes: Iterable[int | None], guesses: set[Belief]
 ) -> dict[int | None, list[str]]:
     """Gather by project what stands already: firmer beliefs, and instruction files' lines."""
-    found = defaultdict(list)
+    found, held = defaultdict(list), withheld(store).beliefs
     for belief in beliefs.with_status(store, CURRENT):
-        if belief not in guesses and belief.topic != USUAL_HOURS and not belief.stale:
+        if (
+            belief not in guesses
+            and belief.key not in held
+            and belief.topic != USUAL_HOURS
+            and not belief.stale
+        ):
             found[belief.project].append(belief.text)
     checkouts = scan.on_disk(store)
     for scope in scopes:

@@ -20,6 +20,7 @@ from amnesia.distill.tasks import (
     list_of,
     request_for,
 )
+from amnesia.history.withheld import withheld
 from amnesia.memory.intake import Intake, Verdict
 from amnesia.model.messages import Json, tokens_in
 from amnesia.store import Store, beliefs, distilled, history
@@ -100,10 +101,16 @@ def still_unread(store: Store, manifest: Manifest) -> dict[StoredSession, int]:
 
 def overruled(store: Store, shown: list[Belief]) -> list[Json]:
     """Show what the person rejected, each with what they said instead."""
+    wrong = [belief for belief in shown if belief.overruled]
+    held = withheld(store).beliefs if wrong else ()
+    right = {b.key: b.text for b in beliefs.with_keys(store, [b.replaced_by or 0 for b in wrong])}
     return [
-        {"text": b.text, "correction": getattr(beliefs.get(store, b.replaced_by), "text", None)}
-        for b in shown
-        if b.overruled
+        {
+            "text": b.text,
+            "correction": None if b.replaced_by in held else right.get(b.replaced_by or 0),
+        }
+        for b in wrong
+        if b.key not in held
     ]
 
 
@@ -116,7 +123,12 @@ def _related(store: Store, batch: Batch, scopes: set[int | None], room: int) -> 
         return belief.overruled, len(own & said) / max(len(own), 1)
 
     candidates = [*beliefs.overruled(store), *beliefs.with_status(store, CURRENT)]
-    useful = (b for b in candidates if b.project in scopes and b.topic != USUAL_HOURS)
+    held = withheld(store).beliefs
+    useful = (
+        b
+        for b in candidates
+        if b.project in scopes and b.topic != USUAL_HOURS and b.key not in held
+    )
     for belief in sorted(useful, key=priority, reverse=True):
         room -= tokens_in(belief.text) * 2  # with its id, origin or correction
         if room < 0:

@@ -17,7 +17,9 @@ from amnesia.core.timeline import LIST_SEPARATOR, Kind, StrippedEvent
 from amnesia.history.search.ranking import Match, find
 from amnesia.history.selection import Selection
 from amnesia.history.titles import title
+from amnesia.history.withheld import withheld
 from amnesia.store import Store, history
+from amnesia.store.database import json_list
 from amnesia.store.folders import Folder
 from amnesia.store.folders import load as load_folders
 from amnesia.store.history import StoredSession
@@ -125,14 +127,15 @@ def find_turns(  # noqa: PLR0913
     *,
     project: int | None = None,
     client: str | None = None,
-    folders: bool = True,
+    for_a_model: bool = False,
 ) -> list[FoundTurn]:
-    """Search the turns. Without `folders`, the commands to resume hold no path of this machine."""
+    """Search the turns. A model gets no withheld session, and no path of this machine."""
     if not query.strip():
         raise UsageError("The query is empty. Give some words to look for.")
-    known = load_folders(store.home) if folders else {}
+    known = {} if for_a_model else load_folders(store.home)
+    without = json_list(withheld(store).session_numbers if for_a_model else ())
     with store.snapshot():
-        hits = find(store, query, limit, zone, SearchScope(project, client))
+        hits = find(store, query, limit, zone, SearchScope(project, client, without=without))
         sessions = history.with_numbers(store, [hit.turn.session for hit in hits])
     by_number = {session.number: session for session in sessions}
     return [

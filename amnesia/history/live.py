@@ -7,6 +7,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -18,9 +19,11 @@ from amnesia.core.period import now
 from amnesia.core.strip import Stripper
 from amnesia.core.timeline import DAY, SECOND, Bookmark, Event, Kind, Session, StrippedEvent
 from amnesia.history.ingest.discovery import Found, roots, stat
+from amnesia.history.ingest.exclusion import ExcludedFolders
 from amnesia.history.ingest.mending import mended
 from amnesia.history.ingest.places import Place, Places
-from amnesia.history.ingest.worker import is_excluded, parser_version, strip_session, stripper_for
+from amnesia.history.ingest.worker import parser_version, strip_session, stripper_for
+from amnesia.history.withheld import Withheld, withheld
 from amnesia.store import Store, folders, history, prompts, sources, tombstones
 from amnesia.store.history import StoredSession
 from amnesia.store.sources import Stamp
@@ -84,6 +87,10 @@ class ProjectContext:
         here.project = project  # its folder may be gone
         return here
 
+    @cached_property
+    def withheld(self) -> Withheld:
+        return withheld(self.store)
+
     def holds(self, place: Place) -> bool:
         ours, theirs = self.place.repository, place.repository
         if ours and place.remote and ours.remotes and not Places.still_there(place):
@@ -126,7 +133,8 @@ class ProjectContext:
                 break
             if self._may_hold(candidate):
                 found |= {live.id: live for live in self._read(candidate, only_here=True)}
-        own = (live for live in found.values() if not live.automated and live.id != besides)
+        unwanted = {besides, *self.withheld.sessions}
+        own = (live for live in found.values() if not live.automated and live.id not in unwanted)
         return sorted(own, key=lambda live: -live.ended_at)
 
     def session(self, client: str, native_id: str, transcript: str = "") -> LiveSession | None:
@@ -155,6 +163,7 @@ class ProjectContext:
             reading = _read_end(found, None, _MAX_END_BYTES)
             for raw in reading.sessions:
                 if raw.id == session.id and not raw.secondhand:
+                    ExcludedFolders(self.store.settings).cut_short(raw)
                     events = (e for e in raw.events.values() if e.at > reading.gap_at)
                     calls = {e.key: e for e in events if e.kind is Kind.TOOL}
                     stripper = stripper_for(raw, Place.of(raw), self.store.settings)
@@ -202,10 +211,14 @@ class ProjectContext:
         return not folder or self.holds(Place.at(folder))
 
     def _read(self, found: Found, *, only_here: bool) -> Iterator[LiveSession]:
+        excluded = ExcludedFolders(self.store.settings)
         for session in self._unread(found):
             place = Place.of(session)
-            if session.secondhand or is_excluded(place, self.store.settings):
+            if session.secondhand or excluded.cover(place.folder, place.repository):
                 continue
+            if tombstones.session_key(session.id) in excluded.first_entered(self.store.home):
+                continue  # the move may lie in the part of the file that is not read here
+            excluded.cut_short(session)
             if not only_here or self.holds(place):
                 yield from self._stripped(session, place)
 

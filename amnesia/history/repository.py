@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +33,9 @@ class Repository(NamedTuple):
     git_directory: str
     remotes: tuple[str, ...]
     """Its normalised remotes, with `origin` first."""
+
+
+Locate = Callable[[str], Repository | None]
 
 
 def tidy(folder: str | Path) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from amnesia.core.period import Zone, now
 from amnesia.core.timeline import DAY, digest
 from amnesia.history.selection import Selection
+from amnesia.history.withheld import withheld
 from amnesia.measure import stuck
 from amnesia.measure.stuck import AskTurn, Ending, Struggle
 from amnesia.measure.stuck.attempts import account
@@ -131,6 +132,8 @@ def explain(store: Store, session: StoredSession, at: str, zone: Zone) -> Explai
 def latest(store: Store, project: int | None, zone: Zone) -> list[Episode]:
     """Return a few episodes from a project's last month of work, short enough for a model."""
     sessions = [] if project is None else history.sessions(store, project=project)
+    held = withheld(store).sessions
+    sessions = [session for session in sessions if session.id not in held]
     _, end = history.extent(sessions) or (0, 0)
     group = _near(sessions, end - _RECENT, end + 1)
     newest = sorted(_found_in(store, [group]), key=lambda pair: -pair[1].ended_at)

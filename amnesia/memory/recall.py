@@ -2,10 +2,12 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Set as AbstractSet
 from typing import NamedTuple
 
 from amnesia.core import language
 from amnesia.core.belief import Belief, Origin
+from amnesia.history import withheld
 from amnesia.memory.work_clock import WorkClock
 from amnesia.store import Store, beliefs
 
@@ -42,13 +44,21 @@ def rank_weight(belief: Belief, clock: WorkClock) -> float:
     return weight * (_STALE if belief.stale else 1)
 
 
-def recall(store: Store, question: str, project: int | None, limit: int) -> list[Belief]:
+def recall(
+    store: Store,
+    question: str,
+    project: int | None,
+    limit: int,
+    without: AbstractSet[int] = frozenset(),
+) -> list[Belief]:
     """Rank the served beliefs of a project and of everywhere. Recalling changes nothing."""
     from amnesia.model import embeddings  # here, since hooks import this module
 
-    found = matches(store, question, project, limit + _SPARE if embeddings.is_on(store) else limit)
+    is_on = embeddings.is_on(store)
+    found = matches(store, question, project, limit + _SPARE if is_on else limit, without)
+    unread = without | withheld.from_embeddings(store).beliefs if is_on else without
     if language.stems(question) - WEAK_WORDS and (
-        similarity := embeddings.similarity_of_beliefs(store, question, project)
+        similarity := embeddings.similarity_of_beliefs(store, question, project, unread)
     ):
         by_words = {match.belief.key: match.relevance for match in found}
         alike = sorted(similarity, key=similarity.__getitem__, reverse=True)[: limit + _SPARE]
@@ -61,16 +71,21 @@ def recall(store: Store, question: str, project: int | None, limit: int) -> list
     return [match.belief for match in found[:limit]]
 
 
-def matches(store: Store, question: str, project: int | None, limit: int) -> list[Match]:
+def matches(
+    store: Store,
+    question: str,
+    project: int | None,
+    limit: int,
+    without: AbstractSet[int] = frozenset(),
+) -> list[Match]:
     """Rank beliefs by words alone. A question with no subject matches them all."""
     asked = {language.stem(word): word for word in language.content_words(question)}
+    most = limit + _SPARE + len(without)
     if asked.keys() <= WEAK_WORDS:
-        found = [
-            Match(belief, 1.0) for belief in beliefs.top_ranked(store, project, limit + _SPARE)
-        ]
+        found = [Match(belief, 1.0) for belief in beliefs.top_ranked(store, project, most)]
     else:
-        found = _by_words(store, dict(list(asked.items())[:_MAX_WORDS]), project, limit + _SPARE)
-    return _best_first(store, found)[:limit]
+        found = _by_words(store, dict(list(asked.items())[:_MAX_WORDS]), project, most)
+    return _best_first(store, [m for m in found if m.belief.key not in without])[:limit]
 
 
 def _best_first(store: Store, found: list[Match]) -> list[Match]:

@@ -13,6 +13,7 @@ from amnesia.core.errors import AlreadyRunningError, AmnesiaError, OfflineError
 from amnesia.core.locks import exclusive
 from amnesia.core.period import PeriodOptions, Zone, now
 from amnesia.core.timeline import digest
+from amnesia.history import withheld
 from amnesia.history.ingest.pipeline import Ingested, ingest
 from amnesia.history.selection import select
 from amnesia.memory.intake import Verdict
@@ -204,7 +205,8 @@ def _sync(store: Store) -> Outcome:
 def _embed(store: Store) -> Outcome:
     from amnesia.model.embeddings import upkeep
 
-    return asdict(upkeep.catch_up(store, _EMBEDDING_SECONDS))
+    held = withheld.from_embeddings(store)
+    return asdict(upkeep.catch_up(store, held.beliefs, held.session_numbers, _EMBEDDING_SECONDS))
 
 
 def _scan(store: Store) -> Outcome:

@@ -8,6 +8,7 @@ from amnesia.core.period import PeriodOptions, Zone, now
 from amnesia.core.timeline import StrippedEvent
 from amnesia.distill.offline.stored_rules import claims_in
 from amnesia.history.selection import select
+from amnesia.history.withheld import withheld
 from amnesia.measure import stuck
 from amnesia.measure.episodes import episodes_in
 from amnesia.model.access import Models
@@ -115,6 +116,8 @@ def _undistilled(store: Store, old: list[StoredSession]) -> set[str]:
     """Return the sessions that a model has yet to read, if the person uses one."""
     if not Models(store, "prune").has_consent:
         return set()
+    held = withheld(store).sessions
+    old = [session for session in old if session.id not in held]
     read, spoken = distilled.by_session(store), history.last_typed(store, old)
     return {
         session.id

@@ -134,6 +134,8 @@ def _stored(here: ProjectContext) -> Scope:
     is_ours = is_sure and scope == hexadecimal(here.project or 0)
     if is_current and is_ours and (found := ready.served_in(scope)):
         return found
-    served = beliefs.served_in(store, here.project)
+    served = [
+        b for b in beliefs.served_in(store, here.project) if b.key not in here.withheld.beliefs
+    ]
     own, shared = [b for b in served if b.project], [b for b in served if not b.project]
     return Scope([*usefulness.ranked(store, own), *usefulness.ranked(store, shared)])

@@ -13,6 +13,7 @@ from amnesia.serving import failures
 from amnesia.serving.failures import Failure
 from amnesia.serving.frame import ServedText, line
 from amnesia.store import beliefs, findable, history
+from amnesia.store.database import json_list
 from amnesia.store.findable import Occurrence
 from amnesia.store.search import SearchScope
 
@@ -26,7 +27,8 @@ def offer(here: ProjectContext, failure: Failure, session: str, at: int) -> Serv
     """Word a failure's pitfall or else its latest fix, from other sessions before a time."""
     met = _earlier(here, failure, session, at)
     triggers = {FAILURE + failure.fingerprint, *(FAILURE + e.failure for e in met if e.failure)}
-    pitfalls = beliefs.triggered_by(here.store, triggers, here.project)
+    triggered = beliefs.triggered_by(here.store, triggers, here.project)
+    pitfalls = [belief for belief in triggered if belief.key not in here.withheld.beliefs]
     then, fix = next(_fixes(here, failure, met, at), (0, None))
     if pitfall := max(pitfalls, key=lambda belief: belief.fresh_at, default=None):
         opening = f"This error was met {phrases.age(at - (then or pitfall.fresh_at))} ago."
@@ -56,7 +58,7 @@ def _fixes(
 def _earlier(here: ProjectContext, failure: Failure, session: str, at: int) -> list[Occurrence]:
     if here.project is None or not failure.statement:
         return []
-    scope = SearchScope(here.project, end=at)
+    scope = SearchScope(here.project, end=at, without=json_list(here.withheld.session_numbers))
     met = findable.with_error(here.store, [failure.key], scope, _MAX_SESSIONS, failure.fingerprint)
     ran = programs(failure.command)
     own = history.session(here.store, session)

@@ -35,6 +35,7 @@ from amnesia.serving.mcp_learning import learn, learn_from_history
 from amnesia.serving.mcp_limits import LimitedServer
 from amnesia.serving.replies import Brief
 from amnesia.serving.wiring.marketplace import setup_runs_server
+from amnesia.store import history
 
 _INSTRUCTIONS = (
     "Amnesia is this developer's memory, shared by all their coding agents. If you were given no "
@@ -94,7 +95,9 @@ def recall(query: str, ctx: Context, limit: Limit = 8, folder: Folder = "") -> R
     """Find what is known about this developer and project: rules, decisions, pitfalls."""
     with opened(folder) as here:
         scan.keep_current(here.store, here.place.folder)
-        found = recall_beliefs(here.store, query, here.project, _bounded(limit))
+        found = recall_beliefs(
+            here.store, query, here.project, _bounded(limit), here.withheld.beliefs
+        )
         spool.note_served(here.store.home, _session(ctx), [belief.key for belief in found])
         hints = "" if found else _TRY_SEARCH, _where_unknown(here)
         return Recalled(_shown(here, found), " ".join(filter(None, hints)))
@@ -157,7 +160,7 @@ def search(
                 [], _where_unknown(here) or "No session here yet. Try `all_projects`."
             )
         hits = browse.find_turns(
-            here.store, query, _bounded(limit), _zone(here), project=project, folders=False
+            here.store, query, _bounded(limit), _zone(here), project=project, for_a_model=True
         )
         return FoundTurns([_excerpt(here, hit, query) for hit in hits])
 
@@ -171,6 +174,8 @@ def read_session(
 ) -> Turns:
     """Read the turns around a `search` hit, given its `session` and `turn`."""
     with opened(folder) as here:
+        if history.find_session(here.store, session).id in here.withheld.sessions:
+            raise ToolError("That session is from a folder that the developer has excluded.")
         said = browse.turns_of(here.store, session, _zone(here))
     if turn is not None and not 0 <= turn <= len(said):
         raise ToolError(f"That session has no turn {turn}. Its last is {len(said)}.")
@@ -284,7 +289,8 @@ def _session(ctx: Context) -> str:
 
 def _shown(here: ProjectContext, found: list[Belief]) -> list[BeliefView]:
     def brief_view(view: BeliefView) -> BeliefView:
-        quotes = (replace(q, quote=shorten(q.quote, _MAX_QUOTE_CHARS)) for q in view.evidence)
+        free = (q for q in view.evidence if q.session not in here.withheld.sessions)
+        quotes = (replace(q, quote=shorten(q.quote, _MAX_QUOTE_CHARS)) for q in free)
         return replace(view, evidence=list(quotes)[-_MAX_QUOTES:])
 
     return list(map(brief_view, views.show(here.store, found, _zone(here))))

@@ -27,7 +27,9 @@ def relevant(
     if len(asked) < _MIN_SHARED:
         return []
     found = []
-    for match in recall.matches(here.store, prompt, here.project, _MAX_CONSIDERED):
+    for match in recall.matches(
+        here.store, prompt, here.project, _MAX_CONSIDERED, here.withheld.beliefs
+    ):
         own = language.stems(match.belief.text) - recall.WEAK_WORDS
         is_close = len(own & asked) >= max(_MIN_SHARED, _MIN_SHARE_OF_BELIEF * len(own))
         if is_close and match.belief.key not in shown:

@@ -132,6 +132,23 @@ def projects_with_any(store: Store) -> set[int]:
     )
 
 
+def drawn_from(store: Store, sessions: Collection[str], projects: Collection[int]) -> list[int]:
+    """Return the keys of these projects' beliefs, and of those that only these sessions support.
+
+    One that the person has saved or confirmed does not rest on its sessions.
+    """
+    return store.column(
+        f"""
+        SELECT beliefs.key FROM beliefs JOIN aliases ON aliases.key = alias
+        WHERE project IN {LISTED}
+        UNION SELECT belief FROM changes LEFT JOIN evidence ON change = key GROUP BY belief
+        HAVING min(iif(session != '', session IN {LISTED}, NULL))
+            AND NOT max(author = 'person' AND action IN ('claim', 'confirm'))
+        """,  # noqa: S608
+        (json_list(projects), json_list(sessions)),
+    )
+
+
 def replaced_by(store: Store, key: int) -> list[Belief]:
     return _where(store, "replaced_by = ?", [key])
 

@@ -123,7 +123,8 @@ def _scrub_files(store: Store) -> bool:
         )
         store.execute("INSERT INTO belief_words (belief_words) VALUES ('rebuild')")
         in_use = store.column("SELECT folder FROM sessions WHERE folder IS NOT NULL")
-        folders_clean = folders.keep_only(store.home, [*in_use, *team.followed(store)])
+        sessions = map(tombstones.session_key, store.column("SELECT id FROM sessions"))
+        folders_clean = folders.keep_only(store.home, [*in_use, *team.followed(store)], sessions)
     backup_policy.after_erasing(store)
     # Again, since a reader from before the erasure may have kept what it read.
     if not (scrub(store.connection) and folders_clean and derived.delete_all(store.home)):

@@ -164,6 +164,21 @@ def tallies(store: Store) -> dict[str, tuple[int, int, int]]:
     return {client: (count, first, last) for client, count, first, last in rows}
 
 
+class Whereabouts(NamedTuple):
+    number: int
+    id: str
+    project: int | None
+    folder: int | None
+    ended_at: int
+
+
+def whereabouts(store: Store) -> list[Whereabouts]:
+    """Say where each session was, even one with no event of its own."""
+    names = ("number", "id", "project", "folder", "coalesce(ended_at, 0)")
+    columns = store.columns(names, "FROM sessions LEFT JOIN aliases ON key = alias")
+    return list(map(Whereabouts._make, zip(*columns, strict=True)))
+
+
 def ids(store: Store) -> set[str]:
     return set(*store.columns(["id"], "FROM sessions WHERE started_at"))
 

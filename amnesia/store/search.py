@@ -10,7 +10,8 @@ from amnesia.store.database import Store, json_list
 
 _SESSIONS = """SELECT number FROM sessions LEFT JOIN aliases ON aliases.key = alias
     WHERE (:project IS NULL OR project = :project) AND client = coalesce(:client, client)"""
-_SCOPE = "(:project IS NULL AND :client IS NULL OR {}) AND +at >= :start AND +at < :end"
+_SCOPE = """(:project IS NULL AND :client IS NULL OR {}) AND +at >= :start AND +at < :end
+    AND (:without = '[]' OR +session NOT IN (SELECT value FROM json_each(:without)))"""
 # Listing a scope's sessions pays when every turn is read, but not for a few of them.
 _SCAN_SCOPE = _SCOPE.format(f"+session IN ({_SESSIONS})")
 IN_SCOPE = _SCOPE.format(f"EXISTS ({_SESSIONS} AND sessions.number = session)")
@@ -26,6 +27,8 @@ class SearchScope(NamedTuple):
     client: str | None = None
     start: int = -(1 << 62)
     end: int = 1 << 62
+    without: str = "[]"
+    """The numbers of the sessions to leave out, as a `json_list`."""
 
 
 class IndexedTurn(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from amnesia.store.beliefs import IN_SCOPE
-from amnesia.store.database import Store, json_list
+from amnesia.store.database import LISTED, Store, json_list
 
 _SOURCE = "embeddings"
 _TURNS_WAITING = "events WHERE text != '' AND number NOT IN (SELECT turn FROM turn_vectors)"
@@ -35,13 +35,15 @@ def vector_size(store: Store) -> int | None:
     return next(iter(sizes), None)
 
 
-def turns_waiting(store: Store) -> list[int]:
+def turns_waiting(store: Store, without_sessions: Collection[int]) -> list[int]:
     """Return the turns without a vector, newest first, as the likeliest to be looked for."""
-    return sorted(store.column(f"SELECT number FROM {_TURNS_WAITING}"), reverse=True)  # noqa: S608
+    query = f"SELECT number FROM {_TURNS_WAITING} AND session NOT IN {LISTED}"  # noqa: S608
+    return sorted(store.column(query, (json_list(without_sessions),)), reverse=True)
 
 
-def beliefs_waiting(store: Store) -> dict[int, str]:
-    return dict(store.execute(f"SELECT key, text FROM {_BELIEFS_WAITING}"))  # noqa: S608
+def beliefs_waiting(store: Store, without: Collection[int]) -> dict[int, str]:
+    query = f"SELECT key, text FROM {_BELIEFS_WAITING} AND key NOT IN {LISTED}"  # noqa: S608
+    return dict(store.execute(query, (json_list(without),)))
 
 
 def save_turns(store: Store, rows: Iterable[Embedded]) -> int:

@@ -36,6 +36,7 @@ class Reader(GrowingReader[ReaderState]):
         native_id = string(record.get("sessionId")) or day
         if native_id not in self._on_disk:
             session = self._sessions.setdefault(native_id, stand_in(layout.NAME, native_id, folder))
+            session.enter(folder, at)
             EventBuilder(session, digest(layout.NAME, layout.HISTORY, at, text), at).prompt(text)
 
     def describe_session(self) -> None:

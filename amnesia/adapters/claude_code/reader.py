@@ -113,13 +113,14 @@ class Reader(GrowingReader[State]):
     def _note_envelope(self, record: Record) -> bool:
         """Learn what a record says about its session. Returns whether it is a subagent's."""
         state, session = self.state, self.session
-        if not session.folder:
-            session.folder = string(record.get("cwd"))
+        is_subagent = session.secondhand or record.get("isSidechain") is True
+        if (folder := record.get("cwd")) != session.folder and not (is_subagent and session.folder):
+            session.enter(string(folder), state.clock)
         named = string(record.get("sessionId"))
         state.native_id = state.native_id or named
         if state.launcher is None:
             state.launcher = label(_launcher(record))
-        if session.secondhand or record.get("isSidechain") is True:
+        if is_subagent:
             return True
         session.branch = string(record.get("gitBranch")) or session.branch
         if record.get("sessionKind") == "bg":
@@ -332,10 +333,10 @@ class Reader(GrowingReader[State]):
             self.session.title = string(record.get("aiTitle")) or self.session.title
 
     def _moved(self, record: Record) -> None:
-        """Note a move to a worktree or another folder. A session stays with its first project."""
+        """Note a move to a worktree or another folder."""
         details = mapping(record.get("worktreeSession")) or record
         folder = string(details.get("originalCwd") or details.get("relocatedCwd"))
-        self.session.folder = self.session.folder or folder
+        self.session.enter(folder, self.state.clock + 1)  # it follows the last record with a time
 
 
 @lru_cache(maxsize=1)  # a response has several lines in a row

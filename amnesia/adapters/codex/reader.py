@@ -233,9 +233,10 @@ class Reader(GrowingReader[State]):
     def _add(self, kind: Kind, at: int, identity: str) -> None:
         self.session.add(Event(self._key(at, identity), kind, at, subagent=self.state.subagent))
 
-    def _turn_context(self, context: Record, _at: int) -> None:
+    def _turn_context(self, context: Record, at: int) -> None:
         self.state.usage.model = label(context.get("model")) or self.state.usage.model
-        self.session.folder = self.session.folder or string(context.get("cwd"))
+        if not (self.state.subagent and self.session.folder):
+            self.session.enter(string(context.get("cwd")), at)
 
     def _turn_started(self, _event: Record, _at: int) -> None:
         self._usage.start_turn()

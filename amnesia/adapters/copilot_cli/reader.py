@@ -45,6 +45,8 @@ class Reader(GrowingReader[State]):
         super().__init__(source, bookmark)
         self._handlers = {
             "session.start": self._start,
+            "session.resume": self._moved,
+            "session.context_changed": self._moved,
             "session.model_change": self._model_change,
             "session.usage_record": self._usage_record,
             "session.shutdown": self._shutdown,
@@ -84,6 +86,9 @@ class Reader(GrowingReader[State]):
         state.model = label(data.get("selectedModel"))
         self.session.folder = string(context.get("cwd"))
         self.session.branch = string(context.get("branch"))
+
+    def _moved(self, turn: EventBuilder, data: Record) -> None:
+        self.session.enter(string((mapping(data.get("context")) or data).get("cwd")), turn.at)
 
     def _model_change(self, _turn: EventBuilder, data: Record) -> None:
         self.state.model = label(data.get("newModel"))

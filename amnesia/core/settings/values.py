@@ -151,7 +151,9 @@ class Settings:
         le=100_000,
     )
     exclude: list[_Folder] = _setting(
-        list, "Sessions there are not stored", f'a list of folders, such as ["~/clients"]{_QUOTING}'
+        list,
+        "Sessions there are not stored, and those stored earlier are not sent",
+        f'a list of folders, such as ["~/clients"]{_QUOTING}',
     )
     claim: list[_Text] = _setting(
         list,

@@ -24,6 +24,7 @@ from amnesia.store import (
     placeholder_sessions,
     prompts,
     restripping,
+    rows,
     sources,
     tombstones,
     writer,
@@ -177,6 +178,9 @@ class _Run:
                 *self._places.assign(place),
                 resumed=result.reading.resumed,
             )
+        for session_id, folder, at, is_excluded in result.entered:
+            if folder and rows.session(store, session_id):
+                self._places.note_visit(session_id, folder, at, keep_path=not is_excluded)
         earlier = sources.findings(store, found.key) if reading.resumed else None
         latest = Findings(
             reading.waiting,

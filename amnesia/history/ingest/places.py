@@ -1,6 +1,6 @@
 """Assigning sessions to projects."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -8,13 +8,12 @@ from typing import NamedTuple
 from amnesia.core.strip import Stripper
 from amnesia.core.timeline import Alias, Bookmark, Session, digest
 from amnesia.history import repository
-from amnesia.history.repository import Repository, locate
+from amnesia.history.repository import Locate, Repository, locate
 from amnesia.store import Store, folders, projects, sources
-from amnesia.store.folders import Folder
+from amnesia.store.folders import Folder, Visit
+from amnesia.store.tombstones import session_key
 
-_MAX_FOLDER_CHARS = 4096
-
-Locate = Callable[[str], Repository | None]
+MAX_FOLDER_CHARS = 4096
 
 
 class Place(NamedTuple):
@@ -27,10 +26,10 @@ class Place(NamedTuple):
 
     @classmethod
     def of(cls, session: Session, locate: Locate = locate) -> "Place":
-        folder = repository.tidy(session.folder[:_MAX_FOLDER_CHARS])
+        folder = repository.tidy(session.folder[:MAX_FOLDER_CHARS])
         return cls(
             folder,
-            repository.normal_remote(session.remote[:_MAX_FOLDER_CHARS]),
+            repository.normal_remote(session.remote[:MAX_FOLDER_CHARS]),
             had_branch=session.branch not in {"", "HEAD"},
             repository=locate(folder),
         )
@@ -50,6 +49,7 @@ class Places:
     def __init__(self, store: Store, *, ask_git: bool = True) -> None:
         self._store = store
         self._unsaved: dict[int, Folder] = {}
+        self._unsaved_visits: list[Visit] = []
         self._first_commit = cache(repository.first_commit) if ask_git else lambda _: ""
         self._aliases = cache(self._find_aliases)
         self._learned: set[Place] = set()
@@ -114,11 +114,17 @@ class Places:
             self._known[key] = self._unsaved[key] = folder
         return key
 
+    def note_visit(self, session_id: str, folder: str, at: int, *, keep_path: bool) -> None:
+        """Note when a stored session entered a folder, which may come to be excluded."""
+        path = folder if keep_path else ""
+        self._unsaved_visits.append(Visit(session_key(session_id), folder_key(folder), at, path))
+
     def save(self) -> None:
         """Save new folders. Call it before the store commits, which may refer to them."""
-        if self._unsaved:
-            folders.save(self._store.home, self._unsaved)
+        if self._unsaved or self._unsaved_visits:
+            folders.save(self._store.home, self._unsaved, self._unsaved_visits)
             self._unsaved.clear()
+            self._unsaved_visits.clear()
 
     @staticmethod
     def still_there(place: Place) -> bool:

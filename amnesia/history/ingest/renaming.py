@@ -3,7 +3,9 @@
 from amnesia.adapters import LOCAL_CLIENTS
 from amnesia.core.strip import Stripper
 from amnesia.history.ingest.discovery import roots
+from amnesia.history.ingest.exclusion import ExcludedFolders
 from amnesia.store import Store, writer
+from amnesia.store.tombstones import session_key
 
 
 def take_titles(store: Store) -> None:
@@ -16,4 +18,12 @@ def take_titles(store: Store) -> None:
                 for root in roots(client, store.settings)
                 for native_id, title in client.titles(root).items()
             }
-            writer.retitle(store, given, label)
+            writer.retitle(store, _without_cut(store, given), label)
+
+
+def _without_cut(store: Store, titles: dict[str, str]) -> dict[str, str]:
+    """Leave out the sessions that moved to an excluded folder, which the title may tell of."""
+    if not (titles and store.settings.exclude):
+        return titles
+    cut = ExcludedFolders(store.settings).first_entered(store.home)
+    return {name: title for name, title in titles.items() if session_key(name) not in cut}

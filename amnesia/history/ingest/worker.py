@@ -1,9 +1,7 @@
 """Reading and stripping sources. It runs in worker processes, and raw text goes no further."""
 
-import os
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
 
@@ -17,8 +15,10 @@ from amnesia.core.strip.wrappers import own_words
 from amnesia.core.timeline import Bookmark, Kind, Session, StrippedSession, digest
 from amnesia.history import repository
 from amnesia.history.ingest.discovery import Found
-from amnesia.history.ingest.places import Locate, Place
+from amnesia.history.ingest.exclusion import ExcludedFolders
+from amnesia.history.ingest.places import Place
 from amnesia.history.ingest.problems import why_unreadable
+from amnesia.history.repository import Locate
 
 _UNSAFE_IN_ID = pattern(r"[^\w.:@+-]")
 _MAX_ID_CHARS = 200
@@ -34,12 +34,22 @@ class ReadTask(NamedTuple):
         return max(0, self.found.size - (self.bookmark.offset if self.bookmark else 0))
 
 
+class Entered(NamedTuple):
+    """A session's move to a folder or, at time 0, its start in an excluded one."""
+
+    session: str
+    folder: str
+    at: int
+    is_excluded: bool
+
+
 @dataclass(frozen=True, slots=True)
 class ReadResult:
     task: ReadTask
     reading: Reading = field(default_factory=Reading)
     """What the adapter returned, without its raw sessions."""
     sessions: list[tuple[StrippedSession, Place]] = field(default_factory=list)
+    entered: list[Entered] = field(default_factory=list)
     error: str = ""
     """Why nothing could be read. The source is tried again by the next run."""
 
@@ -55,50 +65,46 @@ def parser_version(client: Client, settings: Settings) -> int:
 
 def read_all(tasks: list[ReadTask], settings: Settings) -> list[ReadResult]:
     locate = cache(repository.locate)  # most files share a folder with others
-    return [_read(task, settings, locate) for task in tasks]
+    excluded = ExcludedFolders(settings)
+    return [_read(task, settings, excluded, locate) for task in tasks]
 
 
-def _read(task: ReadTask, settings: Settings, locate: Locate) -> ReadResult:
+def _read(
+    task: ReadTask, settings: Settings, excluded: ExcludedFolders, locate: Locate
+) -> ReadResult:
     source = task.found.source
     try:
         reading = CLIENTS[source.client].read(source, task.bookmark)
-        placed = [(session, Place.of(session, locate)) for session in reading.sessions]
-        kept = [
-            (strip_session(session, place, settings), place)
-            for session, place in placed
-            if not is_excluded(place, settings)
-        ]
+        kept, entered = [], []
+        for session in reading.sessions:
+            place, session_id = (
+                Place.of(session, locate),
+                _safe_id(session.client, session.native_id),
+            )
+            if excluded.cover(place.folder, place.repository):
+                if not session.secondhand:
+                    entered.append(Entered(session_id, place.folder, 0, is_excluded=True))
+                continue
+            entered += (Entered(session_id, *move) for move in excluded.moves(session, locate))
+            excluded.cut_short(session, locate)
+            kept.append((strip_session(session, place, settings), place))
     except OSError as error:
         return ReadResult(task, error=why_unreadable(error))
     except Exception as error:  # noqa: BLE001 - one file must not stop the others
         cause = type(error).__name__
         return ReadResult(task, error=f"hit a fault in Amnesia ({cause}); please report it")
-    if len(kept) < len(placed) and not reading.shared:
-        # No bookmark, so that not even an excluded folder's path is kept.
-        return ReadResult(task, Reading(), kept)
+    is_whole = len(kept) == len(reading.sessions) and not any(e.is_excluded for e in entered)
+    if not (is_whole or reading.shared):
+        # No bookmark: it would keep an excluded folder's path, or let a later read miss the move.
+        return ReadResult(task, Reading(resumed=reading.resumed and bool(kept)), kept, entered)
     unknown: Counter[str] = Counter()
     for name, count in reading.unknown.items():
         unknown[Stripper().label(name)] += count
-    return ReadResult(task, replace(reading, sessions=[], unknown=unknown), kept)
+    return ReadResult(task, replace(reading, sessions=[], unknown=unknown), kept, entered)
 
 
 def is_excluded(place: Place, settings: Settings) -> bool:
-    folders = [place.folder, place.repository.main] if place.repository else [place.folder]
-    # Case is ignored: on macOS and Windows it varies, and to read too much is the worse fault.
-    candidates = [f"{folder}/".casefold() for folder in folders if folder]
-    patterns = [pattern for entry in settings.exclude for pattern in _patterns(entry)]
-    return any(fnmatchcase(folder, pattern) for folder in candidates for pattern in patterns)
-
-
-def _patterns(entry: str) -> set[str]:
-    """Make patterns for a folder and all below it. A relative entry matches anywhere."""
-    written = repository.tidy(os.path.expandvars(os.path.expanduser(entry)))  # noqa: PTH111 - never raises
-    if written.startswith("/") or written[1:2] == ":":
-        spellings = {written, repository.tidy(os.path.realpath(written))}
-    else:
-        spellings = {"*/" + written.replace("\\", "/").removeprefix("./")}
-    # Only `*` and `?` are wild: brackets are common in folders' names.
-    return {f"{path.rstrip('/')}/*".replace("[", "[[]").casefold() for path in spellings}
+    return ExcludedFolders(settings).cover(place.folder, place.repository)
 
 
 def stripper_for(session: Session, place: Place, settings: Settings) -> Stripper:

@@ -1,5 +1,6 @@
 """Search by meaning. It is off until `amnesia embed`, and importing this loads no library."""
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from amnesia.core.errors import AmnesiaError
@@ -32,11 +33,13 @@ def meaning_of(store: Store, query: str) -> "Meaning | None":
         return None
 
 
-def similarity_of_beliefs(store: Store, question: str, project: int | None) -> dict[int, float]:
+def similarity_of_beliefs(
+    store: Store, question: str, project: int | None, without: Collection[int]
+) -> dict[int, float]:
     """Score beliefs by key against a question. Empty while embeddings are off or fail."""
     meaning = meaning_of(store, question)
     try:
-        return meaning.similarity_of_beliefs(project) if meaning else {}
+        return meaning.similarity_of_beliefs(project, without) if meaning else {}
     except AmnesiaError as error:
         _warn(error)
         return {}

@@ -52,9 +52,11 @@ class Meaning:
         """Return the query's cosine with each of these turns that has a vector."""
         return self._cosines(vectors.of_turns(self._store, numbers))
 
-    def similarity_of_beliefs(self, project: int | None) -> dict[int, float]:
+    def similarity_of_beliefs(
+        self, project: int | None, without: Collection[int]
+    ) -> dict[int, float]:
         """Return its cosine with each served belief. The newest are embedded now, and not saved."""
-        served = vectors.of_beliefs(self._store, project)
+        served = [row for row in vectors.of_beliefs(self._store, project) if row[0] not in without]
         known = {key: vector for key, _, vector in served if vector}
         fresh = dict(
             [(key, text) for key, text, vector in served if not vector][:_MAX_FRESH_BELIEFS]

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from amnesia.core.locks import exclusive
@@ -37,6 +37,8 @@ def turn_off(store: Store) -> None:
 
 def catch_up(
     store: Store,
+    without_beliefs: Collection[int],
+    without_sessions: Collection[int],
     seconds: float = math.inf,
     on_progress: Callable[[int, int], None] = lambda _done, _total: None,
 ) -> Embedded:
@@ -46,7 +48,8 @@ def catch_up(
         encode = source.chosen_encoder(store, patient=True)
         from amnesia.model.embeddings import arrays
 
-        beliefs, turns = vectors.beliefs_waiting(store), vectors.turns_waiting(store)
+        beliefs = vectors.beliefs_waiting(store, without_beliefs)
+        turns = vectors.turns_waiting(store, without_sessions)
         done, total = 0, len(beliefs) + len(turns)
         for save, texts in _batches(store, beliefs, turns):
             if time.monotonic() > deadline:

@@ -1,7 +1,8 @@
-"""What stays on this machine: all that comes from an excluded project."""
+"""What stays on this machine: all that comes from an excluded project or folder."""
 
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.timeline import digest, hexadecimal
+from amnesia.history.withheld import withheld
 from amnesia.ops.exchange.records import Record
 from amnesia.store import Store, beliefs, projects, remote, rows, tombstones
 from amnesia.store.database import Row
@@ -19,7 +20,7 @@ def identities(record: Record) -> list[int]:
 
 
 class Excluded:
-    """The filter for excluded projects. What is uploaded already stays: it may be another's.
+    """The filter for both `exclude` settings. What is uploaded already stays: it may be another's.
 
     While an excluded name is no project's, all that is new stays: a typo must not upload anything.
     """
@@ -27,19 +28,22 @@ class Excluded:
     def __init__(self, store: Store) -> None:
         found = [_aliases(store, name) for name in store.settings.sync.exclude]
         self._everything = not all(found)
+        held = withheld(store)
+        found += (projects.aliases_of(store, project) for project in held.projects)
         self._aliases = {key for keys in found for key in keys}
-        self._sessions: set[str] = set()
-        self._beliefs: set[int] = set()
+        self._sessions, self._beliefs = set(held.sessions), set(held.beliefs)
         self._shared: set[int] = set()
-        if found:
-            self._sessions = {row["id"] for row in rows.sessions(store) if self.keeps(row)}
-            self._beliefs = {
+        if found or held.sessions:
+            self._sessions |= {row["id"] for row in rows.sessions(store) if self.keeps(row)}
+            self._beliefs |= {
                 b.key for b in beliefs.with_status(store) if b.project in self._aliases
             }
             self._shared = remote.records(store)
 
     def keeps(self, session: Row) -> bool:
-        return self._everything or session["alias"] in self._aliases
+        return (
+            self._everything or session["alias"] in self._aliases or session["id"] in self._sessions
+        )
 
     def allows(self, record: Record) -> bool:
         if self._shared.intersection(identities(record)):

@@ -5,6 +5,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from amnesia.core.timeline import DAY, digest, hexadecimal
 from amnesia.history.ingest.places import Place, Places
 from amnesia.history.ingest.worker import is_excluded
 from amnesia.history.repository import is_home_like
+from amnesia.history.withheld import withheld
 from amnesia.serving import tool_filter, usefulness, watches
 from amnesia.serving.ready import (
     EVERYWHERE,
@@ -48,7 +50,8 @@ def refresh(store: Store) -> None:
     folder = store.home.joinpath(*FOLDER)
     try:
         by_scope: dict[str, list[Belief]] = defaultdict(list, {EVERYWHERE: []})
-        for belief in beliefs.with_status(store, [Status.ACTIVE]):
+        held = _withheld_beliefs(store)
+        for belief in (b for b in beliefs.with_status(store, [Status.ACTIVE]) if b.key not in held):
             by_scope[hexadecimal(belief.project) if belief.project else EVERYWHERE].append(belief)
         files = _scopes(store, by_scope)
         files[INDEX] = _index(store, by_scope)  # last, since it vouches for the others
@@ -114,13 +117,18 @@ def _index(store: Store, scopes: Collection[str]) -> Index:
     )
 
 
+def _withheld_beliefs(store: Store) -> frozenset[int]:
+    """Go by the settings as they are now, which may have changed since the store was opened."""
+    return withheld(replace(store, settings=load_hook_settings(store.home, CLIENTS))).beliefs
+
+
 def _dialects() -> dict[str, tuple[object, ...]]:
     return {client.name: Speech.of(client.dialect) for client in served_clients()}
 
 
 def _surroundings(store: Store) -> str:
     """Fingerprint the projects, folders and dialects, and the day, since ranks fade."""
-    known = sorted(folders.load(store.home))
+    known = sorted(folders.load(store.home)), sorted(_withheld_beliefs(store))
     return hexadecimal(digest(projects.fingerprint(store), known, _dialects(), now() // DAY))
 
 

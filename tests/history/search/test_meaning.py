@@ -9,6 +9,7 @@ from amnesia.serving.opening import open_user_store
 from amnesia.store import vectors
 from tests.builders import CodexSession
 from tests.history.search.history import found, say
+from tests.repositories import repository
 
 SAID = ("the password is refused", "the page is slow", "lunch at noon")
 BY_MEANING = {SAID[0]: "meaning"}
@@ -164,3 +165,18 @@ def test_what_hooks_call_asks_no_model(amnesia, server):
     with open_user_store() as store:
         assert len(matches(store, "password", None, 5)) == 1
     assert server.texts == []
+
+
+def test_an_endpoint_gets_nothing_from_an_excluded_folder(home, amnesia, server, monkeypatch):
+    nda = repository(home / "nda")
+    CodexSession(home, "nda", cwd=nda).prompt("the zorblatt merger closes in May").write()
+    CodexSession(home, "other").prompt("hello shop").write()
+    monkeypatch.chdir(nda)
+    amnesia.remember("The zorblatt merger is secret")
+    amnesia("ingest")
+    amnesia.configure(f"exclude = ['nda']\n{server.settings()}")
+    amnesia("embed", "--yes")
+    amnesia("run")
+    assert amnesia.recall("merger") == ["The zorblatt merger is secret"]
+    assert "hello shop" in server.texts
+    assert "zorblatt" not in " ".join(server.texts)

@@ -317,3 +317,21 @@ def test_a_guard_reaches_the_other_machine_and_outlasts_an_agent_there(machines,
     settle(laptop, desktop)
     for machine in (laptop, desktop):
         assert machine.json("guard", saved)["guards"] == ["command:npm"]
+
+
+def test_an_excluded_folder_stays_at_home_until_the_setting_goes(machines, uploaded):
+    laptop, *_ = machines
+    everywhere = "From now on keep answers short in all projects."
+    say(laptop.home, "a", RULE, everywhere, cwd="/home/pat/acme")
+    moved = say(laptop.home, "b", "a start")
+    moved.envelope["cwd"] = "/home/pat/acme"
+    moved.prompt("the merger closes in May").write()
+    say(laptop.home, "c", "hello")
+    laptop.do("run")
+    laptop.configure('exclude = ["acme"]')
+    laptop.sync()
+    words = b"hello", b"acme", b"zanzibar", b"answers", b"merger"
+    assert [word for word in words if word in uploaded()] == [b"hello"]
+    laptop.configure("")
+    laptop.sync()
+    assert all(word in uploaded() for word in words)
