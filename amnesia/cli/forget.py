@@ -34,12 +34,16 @@ def forget(
         else:
             _ask(store, what, yes=yes)
             gone, is_scrubbed = forgetting.forget(store, what, current_author())
+        left = forgetting.request_files(store, gone)
     counts = {
         "beliefs": len(gone.beliefs),
         "sessions": len(gone.sessions),
         "quotes": len(gone.quotes),
     }
     output.reply(counts, "Forgotten. Your clients' own transcripts were not touched.", as_json)
+    if left:
+        named = phrases.listed([phrases.printable(file) for file in left])
+        raise AmnesiaError(f"Could not delete {named}, which still holds it. Delete that yourself.")
     if not is_scrubbed:
         raise AmnesiaError(
             "Another process is reading the store, so traces remain in its file. "
@@ -51,7 +55,9 @@ def _ask(store: Store, what: str, *, yes: bool) -> None:
     store.require_writable()
     read_new_lines(store)
     spool.take_in(store)  # this time it must be, however long it takes
-    output.warn(_preview(forgetting.plan(store, what)))
+    output.warn(_preview(plan := forgetting.plan(store, what)))
+    for file in forgetting.request_files(store, plan):
+        output.warn(f"It also deletes {phrases.printable(file)}, of `distill --requests`.")
     for file in damaged_files(store.home):
         output.warn(f"It also deletes {file}, the damaged file that a restore kept.")
     questions.require_yes(
@@ -67,6 +73,7 @@ def _preview(plan: forgetting.ForgetPlan) -> str:
         ("session", [f"{short_session_id(s.id)}  {s.title}" for s in plan.sessions]),
         ("belief", [f"{belief.short_id}  {belief.text}" for belief in plan.beliefs]),
         ("quote", quotes),
+        ("title", [f'"{s.title}" of {short_session_id(s.id)}' for s in plan.titled]),
     )
     lines = [
         f"This removes the project {plan.project.name}, and:" if plan.project else "This removes:"
@@ -77,7 +84,7 @@ def _preview(plan: forgetting.ForgetPlan) -> str:
             lines += [f"    {entry}".rstrip() for entry in entries[:_MAX_NAMED]]
             if len(entries) > _MAX_NAMED:
                 lines.append("    ...")
-    if plan.quotes:
+    if plan.quotes or plan.titled:
         lines.append("The rest of those sessions stays.")
     if plan.weakened:
         kept = ", ".join(belief.short_id for belief in plan.weakened[:_MAX_NAMED])

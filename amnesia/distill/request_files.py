@@ -12,9 +12,9 @@ from amnesia.distill import distiller, handout
 from amnesia.distill.handout import UnusableAnswerError
 from amnesia.distill.tasks import Distilled
 from amnesia.model.messages import tokens_in
-from amnesia.store import Store, requests
+from amnesia.store import Store, request_folders, requests
+from amnesia.store.request_folders import files, ids_in
 
-_REQUEST, _ANSWER = ".request.txt", ".answer.json"
 _BATCH_TOKENS = 100_000
 
 
@@ -28,14 +28,15 @@ class RequestFile(NamedTuple):
 def write_requests(store: Store, folder: Path) -> list[RequestFile]:
     """Write the next round, and clear away the files of earlier ones that are done with."""
     make_private_folder(folder)
+    request_folders.note(store.home, folder)
     written = {}
     for its in handout.next_round(store, store.settings.model.batch_tokens or _BATCH_TOKENS):
-        request, answer = _files(folder, its.id)
+        request, answer = files(folder, its.id)
         with atomic_write(request) as file:
             file.write(its.text.encode())
         written[its.id] = RequestFile(request, answer, its.sessions, tokens_in(its.text))
-    for request_id in _ids(folder) - written.keys():
-        request, answer = _files(folder, request_id)
+    for request_id in ids_in(folder) - written.keys():
+        request, answer = files(folder, request_id)
         if (known := requests.get(store, request_id)) and (known.answered or not answer.exists()):
             request.unlink(missing_ok=True)
             answer.unlink(missing_ok=True)
@@ -44,26 +45,19 @@ def write_requests(store: Store, folder: Path) -> list[RequestFile]:
 
 def read_answers(store: Store, folder: Path) -> Distilled:
     """Take each answer in the folder, and name every one that is missing or unusable."""
-    if not (found := sorted(_ids(folder))):
+    if not (found := sorted(ids_in(folder))):
         raise AmnesiaError(
             f"{folder} holds no request or answer. `amnesia distill --requests DIR` writes them."
         )
+    request_folders.note(store.home, folder)
     done = Distilled()
     for request_id in found:
-        _, answer = _files(folder, request_id)
+        _, answer = files(folder, request_id)
         try:
             handout.take_answer(store, request_id, _read(answer), ANSWER_FILES, done)
         except UnusableAnswerError as error:
             done.bad_answers.append(f"{phrases.printable(answer.name)} {error}")
     return distiller.with_backlog(store, done)
-
-
-def _files(folder: Path, request_id: str) -> tuple[Path, Path]:
-    return folder / f"{request_id}{_REQUEST}", folder / f"{request_id}{_ANSWER}"
-
-
-def _ids(folder: Path) -> set[str]:
-    return {f.name.removesuffix(end) for end in (_REQUEST, _ANSWER) for f in folder.glob(f"*{end}")}
 
 
 def _read(answer: Path) -> str:

@@ -238,6 +238,8 @@ class ProjectContext:
         if tombstones.forgotten_at(self.store, stripped, self._places.alias_keys(place)):
             return
         stripped = mended(stripped, prompts.templates(self.store))
+        if stripped.title and tombstones.has_lost_title(self.store, stripped.id):
+            stripped = stripped._replace(title="")
         stored = history.session(self.store, stripped.id)
         claims = self.store.settings.claim
         yield LiveSession(

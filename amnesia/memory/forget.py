@@ -1,20 +1,35 @@
 """Forgetting a belief, a session or a project, for good."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from amnesia.core import language
 from amnesia.core.belief import MERGED, PERSON, Belief, Evidence, Origin
 from amnesia.core.errors import DiskError, UsageError
 from amnesia.core.period import now
 from amnesia.core.timeline import digest, hexadecimal
-from amnesia.memory.intake import derived_key, survivor
+from amnesia.memory import echoes
+from amnesia.memory.echoes import Wordings
+from amnesia.memory.intake import derived_key
 from amnesia.memory.write_log import refresh, spare_guarded
-from amnesia.store import Store, beliefs, erasure, history, log, projects, rows, tombstones
+from amnesia.store import (
+    Store,
+    beliefs,
+    erasure,
+    history,
+    log,
+    projects,
+    request_folders,
+    rows,
+    tombstones,
+)
 from amnesia.store.history import StoredSession
 from amnesia.store.projects import Project
 
+_TELLING = 2
 _BEGUN = "forget begun"
 """Holds a hash of what `forget` was given, until it has been able to say that it is done."""
 
@@ -30,6 +45,10 @@ class ForgetPlan:
     project: Project | None = None
     weakened: list[Belief] = field(default_factory=list)
     """The beliefs that stay but lose some evidence."""
+    titled: list[StoredSession] = field(default_factory=list)
+    """The sessions that stay but lose their title."""
+    wordings: Wordings | None = None
+    """What to cut out of handoffs."""
 
 
 def plan(store: Store, wanted: str) -> ForgetPlan:
@@ -55,18 +74,49 @@ def plan(store: Store, wanted: str) -> ForgetPlan:
 
 
 def for_belief(store: Store, belief: Belief) -> ForgetPlan:
-    quotes = [item for item in log.evidence_for(store, [belief.key])[belief.key] if item.event]
-    others = [b for b in beliefs.with_keys(store, erasure.quoting(store, quotes)) if b != belief]
+    """Plan to forget a belief, its earlier wordings, and every place that repeats them."""
+    everything = beliefs.with_status(store)
+    chain = _with_earlier_wordings(belief, everything)
+    claims = [c.claim for b in chain for c in log.history(store, b.key) if c.claim]
+    texts = {claim.text for claim in claims}
+    cited = dict.fromkeys(item for claim in claims for item in claim.evidence)
+    # A quote such as "yes, go ahead" backs a belief without telling it.
+    subject = frozenset().union(*map(language.subject, texts))
+    texts |= {e.quote for e in cited if len(language.subject(e.quote) & subject) >= _TELLING}
+    wordings = Wordings(texts, [b for b in everything if b not in chain])
+    return for_words(store, wordings, [item for item in cited if item.event], chain)
+
+
+def for_words(
+    store: Store, wordings: Wordings, quotes: list[Evidence], own: Sequence[Belief] = ()
+) -> ForgetPlan:
+    """Plan to cut out quotes and their echoes, and to forget the guesses that rest on them."""
+    found = echoes.find(store, wordings, quotes)
+    quotes = [*quotes, *found.quotes]
+    others = [b for b in beliefs.with_keys(store, erasure.quoting(store, quotes)) if b not in own]
     cut = defaultdict(list)
     for item in quotes:
         cut[item.event].append(item.quote)
     going, weakened = _divide(
         store, others, lambda e: any(_overlap(e.quote, quote) for quote in cut.get(e.event, ()))
     )
-    merged = [b for b in beliefs.with_status(store) if b.reason == MERGED and b != belief]
-    twins = [b for b in merged if survivor(store, b) == belief and b not in going]
-    weakened = [b for b in weakened if b not in twins]
-    return ForgetPlan([belief, *going, *twins], quotes, weakened=weakened)
+    return ForgetPlan(
+        [*own, *going], quotes, weakened=weakened, titled=found.titled, wordings=wordings
+    )
+
+
+def _with_earlier_wordings(belief: Belief, everything: list[Belief]) -> list[Belief]:
+    """Add what was corrected to a belief or merged into it. One that it only displaced stays."""
+    chain = [belief]
+    for later in chain:
+        chain += [
+            earlier
+            for earlier in everything
+            if earlier.replaced_by == later.key
+            and (earlier.overruled or earlier.reason == MERGED)
+            and earlier not in chain
+        ]
+    return chain
 
 
 def for_turn(store: Store, event: int) -> ForgetPlan:
@@ -86,6 +136,24 @@ def for_sessions(
     citing = [b for b in beliefs.with_keys(store, erasure.citing(store, sessions)) if b not in own]
     going, weakened = _divide(store, citing, lambda item: item.session in ids)
     return ForgetPlan([*own, *going], [], sessions, project, weakened)
+
+
+def request_files(store: Store, going: ForgetPlan) -> list[Path]:
+    """Find the files of `distill --requests` that hold something of a plan."""
+    texts = [*(b.text for b in going.beliefs), *(going.wordings.texts if going.wordings else ())]
+    # A quote may be as plain as "yes", so it counts only beside its session's id.
+    marks = [*(("", text) for text in texts), *((q.session, q.quote) for q in going.quotes)]
+    patterns = [(session, echoes.spelling(text)) for session, text in marks]
+    ids = [f'"{session.id}"' for session in going.sessions]
+    # A consolidation shows a belief by its id, with quotes that may be cut short.
+    ids += [f'"{belief.short_id}"' for belief in (*going.beliefs, *going.weakened)]
+
+    def has_it(text: str) -> bool:
+        return any(its in text for its in ids) or any(
+            session in text and its.search(text) for session, its in patterns
+        )
+
+    return list(request_folders.holding(store.home, has_it))
 
 
 def forget(store: Store, wanted: str, author: str = PERSON) -> tuple[ForgetPlan, bool]:
@@ -126,6 +194,9 @@ def finish(store: Store) -> bool:
 
 def carry_out(store: Store, going: ForgetPlan, at: int) -> None:
     """Erase what a plan lists, in the caller's transaction. Call `erasure.finish` after."""
+    for file in request_files(store, going):
+        with suppress(OSError):  # it must not hold up a sync, and the command names what is left
+            file.unlink()
     gone = {belief.key for belief in going.beliefs}
     for belief in going.beliefs:
         # A count that only went with its sessions may be true of later ones.
@@ -137,6 +208,9 @@ def carry_out(store: Store, going: ForgetPlan, at: int) -> None:
     erasure.erase_beliefs(store, gone)
     for item in going.quotes:
         erasure.erase_words(store, item, at)
+    erasure.erase_titles(store, [session.id for session in going.titled], at)
+    if going.wordings:
+        erasure.erase_from_checkpoints(store, going.wordings.exact_in)
     erasure.erase_sessions(store, going.sessions, at)
     if going.project:
         erasure.erase_project(store, going.project.key, at)

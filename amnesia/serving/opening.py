@@ -7,6 +7,7 @@ from pathlib import Path
 from amnesia.adapters import LOCAL_CLIENTS
 from amnesia.core.errors import CannotWriteError
 from amnesia.core.settings import Settings, amnesia_home, load_settings
+from amnesia.memory import leftovers
 from amnesia.model.providers import check_settings
 from amnesia.serving import spool
 from amnesia.serving.ready import upkeep
@@ -27,5 +28,6 @@ def open_user_store() -> Iterator[Store]:
         store.before_commit.append(upkeep.follow_beliefs)
         with suppress(CannotWriteError), store.no_wait():
             spool.take_in(store)
+            leftovers.remove(store)
         yield store
         upkeep.catch_up(store)

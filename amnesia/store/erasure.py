@@ -1,6 +1,6 @@
 """Removing rows for good, and then every trace of them from the files."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from amnesia.core import phrases
 from amnesia.core.belief import Evidence
@@ -81,6 +81,34 @@ def erase_words(store: Store, quote: Evidence, at: int) -> None:
     )
     on_one_line = {**words, "old": " ".join(quote.quote.split())}
     store.execute("UPDATE checkpoints SET text = replace(text, :old, :new)", on_one_line)
+
+
+def erase_titles(store: Store, sessions: Collection[str], at: int) -> None:
+    """Take these sessions' titles, and any that their clients give them later."""
+    tombstones.add(store, "words", map(tombstones.title_key, sessions), at)
+    store.execute(f"UPDATE sessions SET title = '' WHERE id IN {LISTED}", (json_list(sessions),))
+
+
+def erase_titles_by_key(store: Store, times: Mapping[int, int]) -> None:
+    """Take the titles that have one of these tombstones."""
+    for session in store.column("SELECT id FROM sessions WHERE title != ''") if times else ():
+        if at := times.get(tombstones.title_key(session)):
+            erase_titles(store, [session], at)
+
+
+def erase_from_checkpoints(store: Store, find: Callable[[str], Iterable[str]]) -> None:
+    for key, text in store.execute("SELECT key, text FROM checkpoints").fetchall():
+        store.execute_many(
+            "UPDATE checkpoints SET text = replace(text, ?, ?) WHERE key = ?",
+            [(words, tombstones.FORGOTTEN, key) for words in find(text)],
+        )
+
+
+def sessions_with_cuts(store: Store) -> list[int]:
+    return store.column(
+        "SELECT DISTINCT session FROM tombstones JOIN events USING (key)"
+        " WHERE tombstones.kind = 'words'"
+    )
 
 
 def mark(store: Store) -> None:

@@ -103,6 +103,7 @@ def _forget_again(store: Store, saved: Rows) -> bool:
         if row := new.get(tombstones.session_key(session.id)):
             erasure.erase_sessions(store, [session], row["at"])
     erasure.erase_beliefs(store, [key for key, row in new.items() if row["kind"] == "belief"])
+    erasure.erase_titles_by_key(store, {key: row["at"] for key, row in new.items()})
     for key, row in new.items():
         if row["kind"] == "words":  # which words is not known, so the whole turn goes
             for text in store.column("SELECT text FROM events WHERE key = ?", (key,)):

@@ -7,13 +7,25 @@ from amnesia.core.timeline import StrippedEvent, StrippedSession, digest
 from amnesia.store.database import Store, json_list
 
 Kind = Literal["session", "event", "words", "belief", "project"]
-"""What was forgotten. `words` marks a turn that stays, with a quote taken out of it."""
+"""What was forgotten. `words` marks a title, or a turn that stays with a quote taken out."""
 
 FORGOTTEN = "[forgotten]"
 
 
 def session_key(session_id: str) -> int:
     return digest("session", session_id)
+
+
+def title_key(session_id: str) -> int:
+    return digest("title", session_id)
+
+
+def has_lost_title(store: Store, session_id: str) -> bool:
+    return bool(store.column("SELECT 1 FROM tombstones WHERE key = ?", (title_key(session_id),)))
+
+
+def of_kind(store: Store, kind: Kind) -> set[int]:
+    return set(store.column("SELECT key FROM tombstones WHERE kind = ?", (kind,)))
 
 
 def add(store: Store, kind: Kind, keys: Iterable[int], at: int) -> None:

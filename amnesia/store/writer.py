@@ -136,6 +136,7 @@ def retitle(store: Store, titles: dict[str, str], strip: Callable[[str], str]) -
     """Give titles to the stored sessions with these ids. Nothing is written if they have them."""
     stored = store.execute("SELECT id, title FROM sessions").fetchall() if titles else []
     unlike = [(key, old) for key, old in stored if titles.get(key, old) != old]
+    unlike = [(key, old) for key, old in unlike if not tombstones.has_lost_title(store, key)]
     changed = [(new, key) for key, old in unlike if (new := strip(titles[key])) not in {"", old}]
     if changed:
         with store.writing():
@@ -160,6 +161,8 @@ def _describe(store: Store, session: StrippedSession, alias: int | None, folder:
         " AND :alias IS NOT NULL AND (alias IS NULL OR (:firsthand AND NOT firsthand))",
         {"number": number, "alias": alias, "folder": folder, "firsthand": not session.secondhand},
     )
+    if session.title and tombstones.has_lost_title(store, session.id):
+        session = session._replace(title="")
     if not session.secondhand:
         store.execute(
             """

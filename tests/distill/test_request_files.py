@@ -101,8 +101,8 @@ def test_an_unusable_answer_is_named_and_loses_nothing(home, amnesia, ask, conte
 def test_an_answer_about_a_forgotten_session_is_stale(home, amnesia, ask):
     session = say(home, "a", "use tabs")
     ((_, answer),) = ask()
-    answer.write_text(json.dumps({"beliefs": [proposal("Use tabs.", (session, "use tabs"))]}))
     amnesia("forget", session.session_id, "--yes")
+    answer.write_text(json.dumps({"beliefs": [proposal("Use tabs.", (session, "use tabs"))]}))
     assert "is stale" in take(amnesia)["bad_answers"][0]
     assert amnesia.beliefs() == {}
 

@@ -1,11 +1,15 @@
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from amnesia.store import database
+from amnesia.memory import forget
+from amnesia.serving.opening import open_user_store
+from amnesia.store import beliefs, database, log
 from tests.builders import ClaudeSession
 from tests.habits import say, work
+from tests.repositories import repository
 
 RULE = "We always use zanzibar here."
 
@@ -113,3 +117,99 @@ def test_search_still_works_afterwards(amnesia):
 
 def test_a_part_of_a_projects_name_is_not_enough(amnesia):
     assert "no belief, session or project" in amnesia("forget", "blo", "--yes", status=2).err
+
+
+SENTENCE = "The customer Zanzibar must never be billed twice"
+
+
+def titled(session, title):
+    session.add({"type": "ai-title", "aiTitle": title}).write()
+    return session
+
+
+@pytest.fixture
+def echoed(home, amnesia):
+    """A session that states a rule, which its title and the agent repeat."""
+    session = ClaudeSession(home, "a").prompt(f"Remember: {SENTENCE}").wait(minutes=1)
+    session.reply(f"Noted: **{SENTENCE.lower()}**. The tests pass.").wait(minutes=1)
+    titled(session, "Zanzibar billing")
+    amnesia("run")
+    return session
+
+
+def the_rule(amnesia):
+    return next(belief["id"] for text, belief in amnesia.beliefs().items() if "Zanzibar" in text)
+
+
+def test_a_belief_leaves_titles_echoes_and_notes_for_good(home, amnesia, echoed, monkeypatch):
+    echoed.reply("So I will see that Zanzibar is never billed twice. Next is the cart.").write()
+    later = ClaudeSession(home, "b", cwd="/home/pat/blog").prompt("what are the rules?")
+    titled(later.reply(f"One rule: {SENTENCE}."), "Listing rules")
+    titled(say(home, "c", "hello"), SENTENCE)
+    monkeypatch.chdir(repository(home / "notes"))
+    amnesia("handoff", "note", f"Mind that {SENTENCE}")
+    assert '"Zanzibar billing" of' in amnesia("forget", the_rule(amnesia), "--yes").err
+    assert not has_trace(amnesia)
+    for session in echoed, later:
+        session.path.write_bytes(b"\n" + session.content())
+    amnesia("run")
+    assert not has_trace(amnesia)
+    assert amnesia.texts(echoed, "reply") == [
+        "Noted: **[forgotten]**. The tests pass.",
+        "[forgotten] Next is the cart.",
+    ]
+    assert amnesia.sessions()[later.session_id]["title"] == "Listing rules"
+
+
+def test_a_few_common_words_and_another_projects_rule_stay(home, amnesia):
+    elsewhere = say(home, "a", RULE, cwd="/home/pat/blog")
+    here = say(home, "b", RULE, "please run the tests again")
+    amnesia("run")
+    (own,) = amnesia.beliefs("--origin", "inferred", "--project", "shop").values()
+    amnesia("forget", own["id"], "--yes")
+    amnesia("forget", amnesia.remember("Run the tests", "--global"), "--yes")
+    assert amnesia.texts(here) == ["[forgotten]", "please run the tests again"]
+    assert amnesia.texts(elsewhere) == [RULE]
+
+
+def test_a_correction_takes_its_first_wordings_along(amnesia, echoed):
+    second = amnesia.json("correct", the_rule(amnesia), "Bill Zanzibar monthly")["id"]
+    third = amnesia.json("correct", second, "Bill everyone monthly")["id"]
+    assert amnesia.json("forget", third, "--yes")["beliefs"] == 3
+    assert not has_trace(amnesia)
+    assert echoed.session_id in amnesia.sessions()
+
+
+def test_a_correction_that_was_undone_takes_nothing_along(amnesia):
+    wrong = amnesia.json("correct", amnesia.remember("Deploy to Oslo"), "Deploy to zanzibar")["id"]
+    amnesia("undo")
+    amnesia("forget", wrong, "--yes")
+    assert amnesia.recall("deploy") == ["Deploy to Oslo"]
+
+
+@pytest.mark.parametrize("what", ["belief", "session"])
+def test_request_files_that_hold_it_are_named_and_deleted(amnesia, echoed, tmp_path, what):
+    amnesia.configure("[model]\nbatch_tokens = 1000")
+    steps = (f"look at row {number} of the table once more, please" for number in range(100))
+    say(echoed.home, "long", *steps, cwd="/home/pat/wiki", day=1)
+    written = amnesia.json("distill", "--requests", tmp_path / "out")["requests"]
+    holding = [its for its in written if "Zanzibar" in Path(its["request"]).read_text()]
+    Path(answer := holding[0]["answer"]).write_text('{"beliefs": []}')
+    wanted = the_rule(amnesia) if what == "belief" else echoed.session_id
+    assert answer in amnesia("forget", wanted, "--yes").err
+    left = {str(file) for file in (tmp_path / "out").iterdir()}
+    assert left == {its["request"] for its in written if its not in holding} != set()
+
+
+def test_what_an_earlier_release_left_behind_goes_too(amnesia, echoed):
+    rule, first = the_rule(amnesia), amnesia.remember("Deploy to zanzibar")
+    corrected = amnesia.json("correct", first, "Deploy to Oslo")["id"]
+    with open_user_store() as store, store.writing():
+        for belief in (beliefs.find(store, its) for its in (rule, corrected)):
+            quotes = log.evidence_for(store, [belief.key])[belief.key]
+            forget.carry_out(store, forget.ForgetPlan([belief], quotes), 1)
+        store.execute("DELETE FROM meta WHERE name LIKE 'leftovers%'")
+    assert has_trace(amnesia)
+    amnesia("ingest")
+    assert not has_trace(amnesia)
+    assert amnesia.texts(echoed, "reply") == ["Noted: **[forgotten]**. The tests pass."]

@@ -26,6 +26,7 @@ def apply(store: Store, arrived: Sequence[Tombstone]) -> int:
         if text and tombstones.FORGOTTEN not in text:  # which words they were is not known here
             forget.carry_out(store, forget.for_turn(store, tombstone.key), tombstone.at)
     if new:
+        erasure.erase_titles_by_key(store, {t.key: t.at for t in new if t.kind == "words"})
         rows.delete_events(store, [tombstone.key for tombstone in new if tombstone.kind == "event"])
         erasure.erase_beliefs(store, [t.key for t in new if t.kind == "belief"])
         erasure.mark(store)

@@ -126,6 +126,7 @@ class Merge:
         self.added["events"] += added
         gone = tombstones.among(store, [event.key for event in events])
         is_stale = len(events) < len(record.events)
+        is_stale |= bool(record.title) and tombstones.has_lost_title(store, record.id)
         for event in (event for event in events if event.key in gone):
             if tombstones.FORGOTTEN not in event.text:
                 is_stale = True  # the sender still had it

@@ -79,7 +79,8 @@ def without_forgotten(store: Store, record: Record) -> Record:
             events.append(
                 event | {"text": rows.text_of(store, event["key"]) or tombstones.FORGOTTEN}
             )
-    return record | {"events": events}
+    title = "" if tombstones.has_lost_title(store, record["id"]) else record["title"]
+    return record | {"events": events, "title": title}
 
 
 def _aliases(store: Store, name: str) -> list[int]:

@@ -158,10 +158,10 @@ class Syncer:
             if not excluded.keeps(row):
                 parts = bundles.of_session(store, row) if row["started_at"] or known[name] else []
                 yield _Update(name, _differences(parts, known[name]), row)
-            elif known[name] and tombstones.among(
-                store, [event["key"] for event in rows.events(store, row["number"])]
-            ):
-                yield self._scrubbed(name)
+            elif known[name]:
+                keys = [event["key"] for event in rows.events(store, row["number"])]
+                if tombstones.among(store, [tombstones.title_key(row["id"]), *keys]):
+                    yield self._scrubbed(name)
 
     def _scrubbed(self, name: str) -> _Update:
         """Remove what was forgotten from a session that went up before it was excluded."""

@@ -107,6 +107,7 @@ def test_a_forgotten_thing_is_deleted_everywhere_and_stays_so(machines, uploaded
     folder = "/home/pat/zanzibar" if what == "project" else "/home/pat/shop"
     for machine in (laptop, desktop, spare):
         session = say(machine.home, "a", RULE, cwd=folder)
+        session.add({"type": "ai-title", "aiTitle": "Using zanzibar"}).write()
         machine.do("run")
     settle(laptop, desktop)
     assert b"zanzibar" in uploaded()
@@ -286,6 +287,7 @@ def test_an_answer_that_breaks_off_midway_only_delays_it(machines, monkeypatch):
 def test_what_went_up_before_it_was_excluded_can_be_forgotten(machines, uploaded, what):
     laptop, desktop, _ = machines
     session = say(laptop.home, "a", RULE, "hello", cwd="/home/pat/acme")
+    session.add({"type": "ai-title", "aiTitle": "Using zanzibar"}).write()
     laptop.do("run")
     settle(laptop, desktop)
     laptop.configure('[sync]\nexclude = ["acme"]')

@@ -1,0 +1,56 @@
+"""Where requests for a model were written as files, so that forgetting can reach them."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from amnesia.core.files import atomic_write, local, make_private_folder
+
+REQUEST, ANSWER = ".request.txt", ".answer.json"
+
+
+def note(home: Path, folder: Path) -> None:
+    if folder not in (known := _folders(home)):
+        make_private_folder(_list(home).parent)
+        with atomic_write(_list(home)) as file:
+            file.write(json.dumps([str(its) for its in (*known, folder) if its.is_dir()]).encode())
+
+
+def ids_in(folder: Path) -> set[str]:
+    return {f.name.removesuffix(end) for end in (REQUEST, ANSWER) for f in folder.glob(f"*{end}")}
+
+
+def files(folder: Path, request_id: str) -> tuple[Path, Path]:
+    return folder / f"{request_id}{REQUEST}", folder / f"{request_id}{ANSWER}"
+
+
+def holding(home: Path, has_it: Callable[[str], bool]) -> Iterator[Path]:
+    """Yield each request together with its answer, if either passes the test."""
+    for folder in _folders(home):
+        for request_id in sorted(ids_in(folder)):
+            pair = [file for file in files(folder, request_id) if file.is_file()]
+            if any(has_it(_text(file)) for file in pair):
+                yield from pair
+
+
+def _text(file: Path) -> str:
+    """Read a file, without the escapes by which JSON would hide a sentence."""
+    with suppress(OSError):
+        content = file.read_bytes()
+        text = content.decode(json.detect_encoding(content), "replace")
+        with suppress(ValueError, RecursionError):
+            text = json.dumps(json.loads(text), ensure_ascii=False)
+        return text.replace("\\n", " ").replace("\\t", " ")
+    return ""
+
+
+def _list(home: Path) -> Path:
+    return local(home, "request-folders.json")
+
+
+def _folders(home: Path) -> list[Path]:
+    try:
+        return list(map(Path, json.loads(_list(home).read_bytes())))
+    except (FileNotFoundError, TypeError, ValueError):
+        return []
