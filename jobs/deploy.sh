@@ -90,4 +90,4 @@ g run deploy amnesia --region "$region" --image "$image" --memory 1Gi --min-inst
     --allow-unauthenticated --service-account "$(account service)" \
     --update-env-vars "$variables,AMNESIA_ALLOWED_HOSTS=$host" --set-secrets "$key,AMNESIA_TOKEN=amnesia-token:latest"
 
-echo "Open https://$host/?token=TOKEN, with the token from: gcloud secrets versions access latest --secret amnesia-token"
+echo "Open https://$host/#token=TOKEN, with the token from: gcloud secrets versions access latest --secret amnesia-token"

@@ -32,23 +32,23 @@ def serve(
     from amnesia.web import create_app, server
     from amnesia.web.guard import LOOPBACK
 
-    token = secrets.token_urlsafe(32)
+    token, code = secrets.token_urlsafe(32), "" if no_open else secrets.token_urlsafe(32)
     # As on Ctrl-C, so that the demo's folder is removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), server.listen(port) as listener, ExitStack() as stack:
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}"
-        output.say(address)
+        site = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        output.say(f"{site}?token={token}")
         sys.stdout.flush()
         if not demo:
             with opened(catch_up=not no_ingest) as store:
                 if not no_ingest:
                     _learn_if_new(store)
         if not no_open:
-            _start_browser(address)
+            _start_browser(f"{site}#token={code}")
         if demo:
             stack.enter_context(demo_home())
         output.warn("Whoever has this address can read and change your memory. Ctrl-C stops it.")
-        server.run(create_app(token, LOOPBACK, demo=demo), listener)
+        server.run(create_app(token, LOOPBACK, demo=demo, one_time_code=code), listener)
 
 
 def _learn_if_new(store: Store) -> None:

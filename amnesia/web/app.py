@@ -9,11 +9,13 @@ from amnesia import __version__
 from amnesia.core.errors import UsageError
 from amnesia.serving import mcp_server
 from amnesia.web import api, assets, failures, pages
-from amnesia.web.guard import Guard
+from amnesia.web.guard import Guard, OneTimeCode
 from amnesia.web.site import Site
 
 
-def create_app(token: str, allowed_hosts: Collection[str], *, demo: bool = False) -> FastAPI:
+def create_app(
+    token: str, allowed_hosts: Collection[str], *, demo: bool = False, one_time_code: str = ""
+) -> FastAPI:
     """Build the app for the store in AMNESIA_HOME, which each request opens afresh.
 
     A host without a port stands for any port. `demo` only labels the pages. A GET writes nothing
@@ -48,7 +50,8 @@ def create_app(token: str, allowed_hosts: Collection[str], *, demo: bool = False
     app.include_router(pages.router, include_in_schema=False)
     app.include_router(assets.router, include_in_schema=False)
     app.router.routes.extend(mcp_routes)
-    app.add_middleware(Guard, token, frozenset(host.lower() for host in allowed_hosts))
+    hosts = frozenset(host.lower() for host in allowed_hosts)
+    app.add_middleware(Guard, token, hosts, OneTimeCode(one_time_code) if one_time_code else None)
     return app
 
 

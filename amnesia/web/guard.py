@@ -1,25 +1,30 @@
 """What every request must pass: its host, its origin, the token and a limit on size."""
 
 import hmac
+import time
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http import HTTPStatus
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from amnesia.web.failures import refusal
+from amnesia.web.rendering import render
 
 LOOPBACK = ("127.0.0.1", "localhost")
 MAX_BODY_BYTES = 256 << 10
 
+_SECONDS_FOR_A_CODE = 120
 _READS = {"GET", "HEAD"}
 _HEADERS = {
     "content-security-policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
-        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; "
+        "font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+        "frame-ancestors 'none'"
     ),
     "cache-control": "no-store",  # what `forget` removes must not live on in a browser's cache
     "cross-origin-opener-policy": "same-origin",
@@ -33,12 +38,26 @@ _SIGN_IN = (
 )
 
 
+@dataclass(slots=True)
+class OneTimeCode:
+    """What a browser is started with, since others can read its command line. It buys the token."""
+
+    code: str
+    until: float = field(default_factory=lambda: time.monotonic() + _SECONDS_FOR_A_CODE)
+
+    def spend(self, given: str) -> bool:
+        if is_good := time.monotonic() < self.until and _same(given, self.code):
+            self.until = float("-inf")
+        return is_good
+
+
 @dataclass(frozen=True, slots=True)
 class Guard:
     app: ASGIApp
     token: str
     hosts: Collection[str]
     """In lower case. One without a port stands for any port."""
+    one_time: OneTimeCode | None = None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -53,13 +72,12 @@ class Guard:
             await send(message)
 
         try:
-            host = self._host(request)
-            _check_origin(request, host)
-            if self._is_signing_in(request):
-                headers["set-cookie"] = self._cookie(host)
-            elif not (_is_public(scope["path"]) or self._is_signed_in(request, host)):
-                challenge = {"www-authenticate": "Bearer"}
-                raise HTTPException(HTTPStatus.UNAUTHORIZED, _SIGN_IN, challenge)  # noqa: TRY301
+            _check_origin(request, self._host(request))
+            if self.one_time and self.one_time.spend(_bearer(request)):
+                headers["amnesia-token"] = self.token
+            elif not (_is_public(scope["path"]) or self._has_token(request)):
+                await _locked(request)(scope, receive, send_with_headers)
+                return
             receive = _replaying(await _body(request), receive)
         except HTTPException as error:
             await refusal(request, error)(scope, receive, send_with_headers)
@@ -78,26 +96,27 @@ class Guard:
             HTTPStatus.FORBIDDEN, "Amnesia is not served under that name. Use its own address."
         )
 
-    def _is_signing_in(self, request: Request) -> bool:
+    def _has_token(self, request: Request) -> bool:
         is_front_page = request.method in _READS and request.scope["path"] == "/"
-        return is_front_page and _same(request.query_params.get("token", ""), self.token)
+        in_address = request.query_params.get("token", "") if is_front_page else ""
+        return _same(_bearer(request), self.token) or _same(in_address, self.token)
 
-    def _is_signed_in(self, request: Request, host: str) -> bool:
-        scheme, _, credential = request.headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer":
-            return _same(credential.strip(), self.token)
-        # A browser adds a cookie by itself, so a change must also say which page it comes from.
-        may_use_cookie = request.method in _READS or "origin" in request.headers
-        cookie = request.cookies.get(_cookie_name(host), "")
-        return may_use_cookie and request.scope["path"] != "/mcp" and _same(cookie, self._pass)
 
-    @property
-    def _pass(self) -> str:
-        return hmac.new(self.token.encode(), b"page", "sha256").hexdigest()
+def _bearer(request: Request) -> str:
+    scheme, _, credential = request.headers.get("authorization", "").partition(" ")
+    return credential.strip() if scheme.lower() == "bearer" else ""
 
-    def _cookie(self, host: str) -> str:
-        secure = "" if _is_plain_http(host) else "; Secure"
-        return f"{_cookie_name(host)}={self._pass}; Path=/; HttpOnly; SameSite=Strict{secure}"
+
+def _locked(request: Request) -> Response:
+    """Refuse. A browser that follows a link gets a script, which asks again with the token."""
+    challenge = {"www-authenticate": "Bearer"}
+    wants_a_page = request.method in _READS and "text/html" in request.headers.get("accept", "")
+    if "authorization" in request.headers or not wants_a_page:
+        return refusal(request, HTTPException(HTTPStatus.UNAUTHORIZED, _SIGN_IN, challenge))
+    response = render("unlock.html", message=_SIGN_IN)
+    response.status_code = HTTPStatus.UNAUTHORIZED
+    response.headers.update(challenge)
+    return response
 
 
 def _check_origin(request: Request, host: str) -> None:
@@ -118,11 +137,6 @@ def _is_plain_http(host: str) -> bool:
 def _is_public(path: str) -> bool:
     """Tell whether a path needs no token: styles, scripts and fonts, which a refusal uses."""
     return path == "/health" or path.startswith("/static/")
-
-
-def _cookie_name(host: str) -> str:
-    """Name the cookie by port, or two servers would sign each other out."""
-    return f"amnesia{host.partition(':')[2] if host.count(':') == 1 else ''}"
 
 
 def _same(given: str, secret: str) -> bool:

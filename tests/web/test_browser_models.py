@@ -166,7 +166,8 @@ def test_run_now_links_what_it_found_and_names_no_command(home, visit):
     expect(outcome.locator(".episode")).to_have_count(1)
     expect(outcome.locator(".episode")).to_have_attribute("href", re.compile("^/stuck/"))
     for link in outcome.get_by_role("link").all():
-        assert page.evaluate("async (to) => (await fetch(to)).ok", link.get_attribute("href"))
+        opening = "async (to) => Boolean(await (await import('/static/server.js')).send('GET', to))"
+        assert page.evaluate(opening, link.get_attribute("href"))
 
 
 def test_a_failure_points_to_the_page(amnesia, visit):

@@ -1,5 +1,7 @@
 import pytest
+from starlette.testclient import TestClient
 
+from amnesia.web import create_app, guard
 from amnesia.web.guard import MAX_BODY_BYTES
 from tests.web.conftest import ADDRESS, TOKEN
 
@@ -25,16 +27,18 @@ def test_the_token_in_an_address_opens_only_the_front_page(stranger):
     assert stranger.get(f"/api/beliefs?token={TOKEN}").status_code == 401
     assert "amnesia serve" in stranger.get("/?token=x", headers={"accept": "text/html"}).text
     front = stranger.get(f"/?token={TOKEN}")
-    assert TOKEN not in front.text + front.headers["set-cookie"]
-    assert "HttpOnly; SameSite=Strict" in front.headers["set-cookie"]
-    assert stranger.get("/beliefs").status_code == 200
+    assert (front.status_code, TOKEN in front.text) == (200, False)
+    assert "set-cookie" not in front.headers
+    assert stranger.get("/beliefs").status_code == 401
 
 
-def test_the_cookie_changes_things_only_from_the_page(stranger):
-    stranger.get(f"/?token={TOKEN}")
-    assert stranger.post("/api/beliefs", json=NEW).status_code == 401
-    assert stranger.post("/mcp", json={}, headers={"origin": ADDRESS}).status_code == 401
-    assert stranger.post("/api/beliefs", json=NEW, headers={"origin": ADDRESS}).status_code == 200
+@pytest.mark.parametrize(("seconds", "statuses"), [(120, [200, 401]), (-1, [401, 401])])
+def test_the_browsers_code_is_good_once_and_not_for_long(monkeypatch, seconds, statuses):
+    monkeypatch.setattr(guard, "_SECONDS_FOR_A_CODE", seconds)
+    with TestClient(create_app(TOKEN, ["127.0.0.1"], one_time_code="code"), ADDRESS) as client:
+        replies = [client.get("/", headers={"authorization": "Bearer code"}) for _ in range(2)]
+    assert [reply.status_code for reply in replies] == statuses
+    assert "amnesia-token" not in replies[1].headers
 
 
 @pytest.mark.parametrize(
@@ -65,11 +69,10 @@ def test_a_link_from_another_site_opens_the_page_but_asks_nothing(web):
     assert "planted" not in reply.text
 
 
-def test_a_bare_host_is_reached_over_https(stranger):
+def test_a_bare_host_is_reached_over_https(web):
     site = "https://memory.example"
-    assert "Secure" in stranger.get(f"{site}/?token={TOKEN}").headers["set-cookie"]
     for origin, status in (site, 200), ("http://memory.example", 403):
-        reply = stranger.post(f"{site}/api/beliefs", json=NEW, headers={"origin": origin})
+        reply = web.post(f"{site}/api/beliefs", json=NEW, headers={"origin": origin})
         assert reply.status_code == status
 
 

@@ -4,12 +4,15 @@ import { actions } from "./actions.js";
 import { changes, closeWording, openWording } from "./changes.js";
 import { whileWorking } from "./progress.js";
 import { refresh, rows } from "./refresh.js";
-import { fetchSlowParts, toast } from "./server.js";
+import { download, fetchSlowParts, toast } from "./server.js";
 
-// The cookie has taken the token's place, so it need not stay on the screen.
+// An address with the token opens the front page at once. The token need not stay on the screen.
 const address = new URL(location);
-address.searchParams.delete("token");
-history.replaceState(null, "", address);
+if (address.pathname === "/" && address.searchParams.has("token")) {
+  localStorage.setItem("token", address.searchParams.get("token"));
+  address.searchParams.delete("token");
+  history.replaceState(null, "", address);
+}
 
 const report = (error) => toast(error.message);
 
@@ -54,6 +57,13 @@ addEventListener("click", ({ target, detail: clicks }) => {
   if (!button || (clicks > 1 && button.dataset.do in changes)) return;
   if (button.dataset.do === "overrule") openWording(button.closest("[data-belief]"));
   act(button);
+});
+
+addEventListener("click", (event) => {
+  const link = event.target.closest("a[download]");
+  if (!link) return;
+  event.preventDefault();
+  download(link).catch(report);
 });
 
 addEventListener("submit", (event) => {

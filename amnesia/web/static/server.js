@@ -1,20 +1,37 @@
 // Talking to the server, and showing what came of it. Only the server makes markup.
 
-export async function send(method, address, body) {
+async function request(method, address, body) {
   const reply = await fetch(address, {
     method,
-    headers: { "content-type": "application/json" },
+    headers: {
+      authorization: `Bearer ${localStorage.getItem("token")}`,
+      "content-type": "application/json",
+    },
     body: body && JSON.stringify(body),
   }).catch(() => {
     throw new Error("Amnesia does not answer. Is it still running in its terminal?");
   });
-  const isJson = reply.headers.get("content-type")?.includes("json");
-  const content = await (isJson ? reply.json() : reply.text());
   if (!reply.ok) {
-    const message = content.error ?? `The server failed (${reply.status}).`;
+    const said = isJson(reply) ? (await reply.json()).error : null;
+    const message = said ?? `The server failed (${reply.status}).`;
     throw Object.assign(new Error(message), { status: reply.status });
   }
-  return isJson ? content : new DOMParser().parseFromString(content, "text/html");
+  return reply;
+}
+
+const isJson = (reply) => reply.headers.get("content-type")?.includes("json");
+
+export async function send(method, address, body) {
+  const reply = await request(method, address, body);
+  if (isJson(reply)) return reply.json();
+  return new DOMParser().parseFromString(await reply.text(), "text/html");
+}
+
+/** A browser fetches an image or a download without the token, so it is given a copy. */
+const copyOf = async (address) => URL.createObjectURL(await (await request("GET", address)).blob());
+
+export async function download(link) {
+  element("a", "", { download: link.download, href: await copyOf(link.href) }).click();
 }
 
 /** Swaps each part of the page that is slow to make for what the server makes of it. */
@@ -23,6 +40,12 @@ export function fetchSlowParts() {
     send("GET", slow.dataset.fetch).then(
       (part) => slow.replaceWith(...part.body.children),
       (error) => (slow.textContent = error.message),
+    );
+  }
+  for (const image of document.querySelectorAll("img[data-src]")) {
+    copyOf(image.dataset.src).then(
+      (copy) => (image.src = copy),
+      (error) => toast(error.message),
     );
   }
 }
