@@ -2,6 +2,7 @@
 
 import re
 import threading
+from urllib.parse import urljoin
 
 from playwright.sync_api import expect
 
@@ -111,7 +112,9 @@ def test_learning_asks_first_shows_progress_and_lists_what_it_found(home, amnesi
     expect(page.locator(".learning")).to_contain_text("1 Claude Code session would go to Google")
     expect(page.locator(".learning")).to_contain_text("until you withdraw it on the Status page")
     exact = page.get_by_role("link", name="exact requests").get_attribute("href")
-    assert QUOTE in page.evaluate("async (to) => (await fetch(to)).text()", exact)
+    (tab := page.context.new_page()).goto(urljoin(page.url, exact))
+    expect(tab.locator("pre")).to_contain_text(QUOTE)
+    tab.close()
     page.get_by_role("button", name="Start learning").click()
     expect(page.get_by_label("Send this to")).to_be_focused()
     assert not gemini.requests

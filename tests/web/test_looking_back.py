@@ -52,7 +52,7 @@ def test_a_month_or_a_range_is_chosen_on_each_view(home, visit, page):
     page.get_by_label("To", exact=True).fill("2026-03-31")
     page.get_by_role("button", name="Show").click()
     expect(page.get_by_role("button", name="31 Mar – 1 Apr 2026")).to_be_visible()
-    assert "since=2026-03-31&until=2026-04-01" in page.locator("img.card").get_attribute("src")
+    assert "since=2026-03-31&until=2026-04-01" in page.locator("img.card").get_attribute("data-src")
     link(page, "Overview").click()
     expect(page.locator("h1")).to_contain_text("7 hours on 2 of 2 days")
     expect(page.get_by_label("Project", exact=True)).to_have_value("shop")

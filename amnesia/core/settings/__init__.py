@@ -19,6 +19,8 @@ from amnesia.core.settings.values import (
 
 __all__ = ["EmbeddingSettings", "ModelSettings", "Settings"]
 
+_VARIABLE = r"(?<![^/\\])(?:\$\{?([A-Za-z_]\w*)|%([A-Za-z_]\w*)%)"
+
 
 def amnesia_home() -> Path:
     return Path(os.environ.get("AMNESIA_HOME") or "~/.amnesia").expanduser().absolute()
@@ -31,7 +33,7 @@ def load_settings(home: Path, clients: Collection[str]) -> Settings:
         return Settings()
     from amnesia.core.settings.validation import validate
 
-    return validate(path, values, clients)
+    return _with_variables_set(validate(path, values, clients))
 
 
 def load_hook_settings(home: Path, clients: Collection[str]) -> Settings:
@@ -47,8 +49,26 @@ def load_hook_settings(home: Path, clients: Collection[str]) -> Settings:
             and all(re.fullmatch(FOLDER_PATTERN, folder) for folder in settings.exclude)
             and all(name in clients for name in settings.roots)
         ):
-            return settings
+            return _with_variables_set(settings)
     raise AmnesiaError("config.toml has a wrong setting. `amnesia doctor` names it.")
+
+
+def variables_in_exclude(settings: Settings) -> list[str]:
+    """List the environment variables that the `exclude` setting names."""
+    found = (match for entry in settings.exclude for match in re.finditer(_VARIABLE, entry))
+    return [match[1] or match[2] for match in found]
+
+
+def _with_variables_set(settings: Settings) -> Settings:
+    """Refuse an entry that would exclude nothing here, as in a job that lacks the shell's."""
+    for name in variables_in_exclude(settings):
+        if not os.environ.get(name):
+            raise AmnesiaError(
+                f"exclude in config.toml names the variable {name}, which is not set here. Write "
+                "the folder out, with ? for a $ in its name, or set the variable. For the hourly "
+                "pass, then run `amnesia schedule install` again."
+            )
+    return settings
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from amnesia.core.strip.wrappers import own_words
 from amnesia.core.timeline import Bookmark, Kind, Session, StrippedSession, digest
 from amnesia.history import repository
 from amnesia.history.ingest.discovery import Found
-from amnesia.history.ingest.exclusion import ExcludedFolders
+from amnesia.history.ingest.exclusion import ExcludedFolders, expanded
 from amnesia.history.ingest.places import Place
 from amnesia.history.ingest.problems import why_unreadable
 from amnesia.history.repository import Locate
@@ -60,7 +60,7 @@ class ReadResult:
 
 def parser_version(client: Client, settings: Settings) -> int:
     """Return a hash that changes whenever a client's files must all be read again."""
-    return digest(client.version, strip.VERSION, *sorted(settings.exclude))
+    return digest(client.version, strip.VERSION, *sorted(map(expanded, settings.exclude)))
 
 
 def read_all(tasks: list[ReadTask], settings: Settings) -> list[ReadResult]:

@@ -4,7 +4,9 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from amnesia.adapters import CLIENTS
 from amnesia.core.errors import AmnesiaError
+from amnesia.core.settings import load_settings, variables_in_exclude
 from amnesia.ops.schedule import key, variables
 from amnesia.ops.schedule.install_record import InstallRecord, load, save, saved_path
 from amnesia.ops.schedule.job import Job, this_python
@@ -33,7 +35,8 @@ def plan_install(home: Path, wanted: str | None = None) -> SchedulePlan:
     holders = holding(job, in_use)
     saving_key, key_digest = key.plan_saving(home, before.key_digest if before else "")
     since = before.since if before and holders else time.time_ns() // 1_000_000
-    after = InstallRecord(scheduler.NAME, str(job.python), since, key_digest, variables.capture())
+    needed = variables.capture(*variables_in_exclude(load_settings(home, CLIENTS)))
+    after = InstallRecord(scheduler.NAME, str(job.python), since, key_digest, needed)
 
     steps = []
     recorded = before and (before.scheduler, before.python) == (after.scheduler, after.python)

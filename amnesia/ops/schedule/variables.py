@@ -26,14 +26,14 @@ _PROXIES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "https_proxy", "http_proxy
 _SECRET = (*_PROXIES, *REDIRECTS, ENDPOINT_VARIABLE)
 
 
-def capture() -> dict[str, str]:
+def capture(*others: str) -> dict[str, str]:
     """Collect the variables, with paths made absolute, since the job starts in another folder."""
     present = {name: value for name, value in os.environ.items() if value}
     searched = (folder for folder in os.get_exec_path() if Path(folder).is_absolute())
     return {
         "PATH": os.pathsep.join(dict.fromkeys(searched)),
         **{name: _anchored(name, present[name]) for name in _PLACES if name in present},
-        **{name: present[name] for name in (*_PLAIN, *_SECRET) if name in present},
+        **{name: present[name] for name in (*_PLAIN, *_SECRET, *others) if name in present},
     }
 
 

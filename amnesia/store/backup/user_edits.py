@@ -27,6 +27,7 @@ _OWN_ACTS = {
 _CONTEXT = {
     "evidence": f"SELECT * FROM evidence WHERE change IN (SELECT key {_CHANGES})",
     "imported": "SELECT * FROM imported",
+    "embeddings": "SELECT value FROM meta WHERE name = 'embeddings'",
     "aliases": "SELECT * FROM aliases",
     "meta": "SELECT * FROM meta WHERE name LIKE '%consent%'",
     "ledger": "SELECT * FROM ledger WHERE at > (SELECT max(at) FROM ledger) - 86400000",

@@ -180,3 +180,15 @@ def test_an_endpoint_gets_nothing_from_an_excluded_folder(home, amnesia, server,
     assert amnesia.recall("merger") == ["The zorblatt merger is secret"]
     assert "hello shop" in server.texts
     assert "zorblatt" not in " ".join(server.texts)
+
+
+def test_a_restore_does_not_turn_an_endpoint_on_again(home, amnesia, server):
+    say(home, *SAID)
+    amnesia("embed", "--yes")
+    amnesia("forget", amnesia.remember("Makes a backup"), "--yes")
+    amnesia("embed", "--off")
+    (amnesia.folder / "amnesia.db").write_bytes(b"garbage!" * 600)
+    amnesia("doctor", "--restore")
+    server.texts.clear()
+    assert amnesia.json("search", "password")["hits"]
+    assert server.texts == []

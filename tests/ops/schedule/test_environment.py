@@ -89,3 +89,15 @@ def test_remove_deletes_only_a_key_that_install_put_there(amnesia, install, monk
         save_key(amnesia.folder, "third")
     amnesia("schedule", "remove", "--yes")
     assert key_path(amnesia.folder).exists() == (theirs != "never")
+
+
+def test_a_variable_in_exclude_is_restored_and_never_passed_over(amnesia, install, monkeypatch):
+    amnesia.configure("exclude = ['$WORK/nda', '//server/c$/nda']")
+    assert "variable WORK, which is not set" in amnesia("ingest", status=1).err
+    monkeypatch.setenv("WORK", "/srv/work")
+    install("cron")
+    monkeypatch.delenv("WORK")
+    with mock.patch.dict(os.environ):
+        restore_environment(amnesia.folder)
+        assert os.environ["WORK"] == "/srv/work"
+        amnesia("ingest")
