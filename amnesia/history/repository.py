@@ -51,7 +51,8 @@ def tidy(folder: str | Path) -> str:
 
 def is_home_like(folder: str) -> bool:
     """Tell whether this is a home folder or above one, where a repository is only dotfiles."""
-    return bool(_HOME_LIKE.fullmatch(folder)) or folder == tidy(Path.home())
+    home = os.path.expanduser("~")  # noqa: PTH111 - much quicker than `Path.home`
+    return bool(_HOME_LIKE.fullmatch(folder)) or folder == tidy(home)
 
 
 def locate(folder: str) -> Repository | None:

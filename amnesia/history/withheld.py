@@ -28,15 +28,15 @@ def withheld(store: Store) -> Withheld:
         return Withheld()
     excluded = ExcludedFolders(store.settings)
     known = {key: folder.path for key, folder in folders.load(store.home).items()}
-    paths: dict[int | None, dict[str, bool]] = defaultdict(dict)
+    paths: dict[int | None, set[str]] = defaultdict(set)
     for path in known.values():
-        paths[projects.project_of(store, folder_alias(path).key)][path] = excluded.may_cover(path)
+        paths[projects.project_of(store, folder_alias(path).key)].add(path)
     places = Places(store, ask_git=False)
     for path in map(expanded, store.settings.exclude):  # a project may have no session here
-        place = Place.at(path)
-        if not place.repository or place.repository.top == path:
-            paths[places.project(place)][path] = True
-    gone = frozenset(project for project, its in paths.items() if project and _is_whole(its))
+        paths[places.project(Place.at(path))].add(path)
+    gone = frozenset(
+        project for project, its in paths.items() if project and _is_whole(its, excluded)
+    )
     entered = excluded.first_entered(store.home)
     found = {
         session.id: session.number
@@ -54,13 +54,15 @@ def from_embeddings(store: Store) -> Withheld:
     return withheld(store) if store.settings.embeddings.endpoint else Withheld()
 
 
-def _is_whole(is_excluded: dict[str, bool]) -> bool:
+def _is_whole(paths: set[str], excluded: ExcludedFolders) -> bool:
     """Tell whether a project's folders exclude all of it, and not one subfolder or one clone.
 
     A folder that is gone does not count against that: it may have been a worktree.
     """
-    inside = [path for path, is_it in is_excluded.items() if is_it]
-    outside = [path for path in is_excluded if path not in inside and not is_home_like(path)]
+    inside = set(filter(excluded.may_cover, paths))
+    outside = [path for path in paths - inside if not is_home_like(path)]
     if not inside or any(i.startswith(f"{path}/") for path in outside for i in inside):
+        return False
+    if any(around and not excluded.cover(around.top, around) for around in map(locate, inside)):
         return False
     return not any(map(locate, outside))

@@ -72,6 +72,7 @@ def preview(
     scan.keep_current(here.store, here.place.folder)
     if files:
         found, about_others = scan.about(here.store, here.place.folder, files)
+        found = [belief for belief in found if belief.key not in here.withheld.beliefs]
         return brief(here, client, shown=about_others, about_files=found)
     recent = here.latest(besides=besides)
     note_rules(here, recent)

@@ -153,7 +153,9 @@ def test_agents_get_the_rest_of_a_project_without_its_excluded_subfolder(
     secret = lately("b", 10, cwd=inner).prompt("We always encrypt zorblatt merger files here.")
     secret.prompt(f"draft the letter, {SECRET}").edit(inner / "letter.md").write()
     amnesia("run")
+    amnesia("handoff", "save", "lunch")
     assert "zorblatt" in told("session-start")
+    assert "zorblatt" in amnesia("handoff", "pull").out
     exclude()
     for _ in range(2):  # from the store, and then from what a command has made ready
         brief = told("session-start")
@@ -165,7 +167,28 @@ def test_agents_get_the_rest_of_a_project_without_its_excluded_subfolder(
         server("search", query="merger", all_projects=True),
         server("recall", query="merger files"),
         server("handoff"),
+        server("handoff", action="pull"),
         server("context"),
     ]
     assert "zorblatt" not in json.dumps(replies)
     assert "has excluded" in server("read_session", session=secret.session_id)
+
+
+def test_a_project_that_was_only_worked_in_there_keeps_its_own_rules(
+    home, amnesia, shop, exclude, told
+):
+    (inner := shop / "legal-nda").mkdir()
+    say(home, "a", SECRET, cwd=inner)
+    amnesia("ingest")
+    amnesia.remember("Deploy with helm")
+    exclude(inner)
+    assert "helm" in told("session-start")
+
+
+def test_a_project_with_beliefs_alone_is_withheld(amnesia, nda, exclude, start, monkeypatch):
+    monkeypatch.chdir(nda)
+    amnesia.remember("The zorblatt merger is secret")
+    amnesia("forget", amnesia.remember("Tidies the list of folders"), "--yes")
+    assert start()("recall", query="merger", folder=str(nda))["beliefs"]
+    exclude(nda)
+    assert start()("recall", query="merger", folder=str(nda))["beliefs"] == []

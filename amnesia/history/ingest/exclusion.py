@@ -43,7 +43,11 @@ class ExcludedFolders:
     def may_cover(self, folder: str) -> bool:
         """Tell whether a stored folder is excluded. One whose path is not known counts as such."""
         if folder not in self._verdicts:
-            self._verdicts[folder] = not folder or self.cover(folder, repository.locate(folder))
+            self._verdicts[folder] = (
+                not folder
+                or self.cover(folder, None)
+                or self.cover(folder, repository.locate(folder))
+            )
         return self._verdicts[folder]
 
     def first_entered(self, home: Path) -> dict[int, int]:

@@ -109,7 +109,8 @@ def _as_line(turn: StrippedEvent) -> str:
 
 
 def _saved(here: ProjectContext) -> list[Checkpoint]:
-    return checkpoints.of_project(here.store, here.project)
+    saved = checkpoints.of_project(here.store, here.project)
+    return [its for its in saved if not (its.session and its.session in here.withheld.sessions)]
 
 
 def _keep(here: ProjectContext, label: str, session: str, author: str, text: str) -> None:
