@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from amnesia.core import phrases
 from amnesia.core.belief import CURRENT, Belief, Origin, Status
-from amnesia.distill import batches
 from amnesia.memory import guards
 from amnesia.serving.occurrences import occurrences
 from amnesia.store import Store, beliefs, distilled, history, log, served, utterances
@@ -175,7 +174,7 @@ def _steps(store: Store, last_typed: Mapping[str, int]) -> dict[str, str]:
     """Map each session that a model can still read to the command for it. A pruned one has none."""
     progress = distilled.by_session(store)
     return {
-        session: _RETRY if its.failures >= batches.MAX_FAILURES else _READ
+        session: _RETRY if its.is_given_up else _READ
         for session, at in last_typed.items()
         if (its := progress.get(session, distilled.Progress())).until < at
     }
