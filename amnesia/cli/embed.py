@@ -1,5 +1,6 @@
 """`amnesia embed`."""
 
+from functools import partial
 from typing import Annotated
 
 from typer import Option
@@ -8,14 +9,15 @@ from amnesia.cli import output, questions
 from amnesia.cli.opening import opened
 from amnesia.cli.options import Json, NoIngest, Yes
 from amnesia.core import phrases
+from amnesia.history import withheld
 from amnesia.model.destination import server_at
 from amnesia.model.embeddings import source, upkeep
 from amnesia.store import Store
 
 _WHAT_IS_SENT = (
     "Amnesia would send the start of every prompt and reply as it is stored (without code, secrets "
-    "or absolute paths), its beliefs, and from now on each query to search or recall, as it is "
-    "typed. Your answer also holds for scheduled runs, until `amnesia embed --off`."
+    "or absolute paths), its beliefs, and from now on each query to search or recall, stripped "
+    "likewise. Your answer also holds for scheduled runs, until `amnesia embed --off`."
 )
 
 
@@ -46,7 +48,7 @@ def _introduce(store: Store, *, yes: bool) -> None:
     if not settings.endpoint:
         output.warn(f"Setting up {source.model_name(settings)}. Your text stays on this machine.")
         return
-    place = server_at(settings.endpoint)
+    place = server_at(settings.endpoint, [settings.model])
     output.warn(output.wrapped(f"{_WHAT_IS_SENT}\n\n{place.notice}"))
     questions.require_yes(f"Send this to {place.name}?", yes=yes, otherwise="Nothing was sent.")
 
@@ -54,11 +56,13 @@ def _introduce(store: Store, *, yes: bool) -> None:
 def _embed_with_progress(store: Store) -> upkeep.Embedded:
     from rich.progress import Progress
 
+    held = withheld.from_embeddings(store)
+    catch_up = partial(upkeep.catch_up, store, held.beliefs, held.session_numbers)
     console = output.console(stderr=True)
     if not console.is_terminal:
-        return upkeep.catch_up(store)
+        return catch_up()
     with Progress(console=console, transient=True) as bar:
         task = bar.add_task("Embedding", total=None)
-        return upkeep.catch_up(
-            store, on_progress=lambda done, total: bar.update(task, completed=done, total=total)
+        return catch_up(
+            on_progress=lambda done, total: bar.update(task, completed=done, total=total)
         )

@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from amnesia.cli import output
+from amnesia.cli import output, questions
 from amnesia.cli.help import argument, examples
 from amnesia.cli.opening import opened
-from amnesia.cli.options import Json, NoIngest, ProjectName, chosen_zone
+from amnesia.cli.options import Json, NoIngest, ProjectName, Yes, chosen_zone
 from amnesia.core import phrases
-from amnesia.core.belief import COMMIT, FILE
+from amnesia.core.belief import COMMIT, FILE, PERSON, Belief
 from amnesia.core.errors import UsageError
 from amnesia.memory import views
 from amnesia.memory.scope import current_author, project_at, working_folder
 from amnesia.store import Store, projects
+from amnesia.store.backup import backup_policy
 
 if TYPE_CHECKING:
     from amnesia.memory.instruction_files.importing import Imported
@@ -49,6 +50,7 @@ def import_(
     everywhere: Annotated[
         bool, Option("--global", help="Read your own instruction files for every project.")
     ] = False,
+    yes: Yes = False,
     as_json: Json = False,
 ) -> None:
     """Read instruction files, team rules and git decisions, an export, or a chat archive.
@@ -57,7 +59,6 @@ def import_(
     archive. Without it, this folder's project is read.
     """
     from amnesia.adapters.exports.archive import is_archive
-    from amnesia.history.ingest.imported import import_archive
     from amnesia.memory.instruction_files import reading_back
     from amnesia.memory.instruction_files.importing import import_own, import_project
     from amnesia.memory.team import following
@@ -71,16 +72,9 @@ def import_(
         if everywhere:
             _tell(import_own(store), as_json)
         elif path and jsonl.is_export(path):
-            counts = jsonl.read_export(store, path)
-            output.reply(counts, f"Imported {_in_words(counts) or 'nothing new'}.", as_json)
+            _import_export(store, path, yes=yes, as_json=as_json)
         elif path and is_archive(path):
-            done = import_archive(store, path)
-            for problem in done.problems[:_MAX_NAMED]:
-                output.warn(f"warning: {problem}")
-            reply = {"new_events": done.new_events, "problems": done.problems}
-            output.reply(
-                reply, f"Imported {phrases.counted(done.new_events, 'new event')}.", as_json
-            )
+            _import_archive(store, path, as_json=as_json)
         elif path is None or path.is_dir():
             folder = os.path.realpath(path) if path else _here()
             imported = import_project(store, folder)
@@ -99,7 +93,7 @@ def import_(
             )
 
 
-@examples("export everything.jsonl", "export AGENTS.md --no-global")
+@examples("export everything.jsonl", "export AGENTS.md")
 def export(
     path: Annotated[Path, argument("PATH")],
     kind: Annotated[
@@ -107,9 +101,13 @@ def export(
         Option("--format", case_sensitive=False, help="Otherwise the name decides."),
     ] = None,
     project: ProjectName = None,
-    no_global: Annotated[
-        bool, Option("--no-global", help="Leave out the beliefs that are for everywhere.")
-    ] = False,
+    with_global: Annotated[
+        bool | None,
+        Option(
+            "--global/--no-global",
+            help="Add or leave out the beliefs for everywhere. A shared AGENTS.md gets none.",
+        ),
+    ] = None,
     no_ingest: NoIngest = False,
     as_json: Json = False,
 ) -> None:
@@ -121,7 +119,7 @@ def export(
     kind = kind or _format_of(path)
     if path.is_dir() or not path.parent.is_dir():
         raise UsageError(f"Cannot write {path}. Name a file in a folder that exists.")
-    if (project or no_global) and kind is ExportFormat.JSONL:
+    if (project or with_global is False) and kind is ExportFormat.JSONL:
         raise UsageError(
             "A JSON Lines export is always whole. Leave out --project and --no-global."
         )
@@ -131,13 +129,49 @@ def export(
         if Path(os.path.realpath(path)).parent == store.home.resolve() and path.exists():
             raise UsageError(f"{path} is in Amnesia's own folder. Write it somewhere else.")
         key = projects.find(store, project).key if project else None
-        counts = _write(store, path, kind, key, with_global=not no_global)
+        counts = _write(store, path, kind, key, with_global=with_global)
     reply = {"file": str(path), "format": kind, **counts}
     output.reply(reply, f"Wrote {_in_words(counts) or 'nothing'} to {path}.", as_json)
-    if counts == {"rules": 0}:
-        output.warn(output.wrapped(_NONE_CONFIRMED))
-    elif not any(counts.values()):
+    if kind is not ExportFormat.AGENTS and not any(counts.values()):
         output.warn("`amnesia run` fills the store, and `amnesia remember` saves a rule.")
+
+
+def _import_export(store: Store, path: Path, *, yes: bool, as_json: bool) -> None:
+    from amnesia.ops.exchange import jsonl
+
+    counts, unset_guards = jsonl.read_export(store, path)
+    output.reply(counts, f"Imported {_in_words(counts) or 'nothing new'}.", as_json)
+    if unset_guards:
+        _offer_guards(store, unset_guards, yes=yes)
+
+
+def _import_archive(store: Store, path: Path, *, as_json: bool) -> None:
+    from amnesia.history.ingest.imported import import_archive
+
+    done = import_archive(store, path)
+    if done.new_events:
+        backup_policy.after_importing(store)
+    for problem in done.problems[:_MAX_NAMED]:
+        output.warn(f"warning: {problem}")
+    reply = {"new_events": done.new_events, "problems": done.problems}
+    output.reply(reply, f"Imported {phrases.counted(done.new_events, 'new event')}.", as_json)
+
+
+def _offer_guards(store: Store, unset: dict[Belief, list[str]], *, yes: bool) -> None:
+    from amnesia.memory import guards
+
+    output.warn(f"The export holds {phrases.counted(sum(map(len, unset.values())), 'guard')}:")
+    for belief, wanted in unset.items():
+        refused = ", ".join(map(guards.in_words, wanted))
+        output.warn(f"  {belief.short_id}  {belief.text}\n            refuses {refused}")
+    if current_author() != PERSON:
+        output.warn("None was set, since only you can. Import it again outside an agent's shell.")
+    elif yes or (questions.is_terminal() and questions.agrees("Set them here too?")):
+        for belief, wanted in unset.items():
+            guards.add(store, belief.id, wanted, author=PERSON)
+        output.warn("They are set. `amnesia guard` lists them.")
+    else:
+        output.warn("None was set. To set them, import it again with --yes.")
 
 
 def _format_of(path: Path) -> ExportFormat:
@@ -152,7 +186,7 @@ def _format_of(path: Path) -> ExportFormat:
 
 
 def _write(
-    store: Store, path: Path, kind: ExportFormat, project: int | None, *, with_global: bool
+    store: Store, path: Path, kind: ExportFormat, project: int | None, *, with_global: bool | None
 ) -> dict[str, int]:
     if kind is ExportFormat.JSONL:
         from amnesia.ops.exchange.jsonl import write_export
@@ -162,30 +196,43 @@ def _write(
         from amnesia.measure.parquet import write_timeline
 
         return {"events": write_timeline(store, path, project)}
-    from amnesia.memory.code_links.scan import keep_current
     from amnesia.memory.instruction_files import exporting
 
     if kind is ExportFormat.AGENTS:
-        folder = os.path.realpath(path.parent)
-        keep_current(store, folder, project)
-        project = project or project_at(store, folder)
-        rules = exporting.confirmed_rules(store, project, with_global=with_global)
-        exporting.write_block(path, rules)
-        if project is None:
-            output.warn("That file is in no known project. --project adds a project's rules.")
-        if personal := sum(rule.project is None for rule in rules):
-            output.warn(
-                f"Your rules for every project are among them ({personal}). If others read this "
-                "file, --no-global leaves those out."
-            )
-        return {"rules": len(rules)}
+        return {"rules": _write_rules(store, path, project, with_global=with_global)}
     chosen = [
         belief
         for belief in views.listed(store, views.Filter())
-        if (project in {None, belief.project} if belief.project else with_global)
+        if (project in {None, belief.project} if belief.project else with_global is not False)
     ]
     exporting.write_markdown(path, views.show(store, chosen, chosen_zone(None)))
+    if any(belief.guards for belief in chosen):
+        output.warn("Markdown holds no guards. A .jsonl export does.")
     return {"beliefs": len(chosen)}
+
+
+def _write_rules(store: Store, path: Path, project: int | None, *, with_global: bool | None) -> int:
+    from amnesia.memory.code_links.scan import keep_current
+    from amnesia.memory.instruction_files import exporting
+
+    folder = os.path.realpath(path.parent)
+    keep_current(store, folder, project)
+    project = project or project_at(store, folder)
+    confirmed = exporting.confirmed_rules(store, project)
+    is_personal = exporting.is_personal(path)
+    takes_all = is_personal if with_global is None else with_global
+    rules = [rule for rule in confirmed if rule.project or takes_all]
+    exporting.write_block(path, rules)
+    if project is None and not is_personal:
+        output.warn("That file is in no known project. --project adds a project's rules.")
+    if not confirmed:
+        output.warn(output.wrapped(_NONE_CONFIRMED))
+    elif with_global is None and (left_out := len(confirmed) - len(rules)):
+        output.warn(
+            f"Left out your {phrases.counted(left_out, 'rule')} for every project, since others "
+            "may read this file. --global adds those."
+        )
+    return len(rules)
 
 
 def _here() -> str:

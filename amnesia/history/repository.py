@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +35,9 @@ class Repository(NamedTuple):
     """Its normalised remotes, with `origin` first."""
 
 
+Locate = Callable[[str], Repository | None]
+
+
 def tidy(folder: str | Path) -> str:
     """Spell a folder one way, whichever system and client recorded it."""
     folder = str(folder).removeprefix("\\\\?\\")
@@ -47,7 +51,8 @@ def tidy(folder: str | Path) -> str:
 
 def is_home_like(folder: str) -> bool:
     """Tell whether this is a home folder or above one, where a repository is only dotfiles."""
-    return bool(_HOME_LIKE.fullmatch(folder)) or folder == tidy(Path.home())
+    home = os.path.expanduser("~")  # noqa: PTH111 - much quicker than `Path.home`
+    return bool(_HOME_LIKE.fullmatch(folder)) or folder == tidy(home)
 
 
 def locate(folder: str) -> Repository | None:

@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from amnesia.core.belief import CURRENT, Origin
 from amnesia.core.period import PeriodOptions, Zone, now
 from amnesia.core.timeline import StrippedEvent
 from amnesia.distill.offline.stored_rules import claims_in
 from amnesia.history.selection import select
+from amnesia.history.withheld import withheld
 from amnesia.measure import stuck
 from amnesia.measure.episodes import episodes_in
 from amnesia.model.access import Models
-from amnesia.serving.effect import restatements
-from amnesia.store import Store, beliefs, distilled, erasure, history, pruning, served
+from amnesia.serving.occurrences import occurrences
+from amnesia.store import Store, beliefs, distilled, erasure, history, pruning
 from amnesia.store.distilled import Progress
 from amnesia.store.history import StoredSession
 
@@ -115,11 +117,13 @@ def _undistilled(store: Store, old: list[StoredSession]) -> set[str]:
     """Return the sessions that a model has yet to read, if the person uses one."""
     if not Models(store, "prune").has_consent:
         return set()
+    held = withheld(store).sessions
+    old = [session for session in old if session.id not in held]
     read, spoken = distilled.by_session(store), history.last_typed(store, old)
     return {
         session.id
         for session in old
-        if not (session.automated or (progress := read.get(session.id, Progress())).failures)
+        if not (session.automated or (progress := read.get(session.id, Progress())).is_given_up)
         and spoken.get(session.number, 0) > progress.until
     }
 
@@ -129,6 +133,6 @@ def _cited(store: Store, everyone: list[StoredSession]) -> Iterator[int]:
     yield from pruning.cited(store)
     for claim in claims_in(store, everyone):
         yield from (item.event for item in claim.evidence)
-    # The report counts the prompts that had to say what a served belief says.
-    for belief in beliefs.with_keys(store, served.by_belief(store).keys()):
-        yield from pruning.typed_at(store, restatements(store, belief))
+    rules = [b for b in beliefs.with_status(store, CURRENT) if b.origin is not Origin.MEASURED]
+    for said in occurrences(store, rules, everyone).values():
+        yield from (item.event for item in said)

@@ -46,7 +46,7 @@ class Draft(NamedTuple):
         found: dict[int, Belief] = {}
         for project in (here.project, *here.projects[1:]):
             best, total = beliefs.likeliest_served(store, project, _MAX_RANKED)
-            found |= {belief.key: belief for belief in best}
+            found |= {b.key: b for b in best if b.key not in here.withheld.beliefs}
             unlisted += total - len(best)
         stored, noted = usefulness.ranked(store, list(found.values())), noted_beliefs(here)
         lost = outdated(store, noted, stored)
@@ -96,6 +96,7 @@ def preview(
     scan.keep_current(here.store, here.place.folder)
     if files:
         found, about_others = scan.about(here.store, here.place.folder, files)
+        found = [belief for belief in found if belief.key not in here.withheld.beliefs]
         return Draft.of(here, client).compose(about_others, found)
     recent = here.latest(besides=besides)
     note_rules(here, recent)

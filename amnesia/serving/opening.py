@@ -7,7 +7,7 @@ from pathlib import Path
 from amnesia.adapters import LOCAL_CLIENTS
 from amnesia.core.errors import CannotWriteError
 from amnesia.core.settings import Settings, amnesia_home, load_settings
-from amnesia.memory import changes_of_mind
+from amnesia.memory import changes_of_mind, leftovers
 from amnesia.model.providers import check_settings
 from amnesia.serving import notes
 from amnesia.serving.guards.matching import narrow_prefilter, widen_prefilter
@@ -28,6 +28,7 @@ def open_user_store() -> Iterator[Store]:
         store.before_commit.extend((changes_of_mind.settle, widen_prefilter))
         with suppress(CannotWriteError), store.no_wait():
             notes.take_in(store)
+            leftovers.remove(store)
         yield store
         narrow_prefilter(store)
 

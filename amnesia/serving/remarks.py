@@ -3,7 +3,7 @@
 from amnesia.core import language, phrases
 from amnesia.core.belief import Belief, Origin, Status
 from amnesia.core.strip.plain import printable
-from amnesia.history.ingest.places import is_excluded
+from amnesia.history.ingest.exclusion import is_excluded
 from amnesia.history.live import ProjectContext
 from amnesia.memory import changes_of_mind
 from amnesia.serving import usefulness

@@ -6,15 +6,38 @@ from typing import NamedTuple
 from amnesia.store.columns import from_row, to_row
 from amnesia.store.database import Store
 
+MAX_FAILURES = 4
+"""With so many, a session is given up on."""
+SERVER_FAULTS = ("no answer", "rejected", "small context")
+"""The reasons for a failure that are never a session's fault."""
+_GIVEN_BACK = (*SERVER_FAULTS, "cut off")
+"""Older versions gave up for these. They also wrote "cut off" where the context was too small."""
+
 
 class Progress(NamedTuple):
     until: int = 0
     failures: int = 0
     reason: str = ""
 
+    @property
+    def is_given_up(self) -> bool:
+        return self.failures >= MAX_FAILURES
+
 
 def by_session(store: Store) -> dict[str, Progress]:
-    return {r["session"]: from_row(Progress, r) for r in store.rows("SELECT * FROM distilled")}
+    """Return where a model would take up each session: after what was read, or was pruned."""
+    found = {r["session"]: from_row(Progress, r) for r in store.rows("SELECT * FROM distilled")}
+    # Older stores hold sessions that were given up on for a server's fault.
+    found |= {
+        session: Progress(its.until)
+        for session, its in found.items()
+        if its.is_given_up and its.reason in _GIVEN_BACK
+    }
+    # What pruning leaves is no conversation, and a model must not be paid to read it.
+    for session, until in store.execute("SELECT id, pruned_until FROM sessions WHERE pruned_until"):
+        if until > found.get(session, Progress()).until:
+            found[session] = Progress(until)
+    return found
 
 
 def read_until(store: Store) -> dict[str, int]:

@@ -164,6 +164,21 @@ def tallies(store: Store) -> dict[str, tuple[int, int, int]]:
     return {client: (count, first, last) for client, count, first, last in rows}
 
 
+class Whereabouts(NamedTuple):
+    number: int
+    id: str
+    project: int | None
+    folder: int | None
+    ended_at: int
+
+
+def whereabouts(store: Store) -> list[Whereabouts]:
+    """Say where each session was, even one with no event of its own."""
+    names = ("number", "id", "project", "folder", "coalesce(ended_at, 0)")
+    columns = store.columns(names, "FROM sessions LEFT JOIN aliases ON key = alias")
+    return list(map(Whereabouts._make, zip(*columns, strict=True)))
+
+
 def ids(store: Store) -> set[str]:
     return set(*store.columns(["id"], "FROM sessions WHERE started_at"))
 
@@ -276,6 +291,16 @@ def last_typed(store: Store, among: Collection[StoredSession]) -> dict[int, int]
         (numbers(among),),
     )
     return dict(rows.fetchall())
+
+
+def last_agent_turn(store: Store, among: Collection[StoredSession]) -> dict[str, int]:
+    """Map each session's id to when its agent last replied or called a tool, or else to 0."""
+    query = (
+        "SELECT id, coalesce((SELECT at FROM events WHERE session = sessions.number"
+        " AND kind IN ('reply', 'tool') ORDER BY at DESC LIMIT 1), 0)"
+        " FROM sessions WHERE number IN (SELECT value FROM json_each(?))"
+    )
+    return dict(store.execute(query, (numbers(among),)))
 
 
 def event_columns(

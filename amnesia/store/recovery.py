@@ -9,10 +9,10 @@ from pathlib import Path
 from amnesia.core.belief import Evidence
 from amnesia.core.files import make_private_folder
 from amnesia.core.settings import Settings
-from amnesia.store import erasure, health, history, projects, schema, tombstones
+from amnesia.store import erasure, health, history, projects, schema, tombstones, vectors
 from amnesia.store.backup import copies
 from amnesia.store.backup.copies import Backup
-from amnesia.store.backup.user_edits import Rows
+from amnesia.store.backup.user_edits import LEARNERS, Rows
 from amnesia.store.database import (
     FILE_NAME,
     LISTED,
@@ -21,6 +21,11 @@ from amnesia.store.database import (
     json_list,
     migrate,
     open_as_it_is,
+)
+
+_SAVED_WHOLE = (
+    *("changes", "evidence", "imported", "checkpoints"),
+    *("tombstones", "aliases", "meta", "ledger"),
 )
 
 
@@ -47,9 +52,12 @@ def catch_up(store: Store, saved: dict[str, Rows]) -> tuple[int, list[int]]:
         f"DELETE FROM evidence WHERE change IN {LISTED}",  # noqa: S608
         (json_list(row["key"] for row in saved["changes"]),),
     )
-    for table in ("changes", "evidence", "checkpoints", "tombstones", "aliases", "meta", "ledger"):
-        for row in saved[table]:
+    for table in _SAVED_WHOLE:
+        for row in saved.get(table, ()):
             store.insert(table, row, "REPLACE")
+    for row in saved.get("embeddings", ()):  # the choice is also the consent to an endpoint
+        if row["value"] != vectors.source(store):
+            vectors.change_source(store, row["value"])
     store.execute("UPDATE sessions SET pinned = 0")
     store.execute_many(
         "INSERT INTO sessions (id, client, pinned) VALUES (:id, :client, 1)"
@@ -59,7 +67,7 @@ def catch_up(store: Store, saved: dict[str, Rows]) -> tuple[int, list[int]]:
     touched = {row["belief"] for row in changes}
     if has_forgotten:  # any belief's index may hold a forgotten quote
         touched.update(store.column("SELECT key FROM beliefs"))
-    acts = {row["act"] for row in changes if row["author"].startswith(("person", "agent:"))}
+    acts = {row["act"] for row in changes if not row["author"].startswith(LEARNERS)}
     return len(acts), sorted(touched)
 
 
@@ -98,6 +106,7 @@ def _forget_again(store: Store, saved: Rows) -> bool:
         if row := new.get(tombstones.session_key(session.id)):
             erasure.erase_sessions(store, [session], row["at"])
     erasure.erase_beliefs(store, [key for key, row in new.items() if row["kind"] == "belief"])
+    erasure.erase_titles_by_key(store, {key: row["at"] for key, row in new.items()})
     for key, row in new.items():
         if row["kind"] == "words":  # which words is not known, so the whole turn goes
             for text in store.column("SELECT text FROM events WHERE key = ?", (key,)):

@@ -120,6 +120,7 @@ def test_an_agent_cannot_withdraw_or_reverse_what_the_person_stated(amnesia, mon
     with monkeypatch.context() as shell:
         shell.setenv("CLAUDECODE", "1")
         assert "the person's own word" in amnesia("correct", rule, status=2).err
+        assert "the person's own word" in amnesia("forget", rule, "--yes", status=2).err
         assert "Nothing has changed yet" in amnesia("remember", ALWAYS).out
         better = amnesia.json("correct", rule, "Squash old migrations")
     assert (better["status"], served(amnesia)) == ("suggested", {NEVER})

@@ -1,24 +1,20 @@
 """Assigning sessions to projects."""
 
-import os
 import posixpath
-from collections.abc import Callable, Iterable
-from fnmatch import fnmatchcase
+from collections.abc import Iterable
 from functools import cache, cached_property, partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from amnesia.core.settings import Settings
 from amnesia.core.strip import Stripper
 from amnesia.core.timeline import Alias, Bookmark, Session, digest
 from amnesia.history import repository
-from amnesia.history.repository import Repository, locate
+from amnesia.history.repository import Locate, Repository, locate
 from amnesia.store import Store, folders, projects, sources
-from amnesia.store.folders import Folder
+from amnesia.store.folders import Folder, Visit
+from amnesia.store.tombstones import session_key
 
-_MAX_FOLDER_CHARS = 4096
-
-Locate = Callable[[str], Repository | None]
+MAX_FOLDER_CHARS = 4096
 
 
 class Place(NamedTuple):
@@ -31,10 +27,10 @@ class Place(NamedTuple):
 
     @classmethod
     def of(cls, session: Session, locate: Locate = locate) -> "Place":
-        folder = repository.tidy(session.folder[:_MAX_FOLDER_CHARS])
+        folder = repository.tidy(session.folder[:MAX_FOLDER_CHARS])
         return cls(
             folder,
-            repository.normal_remote(session.remote[:_MAX_FOLDER_CHARS]),
+            repository.normal_remote(session.remote[:MAX_FOLDER_CHARS]),
             had_branch=session.branch not in {"", "HEAD"},
             repository=locate(folder),
         )
@@ -48,31 +44,13 @@ def folder_key(folder: str) -> int:
     return digest("path", folder)
 
 
-def is_excluded(place: Place, settings: Settings) -> bool:
-    folders = [place.folder, place.repository.main] if place.repository else [place.folder]
-    # Case is ignored: on macOS and Windows it varies, and to read too much is the worse fault.
-    candidates = [f"{folder}/".casefold() for folder in folders if folder]
-    patterns = [pattern for entry in settings.exclude for pattern in _exclusion_patterns(entry)]
-    return any(fnmatchcase(folder, pattern) for folder in candidates for pattern in patterns)
-
-
-def _exclusion_patterns(entry: str) -> set[str]:
-    """Make patterns for a folder and all below it. A relative entry matches anywhere."""
-    written = repository.tidy(os.path.expandvars(os.path.expanduser(entry)))  # noqa: PTH111 - never raises
-    if written.startswith("/") or written[1:2] == ":":
-        spellings = {written, repository.tidy(os.path.realpath(written))}
-    else:
-        spellings = {"*/" + written.replace("\\", "/").removeprefix("./")}
-    # Only `*` and `?` are wild: brackets are common in folders' names.
-    return {f"{path.rstrip('/')}/*".replace("[", "[[]").casefold() for path in spellings}
-
-
 class Places:
     """The folders that one run meets. Each is looked into once."""
 
     def __init__(self, store: Store, git_seconds: float = repository.GIT_SECONDS) -> None:
         self._store = store
         self._unsaved: dict[int, Folder] = {}
+        self._unsaved_visits: list[Visit] = []
         self._first_commit = cache(partial(repository.first_commit, seconds=git_seconds))
         self._aliases = cache(self._find_aliases)
         self._learned: set[Place] = set()
@@ -153,11 +131,17 @@ class Places:
             self._known[key] = self._unsaved[key] = folder
         return key
 
+    def note_visit(self, session_id: str, folder: str, at: int, *, keep_path: bool) -> None:
+        """Note when a stored session entered a folder, which may come to be excluded."""
+        path = folder if keep_path else ""
+        self._unsaved_visits.append(Visit(session_key(session_id), folder_key(folder), at, path))
+
     def save(self) -> None:
         """Save new folders. Call it before the store commits, which may refer to them."""
-        if self._unsaved:
-            folders.save(self._store.home, self._unsaved)
+        if self._unsaved or self._unsaved_visits:
+            folders.save(self._store.home, self._unsaved, self._unsaved_visits)
             self._unsaved.clear()
+            self._unsaved_visits.clear()
 
     @staticmethod
     def still_there(place: Place) -> bool:

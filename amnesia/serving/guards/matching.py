@@ -13,7 +13,8 @@ from amnesia.core.calls.patterns import PATH, PROGRAM
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.files import atomic_write, make_private_folder
 from amnesia.core.timeline import digest
-from amnesia.history.ingest.places import Place, is_excluded
+from amnesia.history.ingest.exclusion import is_excluded
+from amnesia.history.ingest.places import Place
 from amnesia.history.repository import locate
 from amnesia.serving.guards import prefilter
 from amnesia.serving.guards.prefilter import Prefilter, words_in
@@ -51,7 +52,8 @@ def beliefs_about(here: "ProjectContext", deeds: Iterable[Deed]) -> list[tuple[T
         nowhere = [(None, top_for(deed, here.place.folder))]
         for project, top in here.places.around(place) or nowhere:
             for rule in (rule for rule in possible if rule.matches(deed, top)):
-                found += ((rule, b) for b in beliefs.served_in(store, project, rules[rule]))
+                keys = {*rules[rule]} - here.withheld.beliefs
+                found += ((rule, b) for b in beliefs.served_in(store, project, keys))
     return found
 
 

@@ -17,7 +17,8 @@ from amnesia.core.period import Zone
 from amnesia.core.settings import Settings
 from amnesia.core.timeline import Event, Kind, Session
 from amnesia.history.ingest.discovery import discover
-from amnesia.history.ingest.places import Place, Places, is_excluded
+from amnesia.history.ingest.exclusion import is_excluded
+from amnesia.history.ingest.places import Place, Places
 from amnesia.history.ingest.worker import stripper_for
 from amnesia.serving.guards import matching, prefilter
 from amnesia.serving.guards.matching import ToolRule

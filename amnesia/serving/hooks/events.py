@@ -11,7 +11,8 @@ from amnesia.adapters.dialects import PROMPT, RESULT, START, STOP, SUBAGENT, TOO
 from amnesia.core.period import now
 from amnesia.core.settings import load_hook_settings
 from amnesia.core.timeline import Kind
-from amnesia.history.ingest.places import Place, is_excluded
+from amnesia.history.ingest.exclusion import is_excluded
+from amnesia.history.ingest.places import Place
 from amnesia.history.live import LiveSession, ProjectContext
 from amnesia.serving import notes
 from amnesia.serving.frame import NOTHING, ServedText, framed, lines_for

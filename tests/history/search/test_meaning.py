@@ -9,6 +9,7 @@ from amnesia.serving.opening import open_user_store
 from amnesia.store import vectors
 from tests.builders import CodexSession
 from tests.history.search.history import found, say
+from tests.repositories import repository
 
 SAID = ("the password is refused", "the page is slow", "lunch at noon")
 BY_MEANING = {SAID[0]: "meaning"}
@@ -120,6 +121,18 @@ def test_a_model_that_cannot_be_fetched_is_explained(amnesia, monkeypatch):
     assert "Cannot fetch Xenova/all-MiniLM-L6-v2" in complaint
 
 
+def test_a_server_gets_queries_stripped_and_none_once_consent_is_withdrawn(home, amnesia, server):
+    say(home, *SAID)
+    amnesia("embed", "--yes")
+    found(amnesia, "login fails in /home/pat/secret-client/app.py")
+    assert server.texts[-1] == "login fails in [path]"
+    amnesia("distill", "--withdraw")
+    server.texts.clear()
+    say(home, "later", "something new")
+    amnesia("run")
+    assert (found(amnesia, "authentication"), server.texts) == ({}, [])
+
+
 def test_nothing_is_sent_without_consent_to_that_model(home, amnesia, server, monkeypatch):
     monkeypatch.setenv("AMNESIA_EMBEDDINGS_KEY", "sesame")
     say(home, *SAID)
@@ -163,4 +176,31 @@ def test_what_hooks_call_asks_no_model(amnesia, server):
     server.texts.clear()
     with open_user_store() as store:
         assert len(matches(store, "password", None, 5)) == 1
+    assert server.texts == []
+
+
+def test_an_endpoint_gets_nothing_from_an_excluded_folder(home, amnesia, server, monkeypatch):
+    nda = repository(home / "nda")
+    CodexSession(home, "nda", cwd=nda).prompt("the zorblatt merger closes in May").write()
+    CodexSession(home, "other").prompt("hello shop").write()
+    monkeypatch.chdir(nda)
+    amnesia.remember("The zorblatt merger is secret")
+    amnesia("ingest")
+    amnesia.configure(f"exclude = ['nda']\n{server.settings()}")
+    amnesia("embed", "--yes")
+    amnesia("run")
+    assert amnesia.recall("merger") == ["The zorblatt merger is secret"]
+    assert "hello shop" in server.texts
+    assert "zorblatt" not in " ".join(server.texts)
+
+
+def test_a_restore_does_not_turn_an_endpoint_on_again(home, amnesia, server):
+    say(home, *SAID)
+    amnesia("embed", "--yes")
+    amnesia("forget", amnesia.remember("Makes a backup"), "--yes")
+    amnesia("embed", "--off")
+    (amnesia.folder / "amnesia.db").write_bytes(b"garbage!" * 600)
+    amnesia("doctor", "--restore")
+    server.texts.clear()
+    assert amnesia.json("search", "password")["hits"]
     assert server.texts == []

@@ -77,14 +77,27 @@ def test_two_concurrent_corrections_both_stay_whatever_the_clocks_say(machines):
     settle(laptop, desktop)
     laptop.do("correct", wrong, "Use pnpm")
     with freeze_time("2019-01-01"):
-        desktop.do("correct", wrong, "Use bun")
+        desktop.do("correct", wrong, "Install from the lockfile")
     settle(laptop, desktop)
-    assert sorted(laptop.beliefs()) == sorted(desktop.beliefs()) == ["Use bun", "Use pnpm"]
+    assert (
+        sorted(laptop.beliefs())
+        == sorted(desktop.beliefs())
+        == ["Install from the lockfile", "Use pnpm"]
+    )
     assert [step["what"] for step in desktop.json("why", wrong)["history"]] == [
         "written",
         "overruled",
         "overruled",
     ]
+
+
+def test_of_two_opposed_rules_the_later_wins_on_both_machines(machines):
+    laptop, desktop, _ = machines
+    laptop.remember("Use pnpm", "--global")
+    with freeze_time("2019-01-01"):
+        desktop.remember("Use bun", "--global")
+    settle(laptop, desktop)
+    assert list(laptop.beliefs()) == list(desktop.beliefs()) == ["Use pnpm"]
 
 
 def test_a_correction_beats_what_another_machine_inferred(machines):
@@ -107,6 +120,7 @@ def test_a_forgotten_thing_is_deleted_everywhere_and_stays_so(machines, uploaded
     folder = "/home/pat/zanzibar" if what == "project" else "/home/pat/shop"
     for machine in (laptop, desktop, spare):
         session = say(machine.home, "a", RULE, cwd=folder)
+        session.add({"type": "ai-title", "aiTitle": "Using zanzibar"}).write()
         machine.do("run")
     settle(laptop, desktop)
     assert b"zanzibar" in uploaded()
@@ -183,7 +197,7 @@ def test_a_push_that_loses_the_race_merges_and_goes_again(machines, monkeypatch)
     first = laptop.remember("Use npm", "--global")
     settle(laptop, desktop)
     laptop.do("correct", first, "Use pnpm")
-    desktop.do("correct", first, "Use bun")
+    desktop.do("correct", first, "Install from the lockfile")
     swap = database.Firestore.swap
 
     def after_the_desktop(*arguments):
@@ -193,7 +207,7 @@ def test_a_push_that_loses_the_race_merges_and_goes_again(machines, monkeypatch)
 
     monkeypatch.setattr(database.Firestore, "swap", after_the_desktop)
     laptop.sync()
-    assert sorted(laptop.beliefs()) == ["Use bun", "Use pnpm"]
+    assert sorted(laptop.beliefs()) == ["Install from the lockfile", "Use pnpm"]
 
 
 def test_being_offline_only_delays_it(machines, monkeypatch, emulator):
@@ -286,6 +300,7 @@ def test_an_answer_that_breaks_off_midway_only_delays_it(machines, monkeypatch):
 def test_what_went_up_before_it_was_excluded_can_be_forgotten(machines, uploaded, what):
     laptop, desktop, _ = machines
     session = say(laptop.home, "a", RULE, "hello", cwd="/home/pat/acme")
+    session.add({"type": "ai-title", "aiTitle": "Using zanzibar"}).write()
     laptop.do("run")
     settle(laptop, desktop)
     laptop.configure('[sync]\nexclude = ["acme"]')
@@ -306,7 +321,9 @@ def test_what_went_up_before_it_was_excluded_can_be_forgotten(machines, uploaded
 
 def test_a_guard_reaches_the_other_machine_and_outlasts_an_agent_there(machines, monkeypatch):
     laptop, desktop, _ = machines
-    saved = laptop.json("remember", "Never use npm", "--global")["id"]
+    with monkeypatch.context() as shell:
+        shell.setenv("CLAUDECODE", "1")
+        saved = laptop.json("remember", "Never use npm", "--global")["id"]
     settle(laptop, desktop)
     laptop.do("guard", saved, "--command", "npm", "--yes")
     with monkeypatch.context() as shell:
@@ -317,3 +334,21 @@ def test_a_guard_reaches_the_other_machine_and_outlasts_an_agent_there(machines,
     settle(laptop, desktop)
     for machine in (laptop, desktop):
         assert machine.json("guard", saved)["guards"] == ["command:npm"]
+
+
+def test_an_excluded_folder_stays_at_home_until_the_setting_goes(machines, uploaded):
+    laptop, *_ = machines
+    everywhere = "From now on keep answers short in all projects."
+    say(laptop.home, "a", RULE, everywhere, cwd="/home/pat/acme")
+    moved = say(laptop.home, "b", "a start")
+    moved.envelope["cwd"] = "/home/pat/acme"
+    moved.prompt("the merger closes in May").write()
+    say(laptop.home, "c", "hello")
+    laptop.do("run")
+    laptop.configure('exclude = ["acme"]')
+    laptop.sync()
+    words = b"hello", b"acme", b"zanzibar", b"answers", b"merger"
+    assert [word for word in words if word in uploaded()] == [b"hello"]
+    laptop.configure("")
+    laptop.sync()
+    assert all(word in uploaded() for word in words)
