@@ -17,9 +17,9 @@ from amnesia.core.strip import Stripper
 from amnesia.core.strip.wrappers import own_words
 from amnesia.core.timeline import Event, Kind, Outcome, Session
 from amnesia.history.ingest.discovery import discover
-from amnesia.history.live import ProjectContext
-from amnesia.serving import failures
-from amnesia.serving.earlier_fixes import offer
+from amnesia.history.live import LiveProject
+from amnesia.serving.brief import failures
+from amnesia.serving.brief.earlier_fixes import offer
 from amnesia.serving.opening import open_user_store
 from amnesia.store import Store, history
 
@@ -31,7 +31,7 @@ def replay(store: Store, session: Session) -> Iterator[dict[str, object]]:
     stored = history.session(store, session.id)
     if stored is None:
         return
-    here = ProjectContext(store, session.folder)
+    here = LiveProject(store, session.folder)
     here.project = stored.project_key
     events = sorted((e for e in session.events.values() if e.kind != Kind.USAGE), key=_time)
     own = {event.key for event in history.events(store, stored)}

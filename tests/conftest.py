@@ -73,7 +73,7 @@ def home(tmp_path, monkeypatch, search_path):
     if hasattr(time, "tzset"):
         time.tzset()
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("amnesia.model.claude_settings.MANAGED_FOLDER", scratch / "managed")
+    monkeypatch.setattr("amnesia.model.own_plan.MANAGED_FOLDER", scratch / "managed")
     return scratch
 
 

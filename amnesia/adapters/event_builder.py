@@ -5,7 +5,7 @@ from typing import NamedTuple
 from amnesia.adapters.calls import call_event
 from amnesia.adapters.fields import Record, count, mapping, records, string
 from amnesia.adapters.jsonl import decode
-from amnesia.core.calls.patches import patched_files
+from amnesia.core.calls.actions import patched_files
 from amnesia.core.lazy import pattern
 from amnesia.core.timeline import Event, Kind, Outcome, Session, Tokens, digest
 

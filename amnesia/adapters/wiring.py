@@ -1,4 +1,4 @@
-"""What setup can write for a client, as data. `serving.wiring` carries it out."""
+"""What setup can write for a client, as data. `serving.setup` carries it out."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path

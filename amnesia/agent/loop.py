@@ -1,10 +1,11 @@
 """The agent behind `amnesia ask`: a tool loop that is bounded in steps, tokens and time."""
 
+import re
 import time
 from dataclasses import dataclass, field
 from typing import Literal
 
-from amnesia.agent import briefing, citations, passages
+from amnesia.agent import briefing, passages
 from amnesia.agent.passages import Passage
 from amnesia.agent.tools import DECLARED, Toolbox
 from amnesia.core.belief import Belief
@@ -19,7 +20,7 @@ from amnesia.model.errors import (
     ModelUnavailableError,
 )
 from amnesia.model.messages import CallResult, Message, Reply, Request, as_text, estimate_tokens
-from amnesia.store import Store
+from amnesia.store import Store, beliefs
 
 WHAT_IS_SENT = (
     "Amnesia would send your questions (stripped), its beliefs about you and the project that you "
@@ -38,6 +39,14 @@ Stop = Literal[
 _TURNS_REMEMBERED = 6
 _MAX_CALLS_A_STEP = 8
 _OUTPUT_TOKENS = 4096
+
+_ID = "[0-9a-f]{6,16}"
+# In brackets, but not a link or an index; or after the word "belief". A bare one may be a commit.
+_CITATION = re.compile(
+    rf" ?(?<!\w)\[(?:belief:? |id:? )?({_ID}(?:[,;] ?{_ID})*)\](?!\()| ?\(?belief:? ({_ID})\b\)?",
+    re.IGNORECASE,
+)
+_SESSION = re.compile(r" ?\[session:? ([^\s\]]+)\](?!\()", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,8 +122,8 @@ class Conversation:
             answer.trouble = str(error)
         else:
             self.found += toolbox.found
-            text, answer.history = citations.check_sessions(reply.text, self.found)
-            answer.text, answer.cited = citations.check(self.store, text, toolbox.project)
+            text, answer.history = _check_sessions(reply.text, self.found)
+            answer.text, answer.cited = _check(self.store, text, toolbox.project)
             if answer.text and not reply.calls:
                 self.earlier = [*self.earlier, question, reply][-2 * _TURNS_REMEMBERED :]
         answer.written = toolbox.written
@@ -163,3 +172,36 @@ def _recap(calls: list[CallResult]) -> str:
     return (
         f"\n\n(From Amnesia: these calls are done. Do not repeat them. {as_text({'calls': made})})"
     )
+
+
+def _check_sessions(answer: str, found: list[Passage]) -> tuple[str, list[Passage]]:
+    """Remove the sessions that no search found from an answer, and return the passages cited."""
+    cited: dict[Passage, None] = {}
+
+    def keep_true(citation: re.Match[str]) -> str:
+        named = f"[session {citation[1]}]"
+        true = [p for p in found if named == p.citation or citation[1] == p.session]
+        cited.update(dict.fromkeys(true))
+        return f" {true[0].citation}" if true else ""
+
+    return _SESSION.sub(keep_true, answer).strip(), list(cited)
+
+
+def _check(store: Store, answer: str, project: int | None) -> tuple[str, list[Belief]]:
+    """Remove the ids that name no belief from an answer, and return the beliefs cited."""
+    cited: dict[Belief, None] = {}
+
+    def keep_true(citation: re.Match[str]) -> str:
+        named = (
+            beliefs.matching_id(store, part)
+            for part in re.split("[,; ]+", citation[1] or citation[2])
+        )
+        true = [
+            found[0]
+            for found in named
+            if len(found) == 1 and beliefs.is_in_scope(found[0], project)
+        ]
+        cited.update(dict.fromkeys(true))
+        return "".join(f" [{belief.short_id}]" for belief in true)
+
+    return _CITATION.sub(keep_true, answer).strip(), list(cited)

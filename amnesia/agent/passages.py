@@ -7,7 +7,7 @@ from amnesia.core.period import Zone
 from amnesia.core.timeline import Kind
 from amnesia.history import browse
 from amnesia.history.browse import FoundTurn, Turn
-from amnesia.history.session_ids import short_session_id
+from amnesia.history.selection import short_session_id
 from amnesia.store import Store
 from amnesia.store.beliefs import ALL_PROJECTS
 

@@ -18,7 +18,7 @@ from amnesia.core.errors import AmnesiaError, UsageError
 _COMMANDS = {
     "See how you work": {
         "report": "report",
-        "log": "log",
+        "log": "report",
         "stuck": "stuck",
         "card": "card",
         "sessions": "history",
@@ -32,7 +32,7 @@ _COMMANDS = {
         "recall": "beliefs",
         "why": "beliefs",
         "ask": "ask",
-        "browse": "browse",
+        "browse": "beliefs",
         "serve": "serve",
     },
     "Change what is believed": {
@@ -46,7 +46,7 @@ _COMMANDS = {
         "scan": "scan",
         "forget": "forget",
     },
-    "Give it to your agents": {"setup": "setup", "context": "context", "handoff": "handoff"},
+    "Give it to your agents": {"setup": "setup", "context": "handoff", "handoff": "handoff"},
     "Move it in and out": {
         "import": "import_export",
         "export": "import_export",
@@ -55,12 +55,12 @@ _COMMANDS = {
     },
     "Look after the store": {
         "doctor": "doctor",
-        "ingest": "ingest",
+        "ingest": "run",
         "prune": "prune",
         "pin": "prune",
         "projects": "projects",
     },
-    "Started by other programs": {"mcp": "mcp_hook", "hook": "mcp_hook", "hosted": "sync"},
+    "Started by other programs": {"mcp": "serve", "hook": "serve", "hosted": "sync"},
 }
 _EXAMPLES = (
     "report --demo   # see a made-up month",

@@ -9,12 +9,12 @@ from rich.text import Text
 from amnesia.cli import output
 from amnesia.core import phrases
 from amnesia.core.belief import MERGED, Origin, Status
-from amnesia.history.session_ids import short_session_id
+from amnesia.history.selection import short_session_id
 from amnesia.memory.guards import in_words
 from amnesia.memory.views import BeliefView, Explanation, Quote
 
 if TYPE_CHECKING:
-    from amnesia.serving.effect import Effect
+    from amnesia.serving.brief.effect import Effect
 
 _ID = 8
 _MAX_QUOTES = 12

@@ -1,5 +1,6 @@
-"""`amnesia beliefs`, `recall` and `why`."""
+"""`amnesia beliefs`, `recall`, `why` and `browse`."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -18,7 +19,7 @@ from amnesia.core.period import Zone
 from amnesia.memory import recall as ranking
 from amnesia.memory import views
 from amnesia.memory.code_links.scan import keep_current
-from amnesia.memory.scope import project_at, working_folder
+from amnesia.memory.scope import current_author, project_at, working_folder
 from amnesia.store import Store, projects
 from amnesia.store.beliefs import count_waiting, find, keys_with
 
@@ -101,7 +102,7 @@ def why(belief: BeliefId, as_json: Json = False, demo: Demo = False) -> None:
 
     ID is a belief's id, or any unambiguous part of it.
     """
-    from amnesia.serving.effect import effect_of
+    from amnesia.serving.brief.effect import effect_of
 
     with _checked(demo) as (store, zone):
         explanation = views.explain(store, belief, zone)
@@ -134,3 +135,15 @@ def offer_review(store: Store) -> None:
     if waiting := count_waiting(store):
         suggestions = phrases.counted(waiting, "suggestion")
         output.warn(f"\n{suggestions} for you to confirm or dismiss: run `amnesia review`.")
+
+
+def browse(project: ProjectName = None) -> None:
+    """Search, confirm and correct beliefs in the terminal, beside their evidence."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise UsageError("`browse` needs a terminal. In a script, use `amnesia beliefs --json`.")
+    from amnesia.cli.tui.app import Browser
+    from amnesia.cli.tui.library import Library
+
+    with opened(catch_up=False) as store:
+        key = None if project is None else projects.find(store, project).key
+    Browser(Library(current_author(), chosen_zone(None), key)).run()

@@ -8,18 +8,25 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from amnesia.cli import output
+from amnesia.adapters import CLIENTS
+from amnesia.cli import output, questions
 from amnesia.cli.beliefs import offer_review
 from amnesia.cli.help import examples
 from amnesia.cli.opening import no_history, opened
 from amnesia.cli.options import Json, NoIngest, Yes
 from amnesia.core import phrases
 from amnesia.core.errors import AmnesiaError, UsageError
+from amnesia.distill import offer
 from amnesia.model.access import Models
+from amnesia.model.own_plan import OwnPlan
 from amnesia.store import Store, distilled, history
 
 if TYPE_CHECKING:
     from amnesia.distill.tasks import Distilled
+
+
+_WHAT_IS_SENT = f"{offer.WHAT_IS_SENT} `amnesia distill --dry-run` prints the exact requests."
+_WITHDRAWN = "`amnesia distill --withdraw`"
 
 
 @examples(
@@ -57,7 +64,6 @@ def distill(
 
     With no key, it offers to use your own Claude Code or Codex.
     """
-    from amnesia.cli.distill_consent import allow_hourly
     from amnesia.distill.tasks import Distilled
 
     if [dry_run, hourly, withdraw, bool(requests), bool(answers)].count(True) > 1:
@@ -81,13 +87,12 @@ def distill(
         elif not models.has_credentials:
             raise AmnesiaError(models.how_to_add_key)
         elif hourly:
-            output.reply(Distilled(), output.wrapped(allow_hourly(store, yes=yes)), as_json)
+            output.reply(Distilled(), output.wrapped(_allow_hourly(store, yes=yes)), as_json)
         else:
             _send(store, models, yes=yes, as_json=as_json)
 
 
 def _send(store: Store, models: Models, *, yes: bool, as_json: bool) -> None:
-    from amnesia.cli.distill_consent import require_consent
     from amnesia.distill.batches import due
     from amnesia.distill.offer import NOTHING_DUE
     from amnesia.distill.tasks import Distilled
@@ -102,7 +107,7 @@ def _send(store: Store, models: Models, *, yes: bool, as_json: bool) -> None:
             return
         if not hourly.last_pass(store.home):
             hourly.learn_without_a_model(store)
-    require_consent(store, models, yes=yes)
+    _require_consent(store, models, yes=yes)
     with _progress(lambda: len(due(store))) as announce:
         done = distill_in_turn(store, models, announce)
     for warning in filter(None, (*done.bad_answers, done.stopped)):
@@ -139,7 +144,7 @@ def _progress(count_waiting: Callable[[], int]) -> Iterator[Callable[[int], None
 
 
 def _show_latest_brief(store: Store) -> None:
-    from amnesia.serving.brief import of_latest_project
+    from amnesia.serving.brief.compose import of_latest_project
 
     name, text = of_latest_project(store)
     if text:
@@ -214,3 +219,42 @@ def _summary(done: "Distilled") -> str:
     from amnesia.distill.offer import outcome
 
     return outcome(done) + (" --retry tries again." if done.given_up else "")
+
+
+def _require_consent(store: Store, models: Models, *, yes: bool) -> None:
+    if models.has_consent:
+        return
+    said = f"{_WHAT_IS_SENT} {offer.what_consent_covers(models, _WITHDRAWN)}"
+    if models.plan:
+        said = f"{_offer(store, models, models.plan)}\n\n{said}"
+    questions.require_consent(models, said, yes=yes)
+
+
+def _allow_hourly(store: Store, *, yes: bool) -> str:
+    """Ask whether the hourly pass may distil, and return what then holds."""
+    models = Models(store, "distill", unattended=True)
+    ceiling = f"{models.ceiling.tokens:,} tokens a day"
+    if not (plan := models.plan):
+        _require_consent(store, models, yes=yes)
+    else:
+        said = (
+            f"`amnesia run`, which the hourly job starts, would use {plan.label} while you are "
+            f"away, for every client's unread sessions, until {_WITHDRAWN}. It stops at "
+            f"{ceiling} ({models.ceiling.setting} under [model] in config.toml)."
+            f"\n\n{plan.on_a_timer} Read the terms: {plan.terms}\n\n{_WHAT_IS_SENT}"
+        )
+        questions.require_consent(models, said, yes=yes)
+    return (
+        f"`amnesia run` will send unread sessions to {models.destination}, within {ceiling}. "
+        "`amnesia schedule install` starts it every hour."
+    )
+
+
+def _offer(store: Store, models: Models, plan: OwnPlan) -> str:
+    """Say what was found, whose sessions would go to whom, and what that would take."""
+    lines = [f"Found {plan.label}, which can read your history for Amnesia. No key is needed."]
+    lines += (
+        f'For {CLIENTS[name].label} instead, set provider = "{name}" under [model] in config.toml.'
+        for name in models.clients_found[1:]
+    )
+    return "\n".join((*lines, "", offer.estimate(store, models)))

@@ -8,7 +8,7 @@ from amnesia.cli.opening import opened, read_new_lines
 from amnesia.cli.options import Json, Yes
 from amnesia.core import phrases
 from amnesia.core.errors import AmnesiaError
-from amnesia.history.session_ids import short_session_id
+from amnesia.history.selection import short_session_id
 from amnesia.memory import forget as forgetting
 from amnesia.memory.scope import current_author
 from amnesia.serving import notes

@@ -14,9 +14,9 @@ from amnesia.core.belief import Belief
 from amnesia.core.errors import UsageError
 from amnesia.memory import guards, views
 from amnesia.memory.scope import current_author
-from amnesia.serving import effect
+from amnesia.serving.brief import effect
 from amnesia.serving.guards import trial
-from amnesia.serving.wiring.checks import NONE_GUARDING, guarding_clients
+from amnesia.serving.setup.checks import NONE_GUARDING, guarding_clients
 from amnesia.store import Store, beliefs
 
 _NONE_YET = "No guard is set. `amnesia guard ID --command WORDS` or `--path GLOB` sets one."

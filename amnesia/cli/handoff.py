@@ -1,18 +1,22 @@
-"""`amnesia handoff`."""
+"""`amnesia context` and `handoff`: what the next session is told."""
 
 from collections.abc import Callable
 from typing import Annotated
 
 import typer
+from typer import Option
 
+from amnesia.adapters import served_client
 from amnesia.cli import output
 from amnesia.cli.help import argument, epilog
 from amnesia.cli.opening import opened
-from amnesia.cli.options import Json, chosen_zone
-from amnesia.history.live import ProjectContext
+from amnesia.cli.options import Json, OtherProject, chosen_zone
+from amnesia.history.live import LiveProject
 from amnesia.memory.scope import current_author, working_folder
-from amnesia.serving.handoff import commands
-from amnesia.serving.handoff.commands import HandoffReply
+from amnesia.serving.brief.compose import preview
+from amnesia.serving.brief.handoff import commands
+from amnesia.serving.brief.handoff.commands import HandoffReply
+from amnesia.store import projects
 
 handoff = typer.Typer(
     epilog=epilog('handoff note "The migration is written, not run"', "handoff save before-rebase")
@@ -55,7 +59,37 @@ def note(text: Annotated[list[str], argument("TEXT...")], as_json: Json = False)
     _answer(lambda here: commands.note(here, " ".join(text), current_author()), as_json)
 
 
-def _answer(action: Callable[[ProjectContext], HandoffReply], as_json: bool) -> None:
+def _answer(action: Callable[[LiveProject], HandoffReply], as_json: bool) -> None:
     with opened(catch_up=False) as store:
-        reply = action(ProjectContext(store, working_folder()))
+        reply = action(LiveProject(store, working_folder()))
     output.reply(reply, reply.text, as_json)
+
+
+def context(
+    client: Annotated[
+        str, Option(metavar="NAME", help="Leave out what this client's instruction files say.")
+    ] = "",
+    file: Annotated[
+        list[str] | None,
+        Option("--file", metavar="PATH", help="Put first what is known about it. Repeatable."),
+    ] = None,
+    project: OtherProject = None,
+    as_json: Json = False,
+) -> None:
+    """Print the brief that a new session in this folder, or another project, gets."""
+    if client:
+        served_client(client)
+    with opened(catch_up=False) as store:
+        if project:
+            here = LiveProject.of_project(store, projects.find(store, project).key)
+        else:
+            here = LiveProject(store, working_folder())
+        text = preview(here, client, files=file or ()).text
+    if as_json or text:
+        output.reply({"text": text}, text, as_json)
+    else:
+        output.warn(
+            f"Nothing to tell yet in this {'project' if project else 'folder'}. `amnesia beliefs` "
+            "lists what is known of every project, and `amnesia distill` or `amnesia run` learns "
+            "more."
+        )

@@ -15,7 +15,7 @@ from amnesia.core.timeline import TYPED_KINDS, Kind, Outcome
 from amnesia.history.browse import Conversation, FoundTurn, SessionSummary, ShownEvent, around
 from amnesia.history.projects import ProjectSummary
 from amnesia.history.search.ranking import Match
-from amnesia.history.session_ids import short_session_id
+from amnesia.history.selection import short_session_id
 
 _WIDEST_PROJECT = 18
 _WIDEST_PADDING = 50

@@ -12,7 +12,7 @@ from amnesia.core import phrases
 from amnesia.core.errors import AmnesiaError, UsageError
 from amnesia.core.period import now
 from amnesia.core.timeline import DAY
-from amnesia.history.session_ids import short_session_id
+from amnesia.history.selection import short_session_id
 from amnesia.ops import pruning
 from amnesia.store import health, projects
 from amnesia.store import pruning as marks

@@ -56,7 +56,7 @@ def remember(
 
     TEXT is one thing that your agents should know.
     """
-    from amnesia.serving import remarks
+    from amnesia.serving.brief import remarks
 
     if project and everywhere:
         raise UsageError("Give either --project or --global.")
@@ -91,7 +91,7 @@ def correct(
     TEXT is what is true instead. Without it, the belief with this ID is only retracted.
     """
     from amnesia.memory.instruction_files.conflicts import conflicts
-    from amnesia.serving import remarks
+    from amnesia.serving.brief import remarks
 
     with opened(catch_up=False) as store:
         had = beliefs.find(store, belief).guards
@@ -110,7 +110,7 @@ def confirm(belief: BeliefId, as_json: Json = False) -> None:
 
     ID is a belief's id, or any unambiguous part of it.
     """
-    from amnesia.serving import remarks
+    from amnesia.serving.brief import remarks
 
     with opened(catch_up=False) as store:
         scan.keep_current(store, working_folder(), beliefs.find(store, belief).project)
@@ -177,7 +177,7 @@ def go_through(store: Store, project: int | None = None) -> None:
 
 def _settle(store: Store, belief_id: str) -> str:
     """Ask about one suggestion, apply the answer, and return its first letter."""
-    from amnesia.serving import remarks
+    from amnesia.serving.brief import remarks
 
     while True:
         typed = questions.answer("Is it right? [y]es, [n]o, [e]dit, [s]kip, [q]uit:")

@@ -1,5 +1,6 @@
-"""`amnesia serve`."""
+"""`amnesia serve`, `mcp` and `hook`: the ways in which other programs are answered."""
 
+import os
 import secrets
 import signal
 import sys
@@ -11,6 +12,7 @@ from typing import Annotated
 from typer import Option
 
 from amnesia.cli import output
+from amnesia.cli.help import argument
 from amnesia.cli.opening import opened
 from amnesia.cli.options import Demo, NoIngest
 from amnesia.store import Store, beliefs
@@ -28,14 +30,14 @@ def serve(
     demo: Demo = False,
 ) -> None:
     """Open a page where you can trace and overrule beliefs, with a REST API and MCP behind it."""
-    from amnesia.ops.demo.sandbox import demo_home
-    from amnesia.web import create_app, server
+    from amnesia.ops.demo.store import demo_home
+    from amnesia.web import app, create_app
     from amnesia.web.guard import LOOPBACK
 
     token, code = secrets.token_urlsafe(32), "" if no_open else secrets.token_urlsafe(32)
     # As on Ctrl-C, so that the demo's folder is removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), server.listen(port) as listener, ExitStack() as stack:
+    with suppress(KeyboardInterrupt), app.listen(port) as listener, ExitStack() as stack:
         site = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         output.say(f"{site}?token={token}")
         sys.stdout.flush()
@@ -48,7 +50,7 @@ def serve(
         if demo:
             stack.enter_context(demo_home())
         output.warn("Whoever has this address can read and change your memory. Ctrl-C stops it.")
-        server.run(create_app(token, LOOPBACK, demo=demo, one_time_code=code), listener)
+        app.run(create_app(token, LOOPBACK, demo=demo, one_time_code=code), listener)
 
 
 def _learn_if_new(store: Store) -> None:
@@ -64,3 +66,29 @@ def _start_browser(address: str) -> None:
     starting = threading.Thread(target=webbrowser.open, args=(address,), daemon=True)
     starting.start()
     starting.join(_SECONDS_FOR_A_BROWSER)
+
+
+def hook(
+    client: Annotated[str, argument("CLIENT")],
+    event: Annotated[str, argument("EVENT")],
+) -> None:
+    """Answer a client's hook, whose input is on stdin. `setup` wires this.
+
+    CLIENT is a name such as claude-code or codex. EVENT is session-start, subagent-start, prompt,
+    tool, tool-result or stop.
+    """
+    from amnesia.serving.hooks.main import main
+
+    main([client, event])
+
+
+def mcp(
+    home: Annotated[str | None, Option(hidden=True)] = None,
+    plugin: Annotated[str | None, Option(hidden=True)] = None,
+) -> None:
+    """Serve memory over MCP on stdio. `setup` wires this."""
+    if home:
+        os.environ["AMNESIA_HOME"] = home
+    from amnesia.serving.mcp.server import build, build_for_plugin
+
+    (build_for_plugin(plugin) if plugin else build()).run()

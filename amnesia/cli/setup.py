@@ -18,8 +18,8 @@ from amnesia.cli.schedule import offer_schedule
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.settings import Settings, amnesia_home
 from amnesia.ops.schedule import health
-from amnesia.serving.wiring.backups import backup_folder
-from amnesia.serving.wiring.plans import ClientPlan, plan_install, plan_remove
+from amnesia.serving.setup.backups import backup_folder
+from amnesia.serving.setup.plans import ClientPlan, plan_install, plan_remove
 from amnesia.store import distilled
 from amnesia.store.database import open_for_reading
 

@@ -11,8 +11,7 @@ from amnesia.cli.help import argument, examples
 from amnesia.cli.opening import how_to_read, measuring, no_history
 from amnesia.cli.options import Json, ScopeOptions, scoped
 from amnesia.core import phrases
-from amnesia.history.selection import Selection, explain_empty
-from amnesia.history.session_ids import short_session_id
+from amnesia.history.selection import Selection, explain_empty, short_session_id
 from amnesia.measure.episodes import Episode, Quote, episodes_in, episodes_of
 from amnesia.measure.stuck import Ending
 from amnesia.store import Store, history

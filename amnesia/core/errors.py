@@ -1,5 +1,9 @@
 """Expected failures. The message names the cause and the cure, and is shown as it stands."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
 
 class AmnesiaError(Exception):
     """Something the person asked for could not be done."""
@@ -31,3 +35,18 @@ class AlreadyRunningError(AmnesiaError):
 
 class OfflineError(AmnesiaError):
     """Firestore cannot be reached now. Nothing is lost: the exchange is only delayed."""
+
+
+class UneditableError(AmnesiaError):
+    """A file cannot be edited. The message follows its name, and never quotes it."""
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Add the file's name to any error about it."""
+    try:
+        yield
+    except UneditableError as error:
+        raise AmnesiaError(f"{path} {error}") from error
+    except OSError as error:
+        raise AmnesiaError(f"Cannot use {error.filename or path}: {error.strerror}.") from error

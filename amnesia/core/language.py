@@ -6,6 +6,7 @@ import unicodedata
 from functools import cache, lru_cache
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec
+from itertools import dropwhile
 from typing import Any
 
 from amnesia.core.lazy import pattern
@@ -50,6 +51,16 @@ _FILLERS = """
     we're we've were what what's when where which while who why will with would yes you you're your
 """
 STOP_WORDS = frozenset(_FILLERS.split())
+
+_GO_ON = """
+    go ahead continue proceed resume carry keep going next try again retry yeah yep yup sure right
+    fine good great nice perfect cool sounds looks lgtm agree agreed approve approved confirm
+    confirmed thanks thank pls done option both first second
+"""
+_GO_ON_WORDS = frozenset(_GO_ON.split())
+_GO_ON_UNSPACED = pattern(
+    r"[请請]?(?:继续|繼續|好的?|可以|是的?|同意|确认|確認|はい|続けて)[吧啊]?"
+)
 
 
 def normal(text: str) -> str:
@@ -158,3 +169,13 @@ def _split_unspaced(word: str) -> list[str]:
         elif run:
             parts.append(run)
     return parts
+
+
+def asking_words(text: str) -> list[str]:
+    """Return the content words, from the first that does more than agree or pick an option."""
+    words = content_words(_GO_ON_UNSPACED.sub(" ", text))
+    return list(dropwhile(only_agrees, words))
+
+
+def only_agrees(word: str) -> bool:
+    return word in _GO_ON_WORDS or len(word) == 1 or word.isdigit()

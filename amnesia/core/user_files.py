@@ -2,12 +2,15 @@
 
 import codecs
 import os
+import re
 import stat
 from collections.abc import Callable
 from pathlib import Path
 
-from amnesia.core.file_errors import UneditableError
+from amnesia.core.errors import AmnesiaError, UneditableError
 from amnesia.core.files import PRIVATE, atomic_write
+
+_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 def read(path: Path) -> bytes | None:
@@ -51,3 +54,57 @@ def write(path: Path, content: bytes) -> None:
 
 def _has_windows_line_ends(content: bytes) -> bool:
     return 0 < content.count(b"\r\n") == content.count(b"\n")
+
+
+def require_plain(*paths: Path, reader: str) -> None:
+    for path in map(str, paths):
+        if _UNWRITABLE.search(path):
+            raise AmnesiaError(
+                f"No {reader} can take {path!r}: it holds a control character or is not valid "
+                "text. Rename the folder."
+            )
+
+
+def _markers(name: str) -> tuple[str, str]:
+    return f"<!-- amnesia:{name}:begin -->", f"<!-- amnesia:{name}:end -->"
+
+
+def has_block(text: str, name: str) -> bool:
+    return _span(text, name) is not None
+
+
+def with_block(text: str, name: str, body: str) -> str:
+    """Replace the block where it stands, or else add it at the end."""
+    begin, end = _markers(name)
+    block = f"{begin}\n{body.strip()}\n{end}\n"
+    if span := _span(text, name):
+        return text[: span[0]] + block + text[span[1] :]
+    if not text:
+        return block
+    return text.removesuffix("\n") + "\n\n" + block
+
+
+def without_block(text: str, name: str) -> str:
+    if not (span := _span(text, name)):
+        return text
+    before, after = text[: span[0]], text[span[1] :]
+    if before.endswith("\n\n") and after[:1] in {"", "\n"}:  # the blank line that came with it
+        before = before[:-1]
+    return before + after
+
+
+def _span(text: str, name: str) -> tuple[int, int] | None:
+    """Find the block. A marker counts only on a line of its own, so prose may mention one."""
+    begin, end = _markers(name)
+    found = list(
+        re.finditer(
+            rf"^[ \t]*({re.escape(begin)}|{re.escape(end)})[ \t\r]*$\n?", text, re.MULTILINE
+        )
+    )
+    if not found:
+        return None
+    if [marker[1] for marker in found] != [begin, end]:
+        raise UneditableError(
+            f"should have one {begin} and after it one {end}. Mend or delete those lines."
+        )
+    return found[0].start(), found[1].end()

@@ -25,7 +25,7 @@ from amnesia.store.distilled import SERVER_FAULTS
 _SECONDS_FOR_A_REQUEST = 120
 _SURELY_ENOUGH = 3
 """With room for so many full requests, none needs measuring."""
-_PILE = 30
+_CONSOLIDATE_AT = 30
 """So many untidied guesses are consolidated first, or a long backlog would never reach them."""
 
 
@@ -121,7 +121,7 @@ def with_backlog(store: Store, done: Distilled) -> Distilled:
 def _tasks(store: Store, models: Models, done: Distilled) -> Iterator[tuple[Task, Batch]]:
     """Make each task only when its turn comes, so that it shows what the earlier ones found."""
     size = models.batch_tokens
-    if len(consolidation.unreviewed(store)) >= _PILE:
+    if len(consolidation.unreviewed(store)) >= _CONSOLIDATE_AT:
         yield from _consolidations(store, size)
     for batch in batches(store, size):
         # A part is left out if the one before it failed, or another machine has read it.

@@ -12,15 +12,15 @@ from amnesia.distill.gate import ModelAnswer
 from amnesia.distill.tasks import Distilled, Manifest, StaleError, Task
 from amnesia.model.errors import BadAnswerError
 from amnesia.model.messages import as_text, tokens_in
-from amnesia.store import Store, ledger, requests
-from amnesia.store.requests import StoredRequest
+from amnesia.store import Store, ledger, request_folders
+from amnesia.store.request_folders import StoredRequest
 
 MAX_ANSWER_CHARS = 1_000_000
 
 _ID_CHARS = 10
 
 
-class Handout(NamedTuple):
+class OfflineRequest(NamedTuple):
     id: str
     text: str
     """The instructions, the answer's schema and the data, which need nothing else."""
@@ -32,7 +32,9 @@ class UnusableAnswerError(AmnesiaError):
     """The message goes on from the answer's name."""
 
 
-def next_round(store: Store, batch_tokens: int, project: int | None = None) -> Iterator[Handout]:
+def next_round(
+    store: Store, batch_tokens: int, project: int | None = None
+) -> Iterator[OfflineRequest]:
     """Yield the requests that can be answered side by side. Unanswered, they keep their ids.
 
     A project's next batch waits for the round after, so that it knows what this one found.
@@ -46,7 +48,9 @@ def next_round(store: Store, batch_tokens: int, project: int | None = None) -> I
         yield tidying
 
 
-def next_consolidation(store: Store, batch_tokens: int, project: int | None) -> Handout | None:
+def next_consolidation(
+    store: Store, batch_tokens: int, project: int | None
+) -> OfflineRequest | None:
     task = consolidation.task(store, batch_tokens, project)
     return _hand_out(store, task) if task else None
 
@@ -57,7 +61,7 @@ def take_answer(store: Store, request_id: str, text: str, model: str, done: Dist
         raise UnusableAnswerError(f"is over {MAX_ANSWER_CHARS:,} characters. Give only the JSON.")
     stale = "is stale: what it covers was read, changed or forgotten since. Ask for new requests."
     with store.writing():
-        if (request := requests.get(store, request_id)) is None:
+        if (request := request_folders.get(store, request_id)) is None:
             raise UnusableAnswerError("is stale: this store has no such request. Ask for new ones.")
         if request.answered:
             raise UnusableAnswerError("is repeated: it was taken before, and counts once.")
@@ -72,14 +76,14 @@ def take_answer(store: Store, request_id: str, text: str, model: str, done: Dist
             ) from None
         except StaleError:
             raise UnusableAnswerError(stale) from None
-        requests.save(store, request._replace(answered=True))
+        request_folders.save(store, request._replace(answered=True))
         usage = ledger.Usage(request.tokens, tokens_in(text))
         row = ledger.reserve(store, now(), "distill", model, usage)
         ledger.settle(store, row, ledger.ANSWERED, usage)
     done.requests += 1
 
 
-def _hand_out(store: Store, task: Task) -> Handout:
+def _hand_out(store: Store, task: Task) -> OfflineRequest:
     request, manifest = task
     covered = manifest.parts or manifest.beliefs
     request_id = hexadecimal(digest(*covered))[:_ID_CHARS]
@@ -89,5 +93,5 @@ def _hand_out(store: Store, task: Task) -> Handout:
     )
     with store.writing():
         stored = StoredRequest(request_id, now(), manifest.model_dump_json(), tokens_in(text))
-        requests.save(store, stored)
-    return Handout(request_id, text, len(manifest.parts))
+        request_folders.save(store, stored)
+    return OfflineRequest(request_id, text, len(manifest.parts))

@@ -12,7 +12,7 @@ from amnesia.distill import distiller, handout
 from amnesia.distill.handout import UnusableAnswerError
 from amnesia.distill.tasks import Distilled
 from amnesia.model.messages import tokens_in
-from amnesia.store import Store, request_folders, requests
+from amnesia.store import Store, request_folders
 from amnesia.store.request_folders import files, ids_in
 
 _BATCH_TOKENS = 100_000
@@ -37,7 +37,9 @@ def write_requests(store: Store, folder: Path) -> list[RequestFile]:
         written[its.id] = RequestFile(request, answer, its.sessions, tokens_in(its.text))
     for request_id in ids_in(folder) - written.keys():
         request, answer = files(folder, request_id)
-        if (known := requests.get(store, request_id)) and (known.answered or not answer.exists()):
+        if (known := request_folders.get(store, request_id)) and (
+            known.answered or not answer.exists()
+        ):
             request.unlink(missing_ok=True)
             answer.unlink(missing_ok=True)
     return list(written.values())

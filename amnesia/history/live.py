@@ -70,7 +70,7 @@ class TranscriptEnd(NamedTuple):
 NO_TRANSCRIPT = TranscriptEnd({}, Stripper())
 
 
-class ProjectContext:
+class LiveProject:
     """A folder's project, whether or not the store has heard of it."""
 
     def __init__(
@@ -96,7 +96,7 @@ class ProjectContext:
             self.projects = [project] if project else []
 
     @classmethod
-    def of_project(cls, store: Store, project: int | None) -> "ProjectContext":
+    def of_project(cls, store: Store, project: int | None) -> "LiveProject":
         """Stand where a project was last worked on, if that was on this machine."""
         from amnesia.store import paging
 

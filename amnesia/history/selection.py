@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from amnesia.adapters import CLIENTS, LOCAL_CLIENTS
 from amnesia.core import phrases
+from amnesia.core.belief import TEAM_FOLDER, TeamSource
 from amnesia.core.errors import UsageError
 from amnesia.core.period import Period, PeriodOptions, Zone
 from amnesia.store import Store, history, projects
@@ -12,6 +13,8 @@ from amnesia.store.projects import Project
 
 MADE_UP = "made-up"
 """A file beside the demo's store, so that no report or card of it can pass for someone's."""
+
+_SHORT_CHARS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,3 +65,17 @@ def explain_empty(store: Store, selection: Selection) -> str | None:
     if history.sessions(store):
         return "No session is of that client or project. `amnesia sessions --all` lists the others."
     return None
+
+
+def short_session_id(source: str) -> str:
+    """Return the end of a session's id, which commands accept in place of the whole.
+
+    Not the start: many clients begin an id with the time, so neighbours share it. An id that is
+    short already, and evidence that is no session, stay whole. A team rule gives its file.
+    """
+    if team := TeamSource.parse(source):
+        return f"{TEAM_FOLDER}/{team.file}"
+    client, _, native_id = source.partition(":")
+    if client not in CLIENTS or len(native_id) <= _SHORT_CHARS:
+        return source
+    return native_id[-_SHORT_CHARS:].lstrip("-")  # or it would be taken for an option

@@ -3,7 +3,7 @@
 import re
 
 from amnesia.core import language
-from amnesia.core.requests import asking_words, only_agrees
+from amnesia.core.language import asking_words, only_agrees
 from amnesia.store import Store, history
 from amnesia.store.history import StoredSession
 

@@ -2,10 +2,47 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date
 
-from amnesia.measure import change, conversation, hours, profile, rhythm, usage
+import polars as pl
+
+from amnesia.measure import conversation, hours, profile, rhythm
 from amnesia.measure.facts import Fact
+from amnesia.measure.summaries import TOKEN_COLUMNS
 from amnesia.measure.window import Window
+
+_MAX_PROGRAMS = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Previous:
+    since: date
+    until: date
+    active_hours: float | None
+    hands_on_hours: float | None
+    sessions: int | None
+    prompts: int | None
+    active_hours_change: float | None
+    """The relative change: 0.25 is a quarter more. None without all the hours to compare."""
+    partly_covered: list[str]
+    """Clients in use now whose history starts too late to cover that period."""
+
+
+@dataclass(frozen=True, slots=True)
+class ModelTokens:
+    model: str | None
+    responses: int
+    input: int
+    output: int
+    cache_read: int
+    cache_write: int
+
+
+@dataclass(frozen=True, slots=True)
+class Program:
+    program: str
+    calls: int
+    sessions: int
 
 
 @dataclass(frozen=True)
@@ -19,7 +56,7 @@ class Measurements:
     automated_hours: Fact[float]
     automated_sessions: Fact[int]
     untimed_sessions: Fact[int]
-    previous: Fact[change.Previous]
+    previous: Fact[Previous]
     chronotype: Fact[profile.Chronotype]
     stretches: Fact[rhythm.Lengths]
     breaks: Fact[rhythm.Lengths]
@@ -36,9 +73,9 @@ class Measurements:
     limit_stops: Fact[int]
     projects: Fact[list[hours.Share]]
     clients: Fact[list[hours.Share]]
-    programs: Fact[list[usage.Program]]
-    tokens: Fact[list[usage.ModelTokens]]
-    automated_tokens: Fact[list[usage.ModelTokens]]
+    programs: Fact[list[Program]]
+    tokens: Fact[list[ModelTokens]]
+    automated_tokens: Fact[list[ModelTokens]]
     weekdays: Fact[list[profile.Weekday]]
     hours_of_day: Fact[list[profile.HourOfDay]]
     days: Fact[list[hours.Day]]
@@ -57,7 +94,7 @@ def measure(window: Window, history_starts: Mapping[str, int], now: int) -> Meas
         automated_hours=hours.automated_hours(window),
         automated_sessions=conversation.automated_sessions(window),
         untimed_sessions=conversation.untimed_sessions(window),
-        previous=change.previous(window, history_starts, now),
+        previous=_previous(window, history_starts, now),
         chronotype=profile.chronotype(window),
         stretches=rhythm.stretches(window),
         breaks=rhythm.breaks(window),
@@ -74,10 +111,70 @@ def measure(window: Window, history_starts: Mapping[str, int], now: int) -> Meas
         limit_stops=conversation.limit_stops(window),
         projects=hours.shares(window, "project"),
         clients=hours.shares(window, "client"),
-        programs=usage.programs(window),
-        tokens=usage.tokens(window),
-        automated_tokens=usage.tokens(window, automated=True),
+        programs=_programs(window),
+        tokens=_tokens(window),
+        automated_tokens=_tokens(window, automated=True),
         weekdays=profile.weekdays(window),
         hours_of_day=profile.hours_of_day(window),
         days=hours.days(window),
     )
+
+
+def _previous(window: Window, history_starts: Mapping[str, int], now: int) -> Fact[Previous]:
+    """Compare with the period before. `history_starts` has each client's first stored moment."""
+    period, remaining = window.period.previous(), window.period.end - now
+    is_unfinished = window.period.start <= now < window.period.end
+    earlier = Window(window.frames, period, period.end - remaining if is_unfinished else None)
+    basis = earlier.basis(
+        "The same number of days just before, if the stored history reaches back to their start. "
+        "While the period is not over, they are cut off at the same point.",
+        earlier.sessions,
+        "sessions",
+    )
+    covering = {c for c, at in history_starts.items() if period.zone.day(at) <= period.first}
+    if not covering:
+        return Fact(None, basis)
+    before, after = hours.active_hours(earlier).value, hours.active_hours(window).value
+    uncovered = sorted(set(window.sessions["client"]) - covering)
+    found = Previous(
+        period.first,
+        period.last,
+        before,
+        hours.hands_on_hours(earlier).value,
+        conversation.sessions(earlier).value,
+        conversation.prompts(earlier).value,
+        round(after / before - 1, 4) if before and after is not None and not uncovered else None,
+        uncovered,
+    )
+    return Fact(found, basis)
+
+
+def _programs(window: Window) -> Fact[list[Program]]:
+    ranked = (
+        window.rows_of(window.frames.summary.programs)
+        .group_by("program")
+        .agg(calls=pl.sum("calls"), sessions=pl.col("session").n_unique())
+        .sort("calls", "program", descending=[True, False])
+    )
+    rule = (
+        f"The {_MAX_PROGRAMS} programs in the most shell calls. "
+        "Those that only filter a pipe are left out."
+    )
+    top = [Program(*row) for row in ranked.head(_MAX_PROGRAMS).iter_rows()]
+    return Fact(top, window.basis(rule, window.activity, "shell calls", "shell_calls"))
+
+
+def _tokens(window: Window, *, automated: bool = False) -> Fact[list[ModelTokens]]:
+    responses = window.rows_of(window.frames.summary.tokens, automated=automated)
+    by_model = (
+        responses.group_by(pl.col("model").replace("", None))
+        .agg(pl.sum("responses", *TOKEN_COLUMNS))
+        .sort("output_tokens", "model", descending=[True, False])
+    )
+    where = " in automated sessions" if automated else ""
+    rule = (
+        f"As the client recorded them{where}, each response once, "
+        "subagents included. Input leaves out what was read from or written to cache."
+    )
+    rows = [ModelTokens(*row) for row in by_model.iter_rows()]
+    return Fact(rows, window.basis(rule, responses, "responses", "responses"))

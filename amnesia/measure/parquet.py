@@ -4,7 +4,7 @@ from io import BytesIO
 from pathlib import Path
 
 from amnesia.core import user_files
-from amnesia.core.file_errors import naming
+from amnesia.core.errors import naming
 from amnesia.measure.sql.tables import TABLES
 from amnesia.store import Store, history
 

@@ -1,8 +1,19 @@
 """Holding back a guess that the person has already overruled, whatever its words."""
 
 from amnesia.core import language
-from amnesia.core.belief import OFFLINE, WORDING, Belief, Claim, Evidence, Origin, Status
+from amnesia.core.belief import (
+    AGENT,
+    CURRENT,
+    OFFLINE,
+    WORDING,
+    Belief,
+    Claim,
+    Evidence,
+    Origin,
+    Status,
+)
 from amnesia.memory import compare
+from amnesia.memory.write_log import Act
 from amnesia.store import Store, beliefs, log
 
 _MOSTLY = 0.8
@@ -59,3 +70,16 @@ def _is_close(one: str, other: str) -> bool:
     shorter, longer = sorted((one, other), key=lambda text: len(compare.stance(text).stems))
     is_telling = len(compare.stance(shorter).stems) >= _MIN_WORDS
     return compare.same(one, other) or (is_telling and compare.covers(longer, shorter, _MOSTLY))
+
+
+def hold_back_overruled(store: Store) -> None:
+    """Supersede the guesses that a correction forbids, in the caller's transaction."""
+    if not beliefs.overruled(store):
+        return
+    corrections = Corrections(store)
+    current = beliefs.with_status(store, CURRENT)
+    guesses = [b for b in current if b.origin is Origin.INFERRED and not b.author.startswith(AGENT)]
+    evidence = log.evidence_for(store, [belief.key for belief in guesses])
+    for b in guesses:
+        if corrections.forbid(Claim(b.text, b.type, b.project, b.author, tuple(evidence[b.key]))):
+            Act(store, "sync").supersede(b, None)

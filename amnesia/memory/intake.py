@@ -6,10 +6,12 @@ from dataclasses import replace
 from enum import StrEnum
 
 from amnesia.core.belief import (
+    AGENT,
     CURRENT,
     DISPUTED,
     LATER_WORD,
     MEASUREMENT,
+    MENDING,
     MERGED,
     MODEL,
     NOT_SAID,
@@ -26,7 +28,7 @@ from amnesia.core.timeline import digest
 from amnesia.memory import changes_of_mind, compare
 from amnesia.memory.corrections import Corrections
 from amnesia.memory.write_log import Act
-from amnesia.store import Store, beliefs, log, projects, tombstones, utterances
+from amnesia.store import Store, beliefs, log, projects, prompts, tombstones, utterances
 
 
 class Verdict(StrEnum):
@@ -235,3 +237,21 @@ def _is_open_guess(belief: Belief) -> bool:
 
 def _newest(evidence: Iterable[Evidence]) -> int:
     return max((item.at for item in evidence), default=0)
+
+
+def retire_unfounded(store: Store) -> None:
+    """Retire each guess whose every quote was cut out of its prompt."""
+    with store.writing():
+        guesses = [
+            belief
+            for belief in beliefs.with_status(store, CURRENT, Origin.INFERRED)
+            if not belief.author.startswith(AGENT)
+        ]
+        evidence = log.evidence_for(store, [belief.key for belief in guesses])
+        unfounded = [
+            belief
+            for belief in guesses
+            if (cited := evidence[belief.key]) and all(prompts.was_cut(store, e) for e in cited)
+        ]
+        for belief in unfounded:
+            Act(store, MENDING).supersede(belief, None, NOT_SAID)

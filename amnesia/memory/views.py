@@ -359,3 +359,13 @@ def _deed(change: Change, history: list[Change]) -> str:
 
 def _is_tidying(change: Change) -> bool:
     return change.author.startswith(CONSOLIDATION)
+
+
+@dataclass(frozen=True)
+class Beliefs:
+    beliefs: list[BeliefView]
+
+
+@dataclass(frozen=True)
+class Brief:
+    text: str

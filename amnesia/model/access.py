@@ -11,10 +11,10 @@ from itertools import takewhile
 
 from amnesia.core.errors import StoreBusyError
 from amnesia.model import budget, keys
+from amnesia.model.budget import Credits
 from amnesia.model.consent import Consent, withdraw_all
-from amnesia.model.context_size import TOO_LONG
-from amnesia.model.credits import Credits
 from amnesia.model.errors import (
+    TOO_LONG,
     BadAnswerError,
     CeilingError,
     ModelChangedError,
@@ -124,7 +124,7 @@ class Models:
 
     def ask(self, request: Request, *, deadline: float | None = None) -> Reply:
         """Get a whole, usable reply. `deadline` is a time on `time.monotonic`."""
-        from amnesia.model.retry import retrying
+        from amnesia.model.sender import retrying
 
         if problem := self.how_to_add_key:
             raise ModelUnavailableError(problem)

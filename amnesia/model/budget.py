@@ -1,18 +1,24 @@
 """The daily ceiling, and the account of what was spent. A day is the person's local day."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from amnesia.core.errors import StoreBusyError
 from amnesia.core.period import Zone, now
 from amnesia.core.settings import Settings
+from amnesia.core.timeline import DAY
 from amnesia.model import prices
+from amnesia.model.destination import Destination
 from amnesia.model.errors import CeilingError
 from amnesia.store import Store, cloud, ledger
 from amnesia.store.cloud import lease
 
 DAYS_SHOWN = 30
+
+_MAX_PAUSE = 31 * DAY
 
 
 class Ceiling(NamedTuple):
@@ -111,3 +117,38 @@ def _spent(
     ]
     cost = None if None in each else round(sum(filter(None, each)), 6)
     return Spent(day.isoformat(), model, purpose, len(entries), failures, read, written, cost)
+
+
+@dataclass(slots=True)
+class Credits:
+    """Only a paid answer shows that credits are in use, so that is remembered until the reset."""
+
+    store: Store
+    place: Destination
+    unattended: bool
+    _were_used: bool = False
+
+    def note(self, reset: int) -> None:
+        """Record that credits paid. Without a known reset, the hourly pass waits for a day."""
+        self._were_used = True
+        if reset <= now() and self.unattended:
+            reset = now() + DAY
+        with suppress(StoreBusyError), self.store.writing():
+            self.store.record(self._name, str(min(reset, now() + _MAX_PAUSE)))
+
+    def forget(self) -> None:
+        self.store.record(self._name, "")
+
+    def pause(self, client: str) -> str:
+        said = f"{client} is at its usage limit, and paid for the last request with usage credits."
+        if (reset := int(self.store.recorded(self._name) or 0)) > now():
+            when = Zone.named(self.store.settings.timezone).local(reset)
+            return (
+                f"{said} Nothing more is sent until {when:%Y-%m-%d %H:%M}, and nothing is lost. "
+                "If the plan has room before that, run `amnesia distill --retry`."
+            )
+        return f"{said} Nothing is lost: go on once the plan has room." if self._were_used else ""
+
+    @property
+    def _name(self) -> str:
+        return f"plan used up {self.place.identity}"

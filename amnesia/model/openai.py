@@ -12,7 +12,7 @@ from pathlib import Path
 import httpx2
 
 from amnesia.core.settings import ModelSettings
-from amnesia.model import context_size, http, keys
+from amnesia.model import errors, http, keys
 from amnesia.model.errors import Reason
 from amnesia.model.messages import Call, Json, Reply, Request, as_text, estimate_tokens
 from amnesia.model.sender import Failure, FailureKind, RawAnswer
@@ -124,7 +124,7 @@ def _checked_for_cuts(body: Json, request: Request) -> RawAnswer:
     answer = _answer(body)
     if (usage := answer.usage) is None:
         return answer
-    if context_size.was_cut(request, usage.input, _cached_tokens(body)):
+    if errors.was_cut(request, usage.input, _cached_tokens(body)):
         said = f"the server read only {usage.input:,} of about {estimate_tokens(request):,} tokens"
     elif answer.flaw == "cut off" and usage.output < request.max_output_tokens * _NEAR_THE_LIMIT:
         said = f"the server ended the answer after {usage.output:,} tokens"

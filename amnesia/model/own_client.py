@@ -4,25 +4,29 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import ClassVar, NamedTuple
 
 from amnesia.core.settings import ModelSettings
-from amnesia.model import child, http, single_turn
-from amnesia.model.context_size import TOO_LONG
-from amnesia.model.errors import ModelUnavailableError
+from amnesia.model import http, single_turn
+from amnesia.model.errors import TOO_LONG, ModelUnavailableError
 from amnesia.model.messages import Json, Request
 from amnesia.model.sender import Failure, FailureKind, RawAnswer
 from amnesia.model.single_turn import SingleTurn
 
 _AT_THE_LIMIT = re.compile(r"usage limit|hit your [\w ]*limit|limit reached|quota", re.IGNORECASE)
 _SIGNED_OUT = re.compile(r"log(ged)? ?in|sign(ed)? ?in|unauthorized|authenticat", re.IGNORECASE)
+
+_WATCH = 'read -r group && ! read -r _ && kill -s KILL -- "-$group"; rm -rf -- "$1"'
+"""Learns a process group on its input, and ends it when that input closes."""
 
 
 class Launch(NamedTuple):
@@ -116,7 +120,7 @@ class OwnClient(ABC):
         with TemporaryFile() as given, TemporaryFile() as output, TemporaryFile() as errors:
             given.write(launch.input.encode(errors="replace"))
             given.seek(0)
-            status = child.run(
+            status = _run(
                 lambda: subprocess.Popen(  # noqa: S603 - no shell, and no stored text
                     [program, *launch.arguments],
                     stdin=given,
@@ -132,3 +136,51 @@ class OwnClient(ABC):
             output.seek(0)
             errors.seek(0)
             return Ended(status, *(f.read().decode(errors="replace") for f in (output, errors)))
+
+
+def _run(start: Callable[[], subprocess.Popen[bytes]], timeout: float, scratch: Path) -> int:
+    """Start a child, which must lead a session of its own, and return its exit status."""
+    with _watcher(scratch) as watch:
+        child = start()
+        try:
+            watch(child.pid)
+            return child.wait(timeout)
+        except BaseException:
+            _end_with_descendants(child)
+            raise
+
+
+@contextmanager
+def _watcher(scratch: Path) -> Iterator[Callable[[int], object]]:
+    """Keep a shell that ends the child and removes `scratch` if this process dies.
+
+    A signal handler would miss SIGKILL, and could not be set from the page's worker thread.
+    """
+    if sys.platform == "win32":  # a console that closes ends all its processes
+        yield lambda _group: None
+        return
+    with subprocess.Popen(  # noqa: S603 - the script is fixed
+        ["/bin/sh", "-c", _WATCH, "amnesia-watcher", scratch],
+        bufsize=0,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd="/",
+        start_new_session=True,
+    ) as shell:
+        try:
+            yield lambda group: shell.stdin and shell.stdin.write(b"%d\n" % group)
+        finally:
+            shell.kill()
+
+
+def _end_with_descendants(child: subprocess.Popen[bytes]) -> None:
+    """End the whole tree: what is on PATH is often only a script that starts the real program."""
+    with suppress(OSError):
+        if sys.platform == "win32":
+            command = ["taskkill", "/T", "/F", "/PID", str(child.pid)]
+            subprocess.run(command, capture_output=True, check=False)  # noqa: S603
+        else:
+            os.killpg(child.pid, signal.SIGKILL)
+    child.kill()
+    child.wait()

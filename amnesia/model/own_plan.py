@@ -1,12 +1,17 @@
 """The person's own clients as destinations: where each sends a request, and who pays for it."""
 
+import json
 import os
+import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
+from amnesia.adapters.claude_code.layout import VARIABLE
+from amnesia.adapters.files import root_from
 from amnesia.core.settings import ModelSettings
-from amnesia.model import claude_settings
 from amnesia.model.destination import Destination, host_of, via
+from amnesia.model.messages import Json
 
 CODEX_DEFAULT = "codex-default"
 """In a chain, whichever model Codex itself chooses."""
@@ -22,6 +27,13 @@ _CLOUDS = {
 """Claude Code's switch for each cloud, with its name and the variable that redirects it."""
 _CLAUDE_KEYS = ("ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY")
 _ON = frozenset({"1", "true", "yes", "on"})
+
+MANAGED_FOLDER = Path(
+    {
+        "darwin": "/Library/Application Support/ClaudeCode",
+        "win32": "C:/Program Files/ClaudeCode",
+    }.get(sys.platform, "/etc/claude-code")
+)
 
 
 class Route(NamedTuple):
@@ -80,7 +92,7 @@ class OwnPlan(NamedTuple):
 
 
 def _claude_route() -> Route:
-    variables, has_key_helper = claude_settings.in_force()
+    variables, has_key_helper = _in_force()
     switch = next((name for name in _CLOUDS if variables.get(name, "").lower() in _ON), "")
     if switch:
         cloud, redirect = _CLOUDS[switch]
@@ -130,3 +142,34 @@ CODEX = OwnPlan(
     "config.toml, or in OPENAI_BASE_URL, is not used.",
     8_000,
 )
+
+
+class ClaudeSettings(NamedTuple):
+    variables: dict[str, str]
+    """The environment as Claude Code sees it: `env` in its settings overrules the shell."""
+    has_key_helper: bool
+
+
+def _in_force() -> ClaudeSettings:
+    """Read the settings that hold in any folder. `--safe-mode` switches none of these off."""
+    weakest_first = (
+        root_from(VARIABLE, "") / ".claude.json",
+        root_from(VARIABLE, ".claude") / "settings.json",
+        MANAGED_FOLDER / "managed-settings.json",
+        *sorted(MANAGED_FOLDER.glob("managed-settings.d/*.json")),
+    )
+    variables, helper = dict(os.environ), None
+    for settings in map(_read, weakest_first):
+        if isinstance(own := settings.get("env"), dict):
+            variables |= {name: str(value) for name, value in own.items() if value is not None}
+        helper = settings.get("apiKeyHelper", helper)
+    return ClaudeSettings(variables, bool(helper))
+
+
+def _read(file: Path) -> Json:
+    """Return nothing for a file that is missing or broken, which Claude Code passes over too."""
+    try:
+        found = json.loads(file.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return {}
+    return found if isinstance(found, dict) else {}

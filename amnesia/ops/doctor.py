@@ -24,8 +24,8 @@ from amnesia.model.access import Models
 from amnesia.model.budget import Spending, spending
 from amnesia.ops import hourly
 from amnesia.ops.schedule import health as schedule_health
-from amnesia.serving.wiring.checks import WiringCheck
-from amnesia.serving.wiring.checks import check as check_wiring
+from amnesia.serving.setup.checks import WiringCheck
+from amnesia.serving.setup.checks import check as check_wiring
 from amnesia.store import Store, erasure, health, history, open_store, sources
 from amnesia.store.health import Health
 

@@ -16,8 +16,7 @@ from amnesia.core.timeline import digest
 from amnesia.history import withheld
 from amnesia.history.ingest.pipeline import Ingested, ingest
 from amnesia.history.selection import select
-from amnesia.memory.intake import Verdict
-from amnesia.memory.unfounded import retire_unfounded
+from amnesia.memory.intake import Verdict, retire_unfounded
 from amnesia.memory.verify_quotes import verify_quotes
 from amnesia.model import embeddings
 from amnesia.model.access import Models
@@ -28,7 +27,7 @@ from amnesia.store import (
     derived,
     distilled,
     history,
-    notified,
+    served,
     team,
     tombstones,
 )
@@ -61,7 +60,7 @@ def run_pass(
     on_stuck: "Callable[[Episode], None]" = lambda _: None,
 ) -> dict[str, Outcome]:
     """Run every stage, one pass at a time. A stage that fails does not stop the others."""
-    is_first_time = partial(notified.is_first_time, store)
+    is_first_time = partial(served.is_first_time, store)
     stages: dict[str, Callable[[Store], Outcome]] = {
         "ingest": lambda store: _ingest(store, read),
         "measure": partial(_unless_settled, "measure", _measure),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from amnesia.core.phrases import counted, listed
-from amnesia.history.session_ids import short_session_id
+from amnesia.history.selection import short_session_id
 from amnesia.ops.hourly import Outcome
 
 _MAX_EPISODES = 3

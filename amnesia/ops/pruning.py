@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from amnesia.core.belief import CURRENT, Origin
 from amnesia.core.period import PeriodOptions, Zone, now
 from amnesia.core.timeline import StrippedEvent
-from amnesia.distill.offline.stored_rules import claims_in
+from amnesia.distill.offline.learning import claims_in
 from amnesia.history.selection import select
 from amnesia.history.withheld import withheld
 from amnesia.measure import stuck
 from amnesia.measure.episodes import episodes_in
 from amnesia.model.access import Models
-from amnesia.serving.occurrences import occurrences
+from amnesia.serving.brief.occurrences import occurrences
 from amnesia.store import Store, beliefs, distilled, erasure, history, pruning
 from amnesia.store.distilled import Progress
 from amnesia.store.history import StoredSession

@@ -13,7 +13,7 @@ from amnesia.measure.measurements import Measurements, measure
 from amnesia.measure.window import Window
 from amnesia.model import prices
 from amnesia.report.repeated import Repeated, repeated_in
-from amnesia.serving.effect import Effect, effects_in
+from amnesia.serving.brief.effect import Effect, effects_in
 from amnesia.store import Store, beliefs, history
 
 _WORST_EPISODES = 3

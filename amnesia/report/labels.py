@@ -9,7 +9,7 @@ from amnesia.history.selection import Selection
 from amnesia.measure.measurements import Measurements
 from amnesia.measure.profile import Chronotype
 from amnesia.report.builder import Report
-from amnesia.serving.effect import how_to_know
+from amnesia.serving.brief.effect import how_to_know
 from amnesia.store.projects import without_id
 
 UNKNOWN = "not enough data"

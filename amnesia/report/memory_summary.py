@@ -9,7 +9,7 @@ from amnesia.core.belief import Origin, Status
 from amnesia.core.period import Zone
 from amnesia.memory import views
 from amnesia.memory.views import BeliefView
-from amnesia.serving.effect import Effect, effects_in, how_to_know, reached
+from amnesia.serving.brief.effect import Effect, effects_in, how_to_know, reached
 from amnesia.store import Store, beliefs, history, served
 
 _EXAMPLES = 3

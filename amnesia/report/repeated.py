@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from amnesia.core.belief import CURRENT, Belief, Origin, Status, Type
 from amnesia.history.selection import Selection
 from amnesia.memory.views import Quote
-from amnesia.serving.occurrences import occurrences
+from amnesia.serving.brief.occurrences import occurrences
 from amnesia.store import Store, beliefs, projects
 
 _MIN_SESSIONS = 3

@@ -15,7 +15,7 @@ from amnesia.measure.measurements import Measurements
 from amnesia.measure.rhythm import Lengths
 from amnesia.report.labels import UNKNOWN
 from amnesia.report.repeated import Repeated
-from amnesia.serving.effect import Effect
+from amnesia.serving.brief.effect import Effect
 
 Value = TypeVar("Value")
 

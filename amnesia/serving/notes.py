@@ -16,7 +16,7 @@ from amnesia.core import journal
 from amnesia.core.belief import WORDING, Claim, Evidence
 from amnesia.core.period import now
 from amnesia.core.timeline import DAY
-from amnesia.store import Store, notified, served
+from amnesia.store import Store, served
 
 _NOTES = "spool/notes"
 _LISTED_FIELDS = ("text", "type", "status", "strength", "topic")
@@ -41,7 +41,7 @@ def shown_to(store: Store, session: str) -> set[int]:
 
 def was_told(store: Store, name: str) -> bool:
     is_noted = any(entry["told"] == name for entry in _with(store.home, "told"))
-    return is_noted or notified.was_told(store, name)
+    return is_noted or served.was_told(store, name)
 
 
 def note_told(home: Path, names: Iterable[str]) -> None:
@@ -127,7 +127,7 @@ def _take(store: Store, entry: Entry) -> None:
     elif "refused" in entry:
         served.add_refusal(store, entry["session"], entry["refused"], entry["at"])
     elif "told" in entry:
-        notified.is_first_time(store, entry["told"])
+        served.is_first_time(store, entry["told"])
     elif "rule" in entry:
         from amnesia.memory.intake import admit_noted
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from amnesia.core import phrases
 from amnesia.core.period import Zone
 from amnesia.store import folders, schema
-from amnesia.store.backup import backup_policy, copies, integrity
+from amnesia.store.backup import backup_policy, copies
 from amnesia.store.database import Store
 
 _READ_AT_A_GLANCE = 10 << 20
@@ -54,4 +54,4 @@ def size(store: Store) -> int:
 
 
 def require_sound(store: Store) -> None:
-    integrity.require_sound(store.connection, store.path)
+    copies.require_sound(store.connection, store.path)

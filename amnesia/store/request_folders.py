@@ -4,10 +4,16 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from amnesia.core.files import atomic_write, local, make_private_folder
+from amnesia.core.timeline import DAY
+from amnesia.store.columns import from_row, to_row
+from amnesia.store.database import Store
 
 REQUEST, ANSWER = ".request.txt", ".answer.json"
+
+_KEPT_FOR = 30 * DAY
 
 
 def note(home: Path, folder: Path) -> None:
@@ -54,3 +60,21 @@ def _folders(home: Path) -> list[Path]:
         return list(map(Path, json.loads(_list(home).read_bytes())))
     except (FileNotFoundError, TypeError, ValueError):
         return []
+
+
+class StoredRequest(NamedTuple):
+    id: str
+    at: int
+    manifest: str
+    tokens: int
+    answered: bool = False
+
+
+def save(store: Store, request: StoredRequest) -> None:
+    store.execute("DELETE FROM requests WHERE at < ?", (request.at - _KEPT_FOR,))
+    store.insert("requests", to_row(request), "REPLACE")
+
+
+def get(store: Store, request_id: str) -> StoredRequest | None:
+    rows = store.rows("SELECT * FROM requests WHERE id = ?", (request_id,))
+    return next((from_row(StoredRequest, row) for row in rows), None)

@@ -1,8 +1,9 @@
-"""Which beliefs were served to which sessions, and which calls their guards refused."""
+"""What sessions and the person were told, and which calls guards refused."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 
+from amnesia.core.timeline import digest
 from amnesia.store import tombstones
 from amnesia.store.database import Store
 
@@ -38,3 +39,14 @@ def add_refusal(store: Store, session: str, belief: int, at: int) -> None:
 
 def refusals_by_belief(store: Store) -> dict[int, int]:
     return dict(store.execute("SELECT belief, count(*) FROM refusals GROUP BY belief"))
+
+
+def is_first_time(store: Store, name: str) -> bool:
+    """Record a name, and tell whether it was new."""
+    return bool(
+        store.execute("INSERT OR IGNORE INTO surfaced VALUES (?)", (digest(name),)).rowcount
+    )
+
+
+def was_told(store: Store, name: str) -> bool:
+    return bool(store.column("SELECT 1 FROM surfaced WHERE key = ?", (digest(name),)))

@@ -1,16 +1,37 @@
 """The ASGI application: the guard, the API, the pages and MCP."""
 
+import errno
+import socket
 from collections.abc import Collection
+from dataclasses import asdict
+from http import HTTPStatus
+from importlib.resources import files
 
-from fastapi import FastAPI
+import uvicorn
+from fastapi import APIRouter, FastAPI, HTTPException, Response
 from mcp.server.transport_security import TransportSecuritySettings
+from starlette.types import ASGIApp
 
 from amnesia import __version__
-from amnesia.core.errors import UsageError
-from amnesia.serving import mcp_server
-from amnesia.web import api, assets, failures, pages
+from amnesia.core.errors import AmnesiaError, UsageError
+from amnesia.report.card.palette import PALETTES
+from amnesia.serving.mcp import server
+from amnesia.web import api, failures, pages
 from amnesia.web.guard import Guard, OneTimeCode
 from amnesia.web.site import Site
+
+_router = APIRouter(prefix="/static")
+
+_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml", "ttf": "font/ttf"}
+_FILES = {
+    file.name: file
+    for folder in (files("amnesia.web") / "static", files("amnesia.report.card") / "fonts")
+    for file in folder.iterdir()
+    if file.name.rpartition(".")[2] in _TYPES
+}
+_KEPT = {"cache-control": "max-age=600"}
+
+_SECONDS_TO_FINISH = 3
 
 
 def create_app(
@@ -24,7 +45,7 @@ def create_app(
     """
     if not token.strip():
         raise UsageError("The token is empty. Give a long random one.")
-    mcp = mcp_server.build()
+    mcp = server.build()
     mcp_routes = mcp.streamable_http_app(
         stateless_http=True,
         json_response=True,
@@ -48,7 +69,7 @@ def create_app(
     app.get("/health")(health)
     app.include_router(api.router)
     app.include_router(pages.router, include_in_schema=False)
-    app.include_router(assets.router, include_in_schema=False)
+    app.include_router(_router, include_in_schema=False)
     app.router.routes.extend(mcp_routes)
     hosts = frozenset(host.lower() for host in allowed_hosts)
     app.add_middleware(Guard, token, hosts, OneTimeCode(one_time_code) if one_time_code else None)
@@ -58,3 +79,44 @@ def create_app(
 async def health() -> dict[str, str]:
     """Say that the server is up. It needs no token, and does not open the store."""
     return {"status": "ok"}
+
+
+@_router.get("/palette.css")
+def palette() -> Response:
+    light, dark = asdict(PALETTES["light"]), asdict(PALETTES["dark"])
+    colours = "".join(f"--{name}: light-dark({light[name]}, {dark[name]});" for name in light)
+    return Response(f":root {{{colours}}}", headers=_KEPT, media_type=_TYPES["css"])
+
+
+@_router.get("/{name}")
+def asset(name: str) -> Response:
+    if name not in _FILES:
+        raise HTTPException(HTTPStatus.NOT_FOUND)
+    kind = _TYPES[name.rpartition(".")[2]]
+    return Response(_FILES[name].read_bytes(), headers=_KEPT, media_type=kind)
+
+
+def listen(port: int) -> socket.socket:
+    """Bind the port, so that a connection waits for `run` and is not refused."""
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        is_taken = error.errno == errno.EADDRINUSE
+        cause = "is in use, perhaps by another `amnesia serve`" if is_taken else "cannot be opened"
+        raise AmnesiaError(
+            f"Port {port} {cause}. Choose another with --port, or any free one with --port 0."
+        ) from error
+
+
+def run(app: ASGIApp, listener: socket.socket) -> None:
+    """Serve the app with no access log, which would hold the token and what was searched for."""
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        ws="none",
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+    )
+    uvicorn.Server(config).run([listener])

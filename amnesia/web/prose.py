@@ -4,16 +4,15 @@ No tag, image or script comes from the text, and a link is kept only if it leads
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from amnesia.core import phrases
+from amnesia.core import language, phrases
 from amnesia.memory.views import BeliefView
-from amnesia.web import marks
-from amnesia.web.marks import Finder, Spans
+from amnesia.store.words import unjoined
 
 _PASTE = r"\[pasted (?P<lines>\d{1,9}) lines?(?: #\w+)?\]"
 _TYPED = re.compile(rf"{_PASTE}|`(?P<code>[^`\n]+)`")
@@ -30,8 +29,19 @@ _MARKDOWN = (
     .disable("reference")
 )
 
+_Spans = list[tuple[int, int]]
+Finder = Callable[[str], _Spans]
 
-def typed(text: str, find: Finder = marks.nothing) -> Markup:
+_UNSPACED = re.compile(f"[{language.UNSPACED}]")
+_WORD = re.compile(rf"[^\W_{language.UNSPACED}]+")
+_MIN_PART_CHARS = 3
+
+
+def _nothing(_text: str) -> _Spans:
+    return []
+
+
+def typed(text: str, find: Finder = _nothing) -> Markup:
     """Show the person's text as it was typed, but for `code` and the markers of pastes."""
     spans = find(text)
 
@@ -46,7 +56,7 @@ def typed(text: str, find: Finder = marks.nothing) -> Markup:
     )
 
 
-def markdown(text: str, find: Finder = marks.nothing, cited: Iterable[BeliefView] = ()) -> Markup:
+def markdown(text: str, find: Finder = _nothing, cited: Iterable[BeliefView] = ()) -> Markup:
     """Render an agent's text. The short id of a belief that is `cited` becomes a link to it."""
     link = Markup('<a class="chip" href="/beliefs/{}" title="{}">{}</a>')
     links = {b.id[:8]: link.format(b.id, b.text, b.id[:8]) for b in cited}
@@ -129,7 +139,7 @@ def _split(
     yield start, end
 
 
-def _marked(text: str, start: int, end: int, spans: Spans) -> Markup:
+def _marked(text: str, start: int, end: int, spans: _Spans) -> Markup:
     shown = Markup()
     for first, last in spans:
         if (left := max(first, start)) < (right := min(last, end)):
@@ -144,3 +154,44 @@ def _chip(label: str) -> Markup:
 
 def _lines(paste: re.Match[str]) -> str:
     return phrases.counted(int(paste["lines"]), "line")
+
+
+def words_of(query: str) -> Finder:
+    """Find a query's words, whole and in any form. Stop words count only if there are no others."""
+    telling = language.content_words(query) or language.words(query)
+    pairs = [re.escape(word) for word in telling if _UNSPACED.search(word)]
+    wanted = [part for word in telling for part in _WORD.findall(word.partition("'")[0])]
+    stems = set(map(language.stem, wanted))
+    parts = [word for word in wanted if len(word) >= _MIN_PART_CHARS]
+
+    def is_wanted(word: str) -> bool:
+        # `fetchUser` is found by `user`, as it is in the index.
+        forms = (word, *unjoined(word).split())
+        return any(language.stem(language.normal(form)) in stems for form in forms)
+
+    def find(text: str) -> _Spans:
+        words = list(_WORD.finditer(text))
+        found = [word.span() for word in words if is_wanted(word[0])]
+        found += [at.span(1) for pair in pairs for at in re.finditer(f"(?=({pair}))", text)]
+        # A search falls back on parts of words, and so do its marks.
+        holding = (word.span() for word in words if any(p in word[0].casefold() for p in parts))
+        return _joined(found or holding)
+
+    return find
+
+
+def passages(quotes: Iterable[str]) -> Finder:
+    """Find quotes by their words alone, since rendering takes Markdown's signs out of a reply."""
+    worded = (re.findall(r"[^\W_]+", quote) for quote in quotes)
+    patterns = [re.compile(r"[\W_]*".join(words), re.IGNORECASE) for words in worded if words]
+    return lambda text: _joined(at.span() for quote in patterns for at in quote.finditer(text))
+
+
+def _joined(spans: Iterable[tuple[int, int]]) -> _Spans:
+    joined: _Spans = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined

@@ -11,7 +11,7 @@ from starlette.responses import HTMLResponse
 from amnesia import __version__
 from amnesia.adapters import CLIENTS, label_of
 from amnesia.core import phrases
-from amnesia.history.session_ids import short_session_id
+from amnesia.history.selection import short_session_id
 from amnesia.memory import guards
 from amnesia.memory.views import author_in_words
 from amnesia.web import prose

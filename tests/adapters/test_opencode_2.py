@@ -2,7 +2,7 @@
 
 import pytest
 
-from amnesia.ops.schedule.variables import capture
+from amnesia.ops.schedule.install_record import capture
 from tests.adapters.samples import plain_work
 from tests.builders.databases import OpenCode2Session, OpenCodeSession
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from amnesia.history.live import ProjectContext
+from amnesia.history.live import LiveProject
 from amnesia.serving.opening import load_home
 from amnesia.store import open_store
 from tests.adapters.samples import plain_work
@@ -224,7 +224,7 @@ def test_a_hook_sees_a_session_that_is_not_stored_yet(amnesia, home, monkeypatch
     session.write()
 
     with open_store(*load_home()) as store:
-        assert [live.id for live in ProjectContext(store, session.cwd).latest()] == [
+        assert [live.id for live in LiveProject(store, session.cwd).latest()] == [
             session.session_id
         ]
 

@@ -8,7 +8,7 @@ import pytest
 from freezegun import freeze_time
 
 from amnesia.cli.opening import opened
-from amnesia.distill.offline import guesses, stored_rules
+from amnesia.distill.offline import guesses, learning
 from amnesia.distill.offline.rules import claims
 from amnesia.measure import episodes, frames, stuck
 from amnesia.store import derived, history, parallel, utterances
@@ -133,7 +133,7 @@ def _agrees_with_reading_every_prompt():
         sessions = history.sessions(store)
         said = utterances.utterances(store, sessions)
         expected = guesses.unforgotten(store, claims.learned(said), said)
-        assert stored_rules.claims_in(store, sessions) == expected
+        assert learning.claims_in(store, sessions) == expected
 
 
 def test_a_pass_reads_only_the_session_that_changed(home, amnesia, monkeypatch):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from amnesia.web import marks, prose
+from amnesia.web import prose
 
 TAGS = """
     p br hr h3 em strong s code pre ul ol li blockquote table thead tbody tr th td a mark span
@@ -26,7 +26,7 @@ class Inspector(HTMLParser):
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 def test_no_text_makes_markup_of_its_own(text):
     for shown in prose.markdown, prose.typed:
-        Inspector().feed(shown(text, marks.words_of("script word img")))
+        Inspector().feed(shown(text, prose.words_of("script word img")))
 
 
 @pytest.mark.parametrize(
@@ -43,11 +43,11 @@ def test_no_text_makes_markup_of_its_own(text):
     ],
 )
 def test_the_words_of_a_search(query, text, marked):
-    assert [text[start:end] for start, end in marks.words_of(query)(text)] == marked
+    assert [text[start:end] for start, end in prose.words_of(query)(text)] == marked
 
 
 def test_a_quote_is_marked_across_styles():
-    shown = prose.markdown("So **we use** `pnpm` here.", marks.passages(["we use** `pnpm`"]))
+    shown = prose.markdown("So **we use** `pnpm` here.", prose.passages(["we use** `pnpm`"]))
     assert shown == (
         "<p>So <strong><mark>we use</mark></strong><mark> </mark>"
         "<code><mark>pnpm</mark></code> here.</p>\n"

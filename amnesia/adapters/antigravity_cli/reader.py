@@ -1,13 +1,17 @@
 """Antigravity CLI's steps. A call has no id: its result is the step so many places after it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
 
 from amnesia.adapters.antigravity_cli import NAME
-from amnesia.adapters.antigravity_cli.summaries import summary_of
 from amnesia.adapters.append_only import GrowingReader, ReaderState
 from amnesia.adapters.calls import call_event, finish, remember
-from amnesia.adapters.contract import Source
+from amnesia.adapters.contract import Reading, Source
+from amnesia.adapters.database import opened
+from amnesia.adapters.documents import all_lines
 from amnesia.adapters.event_builder import (
     SLASH_COMMAND,
     EventBuilder,
@@ -16,7 +20,16 @@ from amnesia.adapters.event_builder import (
     embedded,
     outcome,
 )
-from amnesia.adapters.fields import Record, count, element, mapping, moment, records, string
+from amnesia.adapters.fields import (
+    Record,
+    count,
+    element,
+    mapping,
+    moment,
+    plain_text,
+    records,
+    string,
+)
 from amnesia.core.lazy import pattern
 from amnesia.core.timeline import Bookmark, Kind, Outcome, digest
 
@@ -31,6 +44,10 @@ _HEADER = pattern(
     r"(?:The command (?:completed successfully|(?:failed with exit code:|exited with code) "
     r"(?P<code>-?\d{1,9}))\.?\s*(?:Output:\s*)?)?"
 )
+
+_TABLE = "conversation_summaries"
+_MAX_SUBAGENT_DEPTH = 16
+_BEFORE_DRIVE = pattern(r"^/(?=[A-Za-z]:)")
 
 
 @dataclass(slots=True)
@@ -47,7 +64,7 @@ class Reader(GrowingReader[State]):
 
     def __init__(self, source: Source, bookmark: Bookmark | None) -> None:
         super().__init__(source, bookmark)
-        session, summary = self.session, summary_of(Path(source.root), source.name)
+        session, summary = self.session, _summary_of(Path(source.root), source.name)
         session.native_id, session.secondhand = summary.owner or source.name, bool(summary.owner)
         session.folder, session.title = summary.folder or session.folder, summary.title
 
@@ -124,3 +141,55 @@ def _plain(value: object) -> object:
     """Undo the short transcript's second encoding of each argument."""
     is_encoded = isinstance(value, str) and value.startswith('"')
     return embedded(f'{{"value": {value}}}').get("value", value) if is_encoded else value
+
+
+class Summary(NamedTuple):
+    title: str
+    folder: str
+    owner: str
+    """For a subagent's conversation, the id of the one at the top."""
+
+
+def _summary_of(root: Path, native_id: str) -> Summary:
+    """Look a conversation up in the index or, if that lacks it, in the files of older versions."""
+    row = _row(root, native_id)
+    owner, above = "", row
+    for _ in range(_MAX_SUBAGENT_DEPTH):
+        if not (parent := _parent(root, owner or native_id, above)):
+            break
+        owner, above = parent, _row(root, parent)
+    folder = _workspace(row) or _typed_in(root, owner or native_id)
+    return Summary(string(row.get("title")), folder, owner)
+
+
+def _row(root: Path, native_id: str) -> Record:
+    with suppress(OSError), opened(str(root / f"{_TABLE}.db"), [_TABLE]) as database:
+        return database.row(f"SELECT * FROM {_TABLE} WHERE conversation_id = ?", native_id)  # noqa: S608
+    return {}
+
+
+def _parent(root: Path, native_id: str, row: Record) -> str:
+    if row:
+        return string(row.get("parent_conversation_id"))
+    with suppress(OSError, ValueError):
+        for folder in (root / "brain").iterdir():
+            if (folder / ".system_generated" / "subagents" / f"{native_id}.json").is_file():
+                return folder.name
+    return ""
+
+
+def _workspace(row: Record) -> str:
+    listed = embedded(f'{{"list": {row.get("workspace_uris")}}}').get("list")
+    with suppress(ValueError):
+        address = urlsplit(plain_text(listed).partition("\n")[0])
+        if address.scheme == "file":
+            return _BEFORE_DRIVE.sub("", unquote(address.path))
+    return ""
+
+
+def _typed_in(root: Path, native_id: str) -> str:
+    with suppress(OSError):
+        for line in all_lines(str(root / "history.jsonl"), Reading(), '{"display"'):
+            if line.get("conversationId") == native_id:
+                return string(line.get("workspace"))
+    return ""

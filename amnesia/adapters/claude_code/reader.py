@@ -15,15 +15,7 @@ from amnesia.adapters.claude_code.queue import PromptQueue
 from amnesia.adapters.claude_code.usage import add_usage
 from amnesia.adapters.contract import Source
 from amnesia.adapters.event_builder import SLASH_COMMAND
-from amnesia.adapters.fields import (
-    Record,
-    blocks,
-    label,
-    mapping,
-    moment,
-    plain_text,
-    string,
-)
+from amnesia.adapters.fields import Record, blocks, label, mapping, moment, plain_text, string
 from amnesia.core.lazy import pattern
 from amnesia.core.timeline import Bookmark, Event, Kind, Outcome, digest
 

@@ -1,6 +1,6 @@
 """OpenAI Codex, in the terminal, the IDE and the desktop app: one "rollout" file a thread."""
 
-from amnesia.adapters.codex import layout, memories, names
+from amnesia.adapters.codex import layout, memories
 from amnesia.adapters.contract import Client, Instructions, Memories, Reading, Source, deferred
 from amnesia.adapters.dialects import CODEX_DIALECT
 from amnesia.adapters.files import root_from
@@ -9,8 +9,8 @@ from amnesia.core.timeline import Bookmark
 
 
 def _read(source: Source, bookmark: Bookmark | None) -> Reading:
-    if source.name == names.INDEX:
-        return names.check(source)
+    if source.name == layout.INDEX:
+        return layout.check(source)
     return deferred(f"{__name__}.reader", "Reader.read")(source, bookmark)
 
 
@@ -22,7 +22,7 @@ CLIENT = Client(
     variables=("CODEX_HOME",),
     find=layout.find,
     read=_read,
-    titles=names.titles,
+    titles=layout.titles,
     read_tail=deferred(f"{__name__}.reader", "Reader.read_tail"),
     recent=layout.recent,
     source_at=layout.source_at,

@@ -7,11 +7,10 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
-from amnesia.adapters.codex.names import INDEX
-from amnesia.adapters.contract import CompressionError, OnError, Source
+from amnesia.adapters.contract import CompressionError, OnError, Reading, Source
 from amnesia.adapters.fields import Record, mapping, moment, records, string
-from amnesia.adapters.files import COMPRESSED, is_file, open_transcript, walk
-from amnesia.adapters.jsonl import MAX_LINE_BYTES, decode
+from amnesia.adapters.files import COMPRESSED, ignore, is_file, open_transcript, walk
+from amnesia.adapters.jsonl import MAX_LINE_BYTES, Lines, decode
 from amnesia.core.lazy import pattern
 
 NAME = "codex"
@@ -19,6 +18,8 @@ NAME = "codex"
 _THREAD_IN_NAME = pattern(r"rollout-(?:[\d-]{10}T[\d-]{8}-)?([^_.]+)")
 _TURN_ID = rb'"turn_id": ?"([^"]{1,80})"'
 _MAX_SUBAGENT_DEPTH = 16
+
+INDEX = "session_index.jsonl"
 
 
 def find(root: str, on_error: OnError) -> Iterator[Source]:
@@ -143,3 +144,29 @@ def _turn_ids_in(path: str, _size: int, _modified: int) -> frozenset[str]:
             found.update(re.findall(_TURN_ID, overlap + chunk))
             overlap = chunk[-128:]
     return frozenset(turn.decode("utf-8", "replace") for turn in found)
+
+
+def titles(root: Path) -> dict[str, str]:
+    """Map threads to their names. What is wrong with the file is reported by `check`."""
+    with suppress(OSError):
+        if is_file(root / INDEX, ignore):
+            return _names_in(str(root / INDEX), Reading())
+    return {}
+
+
+def check(source: Source) -> Reading:
+    """Read the index for its faults alone: a name must not add a session, which may be excluded."""
+    _names_in(source.path, reading := Reading())
+    return reading
+
+
+def _names_in(path: str, reading: Reading) -> dict[str, str]:
+    found = {}
+    with open_transcript(path) as file:
+        lines = Lines(file, reading, '{"id"')
+        for record in (record for batch in lines for record in batch):
+            if thread := string(record.get("id")):
+                found[thread] = string(record.get("thread_name"))  # the last line wins
+            else:
+                lines.report("a name without a thread's id")
+    return found

@@ -17,7 +17,7 @@ from amnesia.adapters.calls import (
     remember,
 )
 from amnesia.adapters.fields import Record, integer, mapping, plain_text, records, string
-from amnesia.core.calls.patches import patched_files
+from amnesia.core.calls.actions import patched_files
 from amnesia.core.lazy import pattern
 from amnesia.core.timeline import Event, Outcome, Session, digest
 

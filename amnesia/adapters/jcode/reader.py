@@ -1,14 +1,25 @@
 """jcode's messages, turned into events."""
 
 import re
+from itertools import dropwhile
 
 from amnesia.adapters.calls import call_event, finish
 from amnesia.adapters.contract import Reading, Source
-from amnesia.adapters.fields import Record, blocks, count, mapping, plain_text, records, string
-from amnesia.adapters.jcode import layout, lineage, prompts
-from amnesia.core.calls.patches import patched_files
+from amnesia.adapters.fields import (
+    Record,
+    blocks,
+    count,
+    mapping,
+    moment,
+    plain_text,
+    records,
+    string,
+)
+from amnesia.adapters.jcode import layout, prompts
+from amnesia.core.calls.actions import patched_files
 from amnesia.core.timeline import (
     PERSON_KINDS,
+    SECOND,
     Bookmark,
     Event,
     Kind,
@@ -40,21 +51,25 @@ _ABANDONED = "Tool output missing (session interrupted"
 _SKIPPED_BY_PERSON = "[Skipped: user interrupted]"
 _NEVER_RAN = (_SKIPPED_BY_PERSON, "[Skipped - server reloading]", "[Tool '")
 
+_HELPER_TITLE = re.compile(r"(?:auto)?(?:review|judge)$|.*\(@[^()]{1,80} swarm\)$", re.DOTALL)
+_TIME_IN_ID = re.compile(r"message_(\d{13})_")
+_DEEPEST_HELPER = 16
+
 
 def read(source: Source, _bookmark: Bookmark | None) -> Reading:
     reading = Reading()
     saved = layout.load(source.root, source.name, reading)
-    meta, own = saved.meta, lineage.own_messages(source, saved)
-    served = lineage.served_session(source, meta)
+    meta, own = saved.meta, _own_messages(source, saved)
+    served = _served_session(source, meta)
     session = Session(
         layout.NAME,
         served or source.name,
         folder=string(meta.get("working_dir")),
         title=string(meta.get("custom_title") or meta.get("title")),
         branch=_branch(saved),
-        launcher="" if served else lineage.launcher(meta, own),
+        launcher="" if served else _launcher(meta, own),
         secondhand=bool(served),
-        forked_from=lineage.parent_of(meta),
+        forked_from=_parent_of(meta),
     )
     conversation = _Conversation(session, reading, string(meta.get("provider_key")))
     for message in own:
@@ -87,7 +102,7 @@ class _Conversation:
         self._at = 0
 
     def feed(self, message: Record) -> None:
-        own_time = lineage.time_of(message)
+        own_time = _time_of(message)
         self._at = own_time or self._at
         if not self._at:
             self._reading.problems.append(Problem(0, "a message has no time"))
@@ -188,3 +203,79 @@ def _outcome(call: Event, output: str, *, flagged: bool) -> Outcome:
         return Outcome.UNKNOWN
     code = _FINAL_EXIT_CODE.search(output[-200:]) if call.tool == "bash" else None
     return Outcome.FAILED if flagged or (code and code[1] != "0") else Outcome.OK
+
+
+def _time_of(message: Record) -> int:
+    """Return a message's time. Before February 2026 it was only in the message's id."""
+    in_id = _TIME_IN_ID.match(string(message.get("id")))
+    return moment(message.get("timestamp")) or (moment(in_id[1]) if in_id else 0)
+
+
+def _served_session(source: Source, meta: Record) -> str:
+    """Return the session that a reviewer, judge or swarm worker works for, if this is one."""
+    served = ""
+    for _ in range(_DEEPEST_HELPER):
+        parent = _parent_of(meta)
+        if not parent or not _HELPER_TITLE.match(string(meta.get("title"))):
+            break
+        served, meta = parent, _saved(source, parent).meta
+    return served
+
+
+def _launcher(meta: Record, own: list[Record]) -> str:
+    """Name what started the session, if a person did not. A `jcode run` leaves no sign."""
+    title = string(meta.get("title"))
+    opening = prompts.opening(own)
+    if meta.get("is_debug") is True:
+        return "headless"
+    if _parent_of(meta) and title.startswith("Overnight"):
+        return "overnight"
+    if opening.startswith(prompts.SCHEDULED) or (_parent_of(meta) and title == "Scheduled task"):
+        return "scheduler"
+    from_user = (message for message in own if message.get("role") == "user")
+    if prompts.SWARM_BRIEF in opening and not any(map(prompts.classify, from_user)):
+        return "swarm"
+    return ""
+
+
+def _own_messages(source: Source, saved: layout.SessionFiles) -> list[Record]:
+    meta, messages = saved.meta, saved.messages
+    created_at = moment(meta.get("created_at"))
+    if source.name.startswith("imported_") or meta.get("provider_key") == "claude-code":
+        return [m for m in messages if string(m.get("id")).startswith("message_")]
+    if source.name.startswith("session_recovery_"):
+        return _after_recovery(messages, created_at, _saved(source, _parent_of(meta)).messages)
+    if not _parent_of(meta):
+        return messages
+    # A judge's copies have new ids and no timestamps, so there the time in an id misleads.
+    if any("timestamp" in m for m in messages) or "judge" in string(meta.get("title")):
+        return [m for m in messages if moment(m.get("timestamp")) >= created_at]
+    return [m for m in messages if _time_of(m) >= created_at]
+
+
+def _after_recovery(messages: list[Record], created_at: int, lost: list[Record]) -> list[Record]:
+    """Leave out what a recovery copied from the crashed session under new ids and times."""
+    lost_texts = map(prompts.text_of, lost)
+
+    def is_copy(message: Record) -> bool:
+        text = prompts.text_of(message)
+        if not text or text.startswith(prompts.RECOVERED):
+            return True
+        # `in` uses up the iterator, so the texts must come in the parent's order.
+        return text in lost_texts or _time_of(message) <= created_at + SECOND
+
+    return list(dropwhile(is_copy, messages))
+
+
+def _parent_of(meta: Record) -> str:
+    """Return the parent's id, if it is safe to use in a path."""
+    parent = string(meta.get("parent_id"))
+    return parent if re.fullmatch(r"[\w-]{1,200}", parent) else ""
+
+
+def _saved(source: Source, name: str) -> layout.SessionFiles:
+    """Load another session's files. Their problems are reported when that session is read."""
+    try:
+        return layout.load(source.root, name, Reading()) if name else layout.SessionFiles({}, [])
+    except OSError:
+        return layout.SessionFiles({}, [])

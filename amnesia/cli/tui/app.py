@@ -8,16 +8,26 @@ from typing import ClassVar
 from textual import on
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
-from textual.widgets import Footer, Input, OptionList, Static
+from textual.containers import Vertical, VerticalScroll
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Footer, Input, Label, OptionList, Static
 
-from amnesia.cli.tui import labels
-from amnesia.cli.tui.correction import CorrectionDialog
 from amnesia.cli.tui.library import Library
 from amnesia.core.errors import AmnesiaError
-from amnesia.memory.views import BeliefView, matching
+from amnesia.history.selection import short_session_id
+from amnesia.memory.views import BeliefView, Explanation, matching
 
 _MAX_LISTED = 500
+
+_MAX_QUOTES = 30
+_COLOURS = {
+    "suggested": "$text-accent",
+    "corrected": "$text-secondary",
+    "stated": "$text-success",
+    "measured": "$text-primary",
+    "inferred": "$text-warning",
+}
 
 
 class Browser(App[None]):
@@ -69,7 +79,7 @@ class Browser(App[None]):
     def _explain(self) -> None:
         if belief := self._chosen:
             with self._telling_errors():
-                self._details.update(labels.details(self._library.explain(belief.id)))
+                self._details.update(_details(self._library.explain(belief.id)))
 
     def action_search(self) -> None:
         self._query.focus()
@@ -115,7 +125,7 @@ class Browser(App[None]):
         """Fill the list, with the cursor on the wanted belief or, if it is not listed, at a row."""
         found = matching(self._everything, self._query.value)
         self._listed = found[:_MAX_LISTED]
-        self._list.clear_options().add_options(map(labels.row, self._listed))
+        self._list.clear_options().add_options(map(_row, self._listed))
         self._list.border_title = f"{len(self._listed):,} of {len(self._everything):,} beliefs"
         if ids := [belief.id for belief in self._listed]:
             place = ids.index(wanted) if wanted in ids else min(otherwise, len(ids) - 1)
@@ -131,3 +141,69 @@ class Browser(App[None]):
             yield
         except (AmnesiaError, OSError) as error:
             self.notify(str(error), severity="error", markup=False)
+
+
+class CorrectionDialog(ModalScreen[str]):
+    """A dialog whose result is the new text, or None if it is cancelled."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss", "Cancel")]
+    DEFAULT_CSS = """
+    CorrectionDialog { align: center middle; }
+    CorrectionDialog Vertical {
+        width: 90%; height: auto; padding: 1 2; border: round $accent; background: $surface;
+    }
+    """
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self._text = text
+
+    def compose(self) -> ComposeResult:
+        with Vertical():
+            yield Label("What is true instead? Enter saves, Escape cancels.")
+            yield Input(self._text)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        event.stop()
+        self.dismiss(event.value)
+
+
+def _row(belief: BeliefView) -> Content:
+    return Content.assemble(_badge(belief, width=10), belief.text)
+
+
+def _details(explanation: Explanation) -> Content:
+    belief = explanation.belief
+    about = (belief.type, belief.project or "everywhere", *(f"#{tag}" for tag in belief.tags))
+    lines = [
+        Content.styled(belief.text, "bold"),
+        Content.assemble(
+            _badge(belief),
+            (" · stale" if belief.stale else "", "$text-error"),
+            (f" · {' · '.join(about)} · {belief.id[:8]}", "dim"),
+        ),
+        _heading(f"Confidence {belief.confidence:.2f}"),
+        Content(explanation.reasoning),
+    ]
+    if belief.evidence:
+        lines.append(_heading("Evidence"))
+    for item in reversed(belief.evidence[-_MAX_QUOTES:]):
+        lines.append(Content.styled(f"{item.at[:10]}  {short_session_id(item.session)}", "dim"))
+        if item.quote:
+            lines.append(Content(f'  "{" ".join(item.quote.split())}"'))
+    if (earlier := len(belief.evidence) - _MAX_QUOTES) > 0:
+        lines.append(Content.styled(f"and {earlier:,} earlier", "dim"))
+    if explanation.replaces:
+        lines += (_heading("Replaces"), Content(explanation.replaces.text))
+    lines.append(_heading("History"))
+    lines += (Content(f"{s.at[:10]}  {s.what} ({s.by})") for s in explanation.history)
+    return Content("\n").join(lines)
+
+
+def _badge(belief: BeliefView, width: int = 0) -> tuple[str, str]:
+    word = belief.origin if belief.status == "active" else belief.status
+    return str(word).ljust(width), _COLOURS.get(word, "dim")
+
+
+def _heading(text: str) -> Content:
+    return Content.styled(f"\n{text}", "bold")

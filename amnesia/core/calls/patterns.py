@@ -9,7 +9,7 @@ import shlex
 from collections.abc import Iterator
 from functools import cache
 
-from amnesia.core.calls.deeds import CHANGE_FILES, program_name
+from amnesia.core.calls.actions import CHANGE_FILES, program_name
 from amnesia.core.lazy import pattern
 from amnesia.core.strip import vocabulary
 

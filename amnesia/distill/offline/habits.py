@@ -1,6 +1,7 @@
 """Measured beliefs: the counts that are worth telling an agent."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -8,11 +9,52 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from amnesia.core.belief import MEASUREMENT, USUAL_HOURS, Claim, Evidence, Origin, Type
-from amnesia.distill.offline.toolkinds import KINDS
 from amnesia.measure import hours, profile
 from amnesia.measure.window import Window
 
-_SENTENCES = (*(kind.sentence for kind in KINDS), "Works on {} here")
+
+class ToolKind(NamedTuple):
+    sentence: str
+    pattern: str
+    """Matches a whole program as it is stored. Its first group, if any, is the choice."""
+
+    def among(self, programs: frozenset[str]) -> frozenset[str]:
+        return frozenset(filter(None, [_choice(self.pattern, program) for program in programs]))
+
+
+_FORMATS = "Formats with `{}` here"
+_LINTS = "Lints with `{}` here"
+
+
+_NODE = "(?:npm|pnpm|yarn|bun|deno)(?: run| task)?"
+_RUN = "(?:.* )?"
+_TASK = "(?:make|just|task|mise|mise run)"
+_TESTS = "Runs tests with `{}` here"
+
+# One to a language, since a project with two languages has two habits.
+_KINDS = (
+    ToolKind(_TESTS, rf"{_RUN}(?:pytest|unittest|tox|nox)"),
+    ToolKind(_TESTS, rf"{_NODE} test|{_RUN}(?:jest|vitest|mocha)"),
+    ToolKind(_TESTS, r"cargo (?:test|nextest)"),
+    ToolKind(_TESTS, r"(?:go|dotnet|mix|swift|flutter|dart|zig|bazel) test"),
+    ToolKind(_TESTS, rf"(?:mvnw?|gradlew?|rake) test|{_RUN}(?:rspec|phpunit)"),
+    ToolKind(_TESTS, rf"{_TASK} test"),
+    ToolKind(_LINTS, rf"{_RUN}(?:ruff check|flake8|pylint)"),
+    ToolKind(_LINTS, rf"{_NODE} lint|{_RUN}(?:eslint|biome (?:check|lint))"),
+    ToolKind(_LINTS, rf"cargo clippy|go vet|{_RUN}(?:golangci-lint|rubocop)|{_TASK} lint"),
+    ToolKind(_FORMATS, rf"{_RUN}(?:ruff format|black)"),
+    ToolKind(_FORMATS, rf"{_NODE} (?:format|fmt)|{_RUN}(?:prettier|biome format)"),
+    ToolKind(_FORMATS, rf"cargo fmt|go fmt|gofmt|{_TASK} (?:format|fmt)"),
+    ToolKind("Checks types with `{}` here", rf"{_RUN}(?:mypy|pyright|ty)"),
+    ToolKind("Checks types with `{}` here", rf"{_NODE} type-?check|{_RUN}tsc"),
+    ToolKind("Uses {} for JavaScript packages and scripts here", r"(npm|pnpm|yarn|bun)(?: .*)?"),
+    ToolKind(
+        "Uses {} for Python packages here",
+        r"(?:python -m )?(uv|pip|poetry|pdm|pipenv|conda|pixi) .*",
+    ),
+)
+
+_SENTENCES = (*(kind.sentence for kind in _KINDS), "Works on {} here")
 _MIN_SESSIONS = 3
 _USUAL = 0.7
 _LOOK_BACK = (50, 12, 5)
@@ -41,7 +83,7 @@ class _Choice(NamedTuple):
 
 
 def choices_in(branch: str, programs: frozenset[str]) -> Choices:
-    taken = (*(kind.among(programs) for kind in KINDS), _branch_kind(branch, programs))
+    taken = (*(kind.among(programs) for kind in _KINDS), _branch_kind(branch, programs))
     return _shared(taken)
 
 
@@ -118,3 +160,10 @@ def _at_least(share: float, sample: int) -> float:
     """Return the low end of Wilson's 95% interval: 0.44 for 3 of 3, 0.85 for 41 of 43."""
     spread = _Z * math.sqrt(share * (1 - share) / sample + (_Z / sample) ** 2 / 4)
     return (share + _Z**2 / (2 * sample) - spread) / (1 + _Z**2 / sample)
+
+
+@lru_cache(maxsize=1 << 14)
+def _choice(pattern: str, program: str) -> str:
+    """Find the choice that a program shows. Cached: many sessions run the same few."""
+    match = re.fullmatch(pattern, program)
+    return match[match.lastindex or 0] if match else ""

@@ -1,19 +1,25 @@
 """Learning from the store with no model: counts, stated rules and repeated instructions."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import timedelta
 from itertools import chain
+from typing import NamedTuple
 
 from amnesia.core.belief import Claim
 from amnesia.core.period import Period, Zone
+from amnesia.core.timeline import digest
 from amnesia.distill.offline import guesses, habits
-from amnesia.distill.offline.stored_rules import claims_in
+from amnesia.distill.offline.rules import claims
+from amnesia.distill.offline.rules.candidates import Candidate, Form, candidates, outright
+from amnesia.distill.offline.rules.grouping import groups
+from amnesia.distill.offline.rules.topics import topic
+from amnesia.distill.offline.rules.wording import shipped
 from amnesia.measure import frames
 from amnesia.measure.window import Window
 from amnesia.memory import intake
 from amnesia.memory.intake import Verdict
-from amnesia.store import Store, derived, history, utterances
+from amnesia.store import Store, derived, distilled, history, projects, tombstones, utterances
 from amnesia.store.history import StoredSession
 
 _RECENT = timedelta(days=89)
@@ -63,3 +69,70 @@ def _time_habits(store: Store, everyone: list[StoredSession], zone: Zone) -> lis
     # All of history is loaded, so that a report of any period finds its summaries made.
     window = Window(frames.load(store, everyone, *frames.ALL_TIME), period)
     return list(habits.time_habits(window, {session.id: session.ended_at for session in sessions}))
+
+
+class _Scored(NamedTuple):
+    candidates: list[Candidate]
+    topics: list[str]
+
+
+def claims_in(store: Store, sessions: Collection[StoredSession]) -> list[Claim]:
+    """Make a claim for each likely rule said in these sessions, less the forgotten ones."""
+    near = [session for session in sessions if not session.automated]
+
+    def work() -> list[Claim]:
+        parts = list(_scored(store, near))
+        # A model that has read a turn has found what this could only suggest.
+        found = [
+            c
+            for part in parts
+            for c in part.candidates
+            if c.form is Form.OUTRIGHT or c.said.at > read.get(c.said.session, 0)
+        ]
+        topics = {c.quote: name for part in parts for c, name in zip(*part, strict=True)}
+        ranked = claims.claims_for(groups(found, topics.__getitem__), shipped().ranking)
+        return guesses.unforgotten(store, ranked, (candidate.said for candidate in found))
+
+    with store.snapshot():
+        forgotten = tombstones.fingerprint(store), projects.fingerprint(store)
+        read = distilled.read_until(store)
+        stamps = sum(derived.stamps_of(store, near).values()), sum(read.values())
+        stamp = digest(*stamps, *forgotten)
+        return derived.one(store, "claims", stamp, work)
+
+
+def _scored(store: Store, near: list[StoredSession]) -> Iterator[_Scored]:
+    """Score the newest prompts in full, and older ones only for rules said outright."""
+    times = derived.per_session(store, "prompt times", near, utterances.times)
+    newest = sorted(at for own in times.values() for at in own)
+    is_long = len(newest) > claims.MAX_PROMPTS_RANKED
+    border = newest[-claims.MAX_PROMPTS_RANKED] if is_long else -1
+    recent, old, divided = [], [], []
+    for session in near:
+        if own := times.get(session.number):
+            if border < own[0]:
+                recent.append(session)
+            elif own[-1] < border:
+                old.append(session)
+            else:
+                divided.append(session)
+
+    yield from derived.per_session(store, "scored", recent, _full).values()
+    yield from derived.per_session(store, "outright", old, _plain).values()
+    room = claims.MAX_PROMPTS_RANKED - sum(len(times[session.number]) for session in recent)
+    rest = utterances.utterances(store, divided)
+    yield _with_topics(claims.scored(rest, shipped().wording, room))
+
+
+def _full(store: Store, session: StoredSession) -> _Scored:
+    said = utterances.utterances(store, [session])
+    return _with_topics(candidates(said, shipped().wording))
+
+
+def _plain(store: Store, session: StoredSession) -> _Scored:
+    said = utterances.utterances(store, [session])
+    return _with_topics([rule for utterance in said for rule in outright(utterance)])
+
+
+def _with_topics(found: list[Candidate]) -> _Scored:
+    return _Scored(found, [topic(candidate.quote) for candidate in found])

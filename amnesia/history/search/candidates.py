@@ -3,9 +3,10 @@
 from collections import defaultdict
 from itertools import chain
 
+from amnesia.core.strip import errors
 from amnesia.history.search.terms import Term
 from amnesia.store import Store, search
-from amnesia.store.search import SearchScope
+from amnesia.store.search import IndexedTurn, SearchScope
 from amnesia.store.words import phrase
 
 _MAX_CHECKED = 6
@@ -62,3 +63,27 @@ def complete_holders(store: Store, terms: list[Term], numbers: set[int]) -> None
     for term in [term for term in terms if term.listed_from][:_MAX_CHECKED]:
         unknown = [number for number in numbers - term.holders if number < term.listed_from]
         term.holders.update(search.holders_among(store, term.expression, unknown))
+
+
+def as_asked(store: Store, query: str, scope: SearchScope, most: int) -> list[IndexedTurn]:
+    """Find the error whose name, code or first line is the query."""
+    name, line = query.strip("\"'`[]():"), errors.headline(query)
+    labels = {errors.name_key(name): name} | ({errors.line_key(line): line} if line else {})
+    return _turns(store, labels, scope, most)
+
+
+def named_in(store: Store, query: str, scope: SearchScope, most: int) -> list[IndexedTurn]:
+    """Find the errors that a longer query names."""
+    labels = {errors.name_key(name): name for name in errors.error_names(query)}
+    return _turns(store, labels, scope, most) if labels else []
+
+
+def _turns(
+    store: Store, labels: dict[str, str], scope: SearchScope, most: int
+) -> list[IndexedTurn]:
+    turns = []
+    for found in search.with_error(store, labels, scope, most):
+        named = ", ".join(label for key, label in labels.items() if key in found.errors)
+        text = f"[{found.source} printed {named}]" if found.source else f"[pasted {named}]"
+        turns.append(IndexedTurn(found.number, found.session, found.kind, found.at, text))
+    return turns

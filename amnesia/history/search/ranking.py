@@ -1,6 +1,7 @@
 """From a query to its hits: gather candidates, score them, and put them in order."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from itertools import chain
 from typing import NamedTuple
@@ -8,12 +9,12 @@ from typing import NamedTuple
 from amnesia.core.language import folded, unmarked
 from amnesia.core.period import Zone, now
 from amnesia.core.timeline import MINUTE
-from amnesia.history.search import candidates, printed, scoring
+from amnesia.history.search import candidates
 from amnesia.history.search.dates import split_date
 from amnesia.history.search.terms import Term, terms_of
 from amnesia.model import embeddings
 from amnesia.store import Store, search
-from amnesia.store.search import IndexedTurn, SearchScope
+from amnesia.store.search import IndexedTurn, Neighbours, SearchScope
 
 _MAX_QUERY_CHARS = 2000
 _CANDIDATES = 40
@@ -23,6 +24,16 @@ _MEANING = 1.0
 _IN_PERIOD = 0.5
 _TOLD_LATER = 3 * 24 * 60 * MINUTE
 """How far past a named day to look, since a day's work is often spoken of later."""
+
+# What a word counts for in the turns before and after, nearest first. An answer seldom repeats
+# the words of its question.
+_BEFORE = (0.7, 0.4)
+_AFTER = (0.4, 0.3)
+_REACH = len(_BEFORE)
+_SESSION = 0.5
+_SATURATION = 0.6
+_LENGTH = 0.2
+_NEAR_IN_MEANING = (0.5, 0.25)
 
 
 class Match(StrEnum):
@@ -45,9 +56,11 @@ def find(store: Store, query: str, limit: int, zone: Zone, scope: SearchScope) -
         return []
     said = _in_text(store, query, limit, zone, scope)
     hits = [hit for hit in said if hit.match is Match.EXACT]
-    hits += (Hit(turn, Match.EXACT) for turn in printed.as_asked(store, query, scope, limit))
+    hits += (Hit(turn, Match.EXACT) for turn in candidates.as_asked(store, query, scope, limit))
     hits += said
-    hits += (Hit(turn, Match.SOME_WORDS) for turn in printed.named_in(store, query, scope, limit))
+    hits += (
+        Hit(turn, Match.SOME_WORDS) for turn in candidates.named_in(store, query, scope, limit)
+    )
     first: dict[int, Hit] = {}
     for hit in hits:
         first.setdefault(hit.turn.number, hit)
@@ -68,17 +81,15 @@ def _in_text(store: Store, query: str, limit: int, zone: Zone, scope: SearchScop
         typed = search.containing(store, query, scope, most)
     if meaning:
         lists += (meaning.nearest_turns(each, most) for each in scopes)
-    seeds = search.neighbours(store, {n for found in lists for n in found[:_SEEDS]}, scoring.REACH)
+    seeds = search.neighbours(store, {n for found in lists for n in found[:_SEEDS]}, _REACH)
     numbers = set(chain(typed, *lists, *chain.from_iterable(seeds.values())))
     if not numbers:
         return []
     candidates.complete_holders(store, terms, numbers)
     turns = search.turns(store, numbers)
-    beside = seeds | search.neighbours(store, numbers - seeds.keys(), scoring.REACH)
+    beside = seeds | search.neighbours(store, numbers - seeds.keys(), _REACH)
     similarity = meaning.similarity_of_turns(numbers) if meaning else {}
-    scores = _blended(
-        scoring.by_words(turns, terms, beside), scoring.by_meaning(similarity, beside)
-    )
+    scores = _blended(_by_words(turns, terms, beside), _by_meaning(similarity, beside))
     hits = []
     for turn in turns:
         if period and scopes[-1].start <= turn.at < scopes[-1].end:
@@ -105,3 +116,45 @@ def _match(turn: IndexedTurn, query: str, terms: list[Term], *, is_typed: bool) 
     if any(held):
         return Match.ALL_WORDS if all(held) else Match.SOME_WORDS
     return None
+
+
+def _by_words(
+    turns: Sequence[IndexedTurn], terms: Sequence[Term], beside: Mapping[int, Neighbours]
+) -> dict[int, float]:
+    """Score by BM25, in which a turn may borrow a term from its neighbours and its session."""
+    usual_length = sum(len(turn.text) for turn in turns) / len(turns)
+    in_session: dict[int, set[str]] = defaultdict(set)
+    for turn in turns:
+        in_session[turn.session].update(t.stem for t in terms if turn.number in t.holders)
+    scores = {}
+    for turn in turns:
+        text, (before, after) = folded(turn.text), beside[turn.number]
+        lenders = [*zip(before, _BEFORE, strict=False), *zip(after, _AFTER, strict=False)]
+        damping = _SATURATION * (1 - _LENGTH + _LENGTH * len(turn.text) / usual_length)
+        score = 0.0
+        for term in terms:
+            if term.stem not in in_session[turn.session]:
+                continue
+            if turn.number in term.holders:
+                count = text.count(term.stem) or 1
+                share = count * (1 + _SATURATION) / (count + damping)
+            else:
+                share = max((lent for n, lent in lenders if n in term.holders), default=0)
+            score += term.rarity * (share + _SESSION)
+        scores[turn.number] = score
+    return scores
+
+
+def _by_meaning(
+    similarity: Mapping[int, float], beside: Mapping[int, Neighbours]
+) -> dict[int, float]:
+    """Score by similarity to the query, drawn up towards that of the turn before or after."""
+    scores = {}
+    for number, own in similarity.items():
+        lifts = (
+            share * (similarity.get(side[0], own) - own)
+            for side, share in zip(beside[number], _NEAR_IN_MEANING, strict=True)
+            if side
+        )
+        scores[number] = own + max((0, *lifts))
+    return scores

@@ -10,7 +10,7 @@ from amnesia.measure.stuck.signs import OUTRIGHT, TIES, Sign, Signs
 from amnesia.measure.stuck.turns import AskTurn
 
 _ASKS_BACK = 6
-_HEELS = 2
+_MAX_TURNS_APART = 2
 _OPENINGS_BACK = 40
 _MAX_PAUSE_MS = 2 * DAY
 _SHORTEST = 3 * MINUTE
@@ -95,7 +95,9 @@ def may_hold_one(turns: Sequence[AskTurn]) -> bool:
 def _continues(thread: Thread, turn: AskTurn, raised: set[AskTurn]) -> bool:
     """Tell whether a setback points into a thread, or comes hard on its heels."""
     last = thread.turns[-1]
-    follows = turn.position - last.position <= _HEELS and turn.at - last.at <= _MAX_PAUSE_MS
+    follows = (
+        turn.position - last.position <= _MAX_TURNS_APART and turn.at - last.at <= _MAX_PAUSE_MS
+    )
     return follows or not raised.isdisjoint(thread.turns[-_ASKS_BACK:])
 
 

@@ -6,9 +6,9 @@ from itertools import groupby
 from pathlib import Path
 
 from amnesia.adapters import served_clients
-from amnesia.core import blocks, user_files
+from amnesia.core import user_files
 from amnesia.core.belief import CONFIRMED_ORIGINS, FILE, IMPORTED, Belief, Status, Type
-from amnesia.core.file_errors import UneditableError, naming
+from amnesia.core.errors import UneditableError, naming
 from amnesia.memory.instruction_files.already_read import own_place
 from amnesia.memory.instruction_files.markdown_text import escaped, escaped_for_agents
 from amnesia.memory.instruction_files.sources import EXPORT_TITLE, PERSONAL
@@ -74,7 +74,9 @@ def write_block(path: Path, rules: Sequence[Belief]) -> bool:
 
     def edit(text: str) -> str:
         return (
-            blocks.with_block(text, _BLOCK, body) if rules else blocks.without_block(text, _BLOCK)
+            user_files.with_block(text, _BLOCK, body)
+            if rules
+            else user_files.without_block(text, _BLOCK)
         )
 
     with naming(path):

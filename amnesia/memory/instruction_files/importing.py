@@ -28,7 +28,7 @@ from amnesia.core.strip import Stripper
 from amnesia.core.timeline import digest
 from amnesia.history.ingest.exclusion import is_excluded
 from amnesia.history.ingest.places import Place
-from amnesia.history.live import ProjectContext
+from amnesia.history.live import LiveProject
 from amnesia.memory import compare, state
 from amnesia.memory.code_links import scan
 from amnesia.memory.code_links.checkout import Checkout
@@ -120,7 +120,7 @@ def retire_file(store: Store, project: int, folder: str, file: Path) -> int:
 
 def _folder_test(store: Store, folder: str) -> Callable[[str], bool]:
     """Make a test for whether a written path lies in a folder's project, or once did."""
-    here = ProjectContext(store, folder)
+    here = LiveProject(store, folder)
 
     @cache
     def is_here(written: str) -> bool:

@@ -21,7 +21,7 @@ from amnesia.core.belief import (
     Status,
     Type,
 )
-from amnesia.core.file_errors import UneditableError, naming
+from amnesia.core.errors import UneditableError, naming
 from amnesia.core.period import Zone, now
 from amnesia.core.strip import Stripper
 from amnesia.core.strip.plain import printable

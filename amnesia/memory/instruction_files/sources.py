@@ -10,8 +10,7 @@ from typing import NamedTuple
 from amnesia.adapters import served_clients
 from amnesia.core import language, phrases, user_files
 from amnesia.core.belief import FILE, MAX_TEXT_CHARS, MEMORY_FILE, Claim, Evidence, Origin, Type
-from amnesia.core.errors import AmnesiaError
-from amnesia.core.file_errors import UneditableError, naming
+from amnesia.core.errors import AmnesiaError, UneditableError, naming
 from amnesia.core.period import now
 from amnesia.core.settings import Settings
 from amnesia.core.strip import Stripper

@@ -10,7 +10,6 @@ from markdown_it import MarkdownIt
 
 from amnesia.core import language
 from amnesia.core.strip.plain import blank, strip_private
-from amnesia.memory.instruction_files.generated import without_generated
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 # What spans lines must go before the text is cut into them. Left open, it runs to the end.
@@ -42,6 +41,19 @@ _WRAPPED_AT = 60
 _MIN_WORDS = 2
 _MAX_PASSAGE_CHARS = 600
 _MAX_LINE_CHARS = 5000
+
+_COMMENT = re.compile(r"\s*<!--(.{1,300}?)-->\s*")
+_EDGE = re.compile(r"(?<![a-z])(?:(begin|start)|end)s?(?![a-z])|^\s*/")
+_NAME = re.compile(r"[^\W_]+")
+_FILLERS = frozenset({"of", "the", "section", "block"})
+# Some tools mark the part that is left to the person, and linters mark what they skip.
+_PERSONS = re.compile(r"\b(?:manual\w*|custom|users?|my|own|personal|ignore|disable|preserve)\b")
+_TAG = re.compile(r"\s*<(/?)([\w-]+)(?:\s[^<>]*)?>\s*")
+_TOOLS_TAGS = frozenset({"claude-mem-context", "laravel-boost-guidelines", "skills_system"})
+_NOTICE = re.compile(
+    r"auto-?generated|(?:automatically|<!--.*) (?:generated|managed|maintained) by", re.IGNORECASE
+)
+_NOTICE_WITHIN = 4
 
 
 class Statement(NamedTuple):
@@ -97,7 +109,7 @@ def _prose(markdown: str) -> str:
         if token.type == "fence" and token.map:  # a marker shown in code opens nothing
             for number in range(token.map[0] + 1, token.map[1] - 1):
                 lines[number] = ""
-    prose = _NOT_PROSE.sub(blank, "\n".join(without_generated(lines))).expandtabs(4)
+    prose = _NOT_PROSE.sub(blank, "\n".join(_without_generated(lines))).expandtabs(4)
     return "\n".join(_with_whole_items(prose.split("\n")))
 
 
@@ -182,3 +194,47 @@ def _in_parts(text: str) -> Iterator[str]:
             part = ""
         part = f"{part} {sentence}".strip()
     yield part
+
+
+def _without_generated(lines: list[str]) -> list[str]:
+    """Blank the generated blocks, keeping the line numbers."""
+    kept = lines.copy()
+    for first, last in (*_between_comments(lines), *_between_tags(lines)):
+        kept[first : last + 1] = [""] * (last + 1 - first)
+    return kept
+
+
+def _between_comments(lines: list[str]) -> Iterator[tuple[int, int]]:
+    """Pair comments such as `BEGIN NAME` and `END NAME`, or `name:start` and `name:end`."""
+    opened: dict[str, int] = {}
+    for number, line in enumerate(lines):
+        comment = _COMMENT.fullmatch(line.lower())
+        if not comment or not (edge := _EDGE.search(comment[1])):
+            continue
+        words = [w for w in _NAME.findall(_EDGE.sub(" ", comment[1], 1)) if w not in _FILLERS]
+        name = words[0] if words else ""
+        if not edge[1]:
+            if name in opened:
+                yield opened.pop(name), number
+        elif not _PERSONS.search(" ".join(words[:3])):
+            opened[name] = number
+
+
+def _between_tags(lines: list[str]) -> Iterator[tuple[int, int]]:
+    """Find tagged blocks. People use tags too, so a tool's must be known or say what it is."""
+    opened: dict[str, int] = {}
+    for number, line in enumerate(lines):
+        if not (tag := _TAG.fullmatch(line)):
+            continue
+        if tag[1]:
+            if tag[2] in opened:
+                yield opened.pop(tag[2]), number
+        elif tag[2] in _TOOLS_TAGS or _has_notice(lines[number + 1 : number + 1 + _NOTICE_WITHIN]):
+            opened.setdefault(tag[2], number)
+    yield from ((first, len(lines) - 1) for name, first in opened.items() if name in _TOOLS_TAGS)
+
+
+def _has_notice(lines: list[str]) -> bool:
+    """Tell whether a comment or heading, rather than a rule, says that a tool wrote this."""
+    remarks = (line[:300] for line in lines if line.lstrip().startswith(("<!--", "#", "_")))
+    return any(map(_NOTICE.search, remarks))

@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from amnesia.core.belief import TEAM_FOLDER, TeamSource
-from amnesia.core.errors import AmnesiaError
-from amnesia.core.file_errors import UneditableError
+from amnesia.core.errors import AmnesiaError, UneditableError
 from amnesia.core.period import now
 from amnesia.core.strip import Stripper
 from amnesia.memory.code_links.checkout import Checkout

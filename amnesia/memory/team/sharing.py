@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from amnesia.core.belief import COMMIT, FILE, TEAM, TEAM_FOLDER, Belief, Origin, Status, Type
-from amnesia.core.errors import AmnesiaError, UsageError
-from amnesia.core.file_errors import UneditableError, naming
+from amnesia.core.errors import AmnesiaError, UneditableError, UsageError, naming
 from amnesia.core.files import atomic_write
 from amnesia.core.strip import Stripper
 from amnesia.history.ingest.places import Place, Places

@@ -1,19 +1,30 @@
 """A made-up history in a throwaway store, which ends today."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from amnesia.core.belief import MODEL, PERSON, Claim, Evidence, Status
 from amnesia.core.period import Zone, now
 from amnesia.core.settings import Settings
 from amnesia.distill.offline import learning
 from amnesia.history.ingest.places import Place, Places
 from amnesia.history.ingest.worker import strip_session
 from amnesia.history.selection import MADE_UP
-from amnesia.ops.demo.beliefs import add_beliefs
+from amnesia.memory import commands, intake
+from amnesia.ops.demo import script
 from amnesia.ops.demo.life import live
-from amnesia.store import Store, open_store, writer
+from amnesia.store import Store, beliefs, history, open_store, projects, writer
+
+_AUTHOR = f"{MODEL}a made-up model"
+_MAX_QUOTES = 3
+
+# What Python, the clock and a model need. Any other variable might lead to a client's files.
+_FOR_PYTHON = ("PATH", "SYSTEMROOT", "COMSPEC", "TEMP", "TMP", "TMPDIR", "TZ", "LANG")
+_FOR_NETWORK = ("SSL_CERT_FILE", "HTTPS_PROXY", "NO_PROXY")
+_KEPT = (*_FOR_PYTHON, *_FOR_NETWORK, "GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_GEMINI_BASE_URL")
 
 
 @contextmanager
@@ -34,5 +45,48 @@ def demo_store(zone: Zone, *, learned: bool = False) -> Iterator[Store]:
         if learned:
             learning.measure_habits(store, zone)
             learning.learn_from_words(store)
-            add_beliefs(store)
+            _add_beliefs(store)
         yield store
+
+
+def _add_beliefs(store: Store) -> None:
+    intake.admit_all(store, [_claim(store, guess) for guess in script.GUESSES])
+    for belief in beliefs.with_status(store):
+        if better := script.CORRECTIONS.get(belief.text):
+            commands.correct(store, belief.id, better, author=PERSON)
+    for project, text in script.STATED:
+        key = projects.find(store, project).key if project else None
+        commands.remember(store, text, author=PERSON, scope=key)
+
+
+def _claim(store: Store, guess: script.Guess) -> Claim:
+    """Build a claim whose evidence is the last few turns that really hold its quote."""
+    project = projects.find(store, guess.project).key
+    sessions = [s for s in history.sessions(store, project=project) if s.title == guess.title]
+    evidence = tuple(
+        Evidence(session.id, event.key, event.at, guess.quote)
+        for session in sessions
+        for event in history.events(store, session)
+        if guess.quote in event.text
+    )[-_MAX_QUOTES:]
+    status = Status.SUGGESTED if guess.is_suggestion else Status.ACTIVE
+    return Claim(guess.text, guess.type, project, _AUTHOR, evidence, status=status, strength=0.9)
+
+
+@contextmanager
+def demo_home() -> Iterator[None]:
+    """Point the environment at the demo, so that nothing finds the real store or transcripts."""
+    outside = dict(os.environ)
+    with demo_store(Zone(), learned=True) as store:
+        nobody = store.home / "nobody"
+        nobody.mkdir()
+        # The person's own client would not be signed in, in a home that is nobody's.
+        (store.home / "config.toml").write_text('[model]\nprovider = "gemini"\n', encoding="utf-8")
+        os.environ.clear()
+        os.environ.update({name: outside[name] for name in outside if name.upper() in _KEPT})
+        os.environ.update(AMNESIA_HOME=str(store.home), HOME=str(nobody), USERPROFILE=str(nobody))
+        try:
+            yield
+        finally:
+            os.environ.clear()
+            os.environ.update(outside)

@@ -7,8 +7,7 @@ from functools import partial
 
 from amnesia.core.errors import AmnesiaError
 from amnesia.ops.schedule.job import NICENESS, Job
-from amnesia.ops.schedule.programs import call, exists
-from amnesia.ops.schedule.steps import Step
+from amnesia.ops.schedule.steps import Step, call, exists
 
 NAME = "cron"
 CAVEAT = (

@@ -7,13 +7,33 @@ users. So all four jobs get their variables from here.
 import json
 import os
 import time
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from amnesia.adapters import served_clients
+from amnesia.adapters.files import split_paths
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.files import local
+from amnesia.model.destination import REDIRECTS
+from amnesia.model.keys import ENDPOINT_VARIABLE
 from amnesia.ops.schedule import steps
-from amnesia.ops.schedule.variables import masked
+
+_SEPARATORS = {name: "," for client in served_clients() for name in client.list_variables}
+_SEPARATORS["SSL_CERT_DIR"] = os.pathsep
+_PLACES = (
+    *("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME"),
+    *("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "GOOGLE_APPLICATION_CREDENTIALS", "CLOUDSDK_CONFIG"),
+    *(name for client in served_clients() for name in client.variables),
+    *_SEPARATORS,
+)
+_PLAIN = (
+    *("TZ", "NO_PROXY", "no_proxy", "GOOGLE_CLOUD_QUOTA_PROJECT"),
+    *(name for client in served_clients() for name in client.verbatim_variables),
+)
+# An address can hold a password.
+_PROXIES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "https_proxy", "http_proxy", "all_proxy")
+_SECRET = (*_PROXIES, *REDIRECTS, ENDPOINT_VARIABLE)
 
 
 @dataclass(frozen=True)
@@ -48,7 +68,9 @@ def load(home: Path) -> InstallRecord | None:
 def save(home: Path, saved: InstallRecord) -> steps.Step:
     # Not orjson, which refuses a variable that is not UTF-8.
     text = json.dumps(asdict(saved), indent=2)
-    shown = replace(saved, variables=masked(saved.variables), key_digest=saved.key_digest and "...")
+    shown = replace(
+        saved, variables=_masked(saved.variables), key_digest=saved.key_digest and "..."
+    )
     preview = json.dumps(asdict(shown), indent=2, ensure_ascii=False)
     return steps.write_private(saved_path(home), f"{text}\n", preview)
 
@@ -67,3 +89,24 @@ def _is_sound(saved: InstallRecord) -> bool:
         return False
     texts = saved.scheduler, saved.python, saved.key_digest, *saved.variables.values()
     return all(isinstance(text, str) for text in texts)
+
+
+def capture(*others: str) -> dict[str, str]:
+    """Collect the variables, with paths made absolute, since the job starts in another folder."""
+    present = {name: value for name, value in os.environ.items() if value}
+    searched = (folder for folder in os.get_exec_path() if Path(folder).is_absolute())
+    return {
+        "PATH": os.pathsep.join(dict.fromkeys(searched)),
+        **{name: _anchored(name, present[name]) for name in _PLACES if name in present},
+        **{name: present[name] for name in (*_PLAIN, *_SECRET, *others) if name in present},
+    }
+
+
+def _masked(variables: Mapping[str, str]) -> dict[str, str]:
+    return {name: "(not shown)" if name in _SECRET else value for name, value in variables.items()}
+
+
+def _anchored(name: str, value: str) -> str:
+    separator = _SEPARATORS.get(name, "")
+    paths = split_paths(value, separator) if separator else [value]
+    return separator.join(p if p.startswith("~") else str(Path(p).absolute()) for p in paths)

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from amnesia.core.errors import AmnesiaError
-from amnesia.core.plain_paths import require_plain
-from amnesia.ops.schedule.programs import call
+from amnesia.core.user_files import require_plain
+from amnesia.ops.schedule.steps import call
 
 DESCRIPTION = "Amnesia hourly pass"
 NICENESS = 10

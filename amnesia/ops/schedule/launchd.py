@@ -6,7 +6,7 @@ from pathlib import Path
 
 from amnesia.ops.schedule import steps
 from amnesia.ops.schedule.job import NICENESS, Job
-from amnesia.ops.schedule.programs import call, exists
+from amnesia.ops.schedule.steps import call, exists
 
 NAME = "launchd"
 CAVEAT = (

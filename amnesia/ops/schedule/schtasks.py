@@ -10,7 +10,7 @@ from amnesia.core.errors import AmnesiaError
 from amnesia.core.files import local
 from amnesia.ops.schedule import steps
 from amnesia.ops.schedule.job import DESCRIPTION, MAX_HOURS, Job
-from amnesia.ops.schedule.programs import ProgramResult, call, exists
+from amnesia.ops.schedule.steps import ProgramResult, call, exists
 
 NAME = "schtasks"
 CAVEAT = (

@@ -1,18 +1,23 @@
 """The changes that a plan is made of. What is shown and what is done come from the same object."""
 
 import os
+import shlex
+import shutil
 import stat
+import subprocess
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.files import PRIVATE, atomic_write, make_private_folder
-from amnesia.ops.schedule.programs import call, spelled
 
 _PAUSE_SECONDS = 1
+
+_PATIENCE_SECONDS = 60
+_NOT_FOUND = 127
 
 
 @dataclass(frozen=True)
@@ -38,12 +43,12 @@ def delete(*paths: Path) -> list[Step]:
 
 
 def run(*command: str, attempts: int = 1) -> Step:
-    return Step(f"Run {spelled(command)}", partial(_insist, command, attempts))
+    return Step(f"Run {_spelled(command)}", partial(_insist, command, attempts))
 
 
 def attempt(*command: str) -> Step:
     """Plan a command whose failure does no harm."""
-    return Step(f"Run {spelled(command)}", partial(call, *command))
+    return Step(f"Run {_spelled(command)}", partial(call, *command))
 
 
 def holds(path: Path, text: str, encoding: str = "utf-8") -> bool:
@@ -67,6 +72,54 @@ def _insist(command: Sequence[str], attempts: int) -> None:
         attempts -= 1
         if not attempts:
             raise AmnesiaError(
-                f"`{spelled(command)}` failed: {answer.complaint}. Mend that and try again."
+                f"`{_spelled(command)}` failed: {answer.complaint}. Mend that and try again."
             )
         time.sleep(_PAUSE_SECONDS)
+
+
+@dataclass(frozen=True)
+class ProgramResult:
+    status: int
+    out: bytes = b""
+    complaint: str = ""
+
+    @property
+    def ok(self) -> bool:
+        return self.status == 0
+
+
+def exists(program: str) -> bool:
+    return shutil.which(program) is not None
+
+
+def call(
+    *command: str,
+    stdin: bytes = b"",
+    environment: Mapping[str, str] | None = None,
+    folder: str | None = None,
+) -> ProgramResult:
+    """Run a program. A missing one is a failed result like any other; one that hangs raises."""
+    try:
+        done = subprocess.run(  # noqa: S603 - no shell reads the arguments
+            [shutil.which(command[0]) or command[0], *command[1:]],
+            input=stdin,
+            capture_output=True,
+            check=False,
+            cwd=folder,
+            # Untranslated, since one of crontab's complaints has to be recognised.
+            env={**os.environ, "LC_ALL": "C"} if environment is None else environment,
+            timeout=_PATIENCE_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise AmnesiaError(f"`{_spelled(command)}` did not answer. Try it by hand.") from None
+    except OSError as error:
+        return ProgramResult(_NOT_FOUND, complaint=f"cannot start {command[0]}: {error.strerror}")
+    complaint = " ".join(done.stderr.decode(errors="replace").split()).rstrip(".")
+    return ProgramResult(
+        done.returncode, done.stdout, complaint or f"exit status {done.returncode}"
+    )
+
+
+def _spelled(command: Sequence[str]) -> str:
+    """Write a command as the person would type it."""
+    return subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)

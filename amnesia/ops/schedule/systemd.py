@@ -5,7 +5,7 @@ from pathlib import Path
 
 from amnesia.ops.schedule import steps
 from amnesia.ops.schedule.job import DESCRIPTION, MAX_HOURS, NICENESS, Job
-from amnesia.ops.schedule.programs import call
+from amnesia.ops.schedule.steps import call
 
 NAME = "systemd"
 CAVEAT = (

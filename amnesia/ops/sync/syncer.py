@@ -10,7 +10,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from amnesia.core.errors import AmnesiaError, OfflineError
-from amnesia.memory.reconcile import hold_back_overruled
+from amnesia.memory.corrections import hold_back_overruled
 from amnesia.memory.write_log import unique_key
 from amnesia.ops.exchange.merge import BadRecordError, Merge, checked
 from amnesia.ops.exchange.records import VERSION

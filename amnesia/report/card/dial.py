@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from amnesia.report.card import labels
 from amnesia.report.card.facts import Card
-from amnesia.report.card.palette import Palette
-from amnesia.report.card.shapes import Pen, element
+from amnesia.report.card.palette import Palette, Pen, element
 from amnesia.report.card.typeface import DISPLAY
 
 _HOURS = 24

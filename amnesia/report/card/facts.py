@@ -3,15 +3,40 @@
 from dataclasses import asdict, dataclass
 from datetime import date
 
+from amnesia.core import phrases
 from amnesia.history.selection import Selection
 from amnesia.measure import conversation, frames, hours, profile, rhythm
 from amnesia.measure.hours import Share
 from amnesia.measure.profile import Chronotype, HourOfDay
 from amnesia.measure.rhythm import Lengths, Streaks
 from amnesia.measure.window import Window
-from amnesia.report.card.style import Habits, Style, style_of
 from amnesia.store import Store
 from amnesia.store.projects import without_id
+
+_WHEN = {
+    "early bird": "Morning",
+    "day worker": "Daylight",
+    "evening worker": "Evening",
+    "night owl": "Midnight",
+    "round the clock": "All-Hours",
+}
+_MUCH_IN_PARALLEL = 1 / 5
+_MUCH_ALONE = 1 / 3
+_MANY_SWITCHES_AN_HOUR = 1
+_LONG_STRETCH = 40
+_SHORT_STRETCH = 15
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    when: str
+    how: str
+    reasons: tuple[str, str]
+    """The figure that earned each word."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.when} {self.how}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +88,7 @@ def build(store: Store, selection: Selection, *, with_projects: bool = False) ->
     if chronotype and active and hands_on and stretches and stretches.typical_minutes is not None:
         parallel = hours.parallel_hours(window).value or 0
         habits = Habits(active, hands_on, parallel, switches or 0, stretches.typical_minutes)
-        style = style_of(chronotype, habits)
+        style = _style_of(chronotype, habits)
     return Card(
         since=period.first,
         until=period.last,
@@ -87,3 +112,44 @@ def build(store: Store, selection: Selection, *, with_projects: bool = False) ->
         projects=tuple(dict.fromkeys(names)) if with_projects else None,
         project_count=len(names) if with_projects else None,
     )
+
+
+@dataclass(frozen=True, slots=True)
+class Habits:
+    active_hours: float
+    hands_on_hours: float
+    parallel_hours: float
+    project_switches: int
+    stretch_minutes: float
+
+
+def _style_of(chronotype: Chronotype, habits: Habits) -> Style:
+    how, reason = _how(habits)
+    return Style(_WHEN[chronotype.name], how, (_core_hours(chronotype), reason))
+
+
+def _core_hours(found: Chronotype) -> str:
+    if found.midpoint is None:
+        return "Hands-on time is spread round the clock."
+    share, hours = phrases.percent(found.share, 1), (found.from_hour, found.to_hour)
+    return f"{share} of hands-on time lies between {hours[0]:02}:00 and {hours[1]:02}:00."
+
+
+def _how(habits: Habits) -> tuple[str, str]:
+    """Choose the word for how the person works: the first that fits, the commonest last."""
+    active, stretch = habits.active_hours, habits.stretch_minutes
+    if (parallel := habits.parallel_hours / active) >= _MUCH_IN_PARALLEL:
+        share = phrases.percent(parallel, 1)
+        return "Conductor", f"Two or more sessions run at once for {share} of active time."
+    if (alone := 1 - habits.hands_on_hours / active) >= _MUCH_ALONE:
+        share = phrases.percent(alone, 1)
+        return "Delegator", f"Agents work on their own for {share} of active time."
+    if (rate := habits.project_switches / active) >= _MANY_SWITCHES_AN_HOUR:
+        switches = phrases.counted(round(rate, 1), "switch", "switches")
+        return "Juggler", f"An active hour holds {switches} between projects."
+    length = phrases.minutes(stretch)
+    if stretch >= _LONG_STRETCH:
+        return "Deep Diver", f"Work comes in long stretches, typically {length}."
+    if stretch < _SHORT_STRETCH:
+        return "Sprinter", f"Work comes in short bursts, typically {length}."
+    return "Builder", f"Work comes in steady stretches, typically {length}."

@@ -1,5 +1,6 @@
 """The card's words, shared by the picture and the Markdown."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from amnesia.adapters import label_of
 from amnesia.core import phrases
 from amnesia.measure.rhythm import Lengths
 from amnesia.report.card.facts import Card
+from amnesia.report.markdown import escape
 
 UNKNOWN = "not enough data"
 BY_TIME = "by active time"
@@ -17,6 +19,9 @@ _WHY_NO_STYLE = ("A working style takes 3 hands-on hours,", "in 3 stretches, ove
 _MINUTES = 60
 _MAX_CLIENTS = 4
 _TENTHS_BELOW = 1000
+
+_BARS = "·▁▂▃▄▅▆▇█"
+_AXIS = "".join(f"{hour:02}".ljust(6) for hour in range(0, 24, 3)).rstrip()
 
 
 class Figure(NamedTuple):
@@ -119,3 +124,36 @@ def _typical(lengths: Lengths | None) -> str | None:
     if lengths is None or lengths.typical_minutes is None:
         return None
     return phrases.minutes(lengths.typical_minutes)
+
+
+def markdown(card: Card) -> str:
+    figures = [active_time(card), *rhythm(card)]
+    table = (
+        [figure.label.capitalize() for figure in figures],
+        [":-:"] * len(figures),
+        [f"**{escape(value)}**" if value else UNKNOWN for value, _ in figures],
+    )
+    basis, parts = client_mix(card)
+    mix = " · ".join(filter(None, (", ".join(map(str, parts)), client_switches(card))))
+    blocks = (
+        f"# Working style: {' '.join(title(card))}",
+        " ".join(reasons(card)),
+        escape(projects(card, _printable)),
+        "\n".join(f"| {' | '.join(row)} |" for row in table),
+        _hour_chart(card),
+        escape(f"Clients {basis}: {mix or UNKNOWN}"),
+        escape(f"{scope(card)} · {sample(card)} · measured by Amnesia"),
+    )
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _hour_chart(card: Card) -> str:
+    times = [hour.hands_on_hours for hour in card.hours_of_day]
+    if not any(times):
+        return f"Hands-on time by hour: {UNKNOWN}"
+    bars = "".join(_BARS[math.ceil(time / max(times) * (len(_BARS) - 1))] * 2 for time in times)
+    return f"Hands-on time by hour:\n\n```text\n{bars}\n{_AXIS}\n```"
+
+
+def _printable(name: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in name)

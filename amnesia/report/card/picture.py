@@ -10,8 +10,7 @@ import resvg_py
 from amnesia.report.card import labels
 from amnesia.report.card.dial import dial
 from amnesia.report.card.facts import Card
-from amnesia.report.card.palette import PALETTES, Palette, Theme
-from amnesia.report.card.shapes import Pen, element
+from amnesia.report.card.palette import PALETTES, Palette, Pen, Theme, element
 from amnesia.report.card.typeface import DISPLAY, TEXT
 
 WIDTH, HEIGHT = 1200, 630

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from amnesia.core.belief import Belief
 from amnesia.core.calls import patterns
-from amnesia.core.calls.deeds import Deed, Run, program_name
+from amnesia.core.calls.actions import Run, ToolAction, program_name
 from amnesia.core.calls.patterns import PATH, PROGRAM
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.files import atomic_write, make_private_folder
@@ -21,7 +21,7 @@ from amnesia.serving.guards.prefilter import Prefilter, words_in
 from amnesia.store import Store, beliefs
 
 if TYPE_CHECKING:
-    from amnesia.history.live import ProjectContext
+    from amnesia.history.live import LiveProject
 
 
 class ToolRule(NamedTuple):
@@ -30,36 +30,38 @@ class ToolRule(NamedTuple):
     pattern: str
     is_guard: bool
 
-    def matches(self, deed: Deed, top: str) -> bool:
-        """Tell whether it names a deed. Paths count from `top`, the top of the deed's project."""
-        if isinstance(deed, Run):
+    def matches(self, action: ToolAction, top: str) -> bool:
+        """Tell whether it names an action. Paths count from `top`, the top of its project."""
+        if isinstance(action, Run):
             is_command = not self.pattern.startswith(PATH)
-            return is_command and patterns.names_command(self.pattern, deed.words)
-        if not self.pattern.startswith(PATH) or (deed.by_shell and not self.is_guard):
+            return is_command and patterns.names_command(self.pattern, action.words)
+        if not self.pattern.startswith(PATH) or (action.by_shell and not self.is_guard):
             return False
-        return patterns.names_path(self.pattern, deed.within(top))
+        return patterns.names_path(self.pattern, action.within(top))
 
 
-def beliefs_about(here: "ProjectContext", deeds: Iterable[Deed]) -> list[tuple[ToolRule, Belief]]:
-    """Pair each rule that names one of the deeds with its belief, if that is served there."""
+def beliefs_about(
+    here: "LiveProject", actions: Iterable[ToolAction]
+) -> list[tuple[ToolRule, Belief]]:
+    """Pair each rule that names one of the actions with its belief, if that is served there."""
     store, rules = here.store, _rules(here.store)
     found: list[tuple[ToolRule, Belief]] = []
-    for deed in deeds:
+    for action in actions:
         # Finding a project may take git, so first see whether any project's rule could match.
-        possible = [rule for rule in rules if rule.matches(deed, "")]
-        if not possible or is_excluded(place := Place.at(deed.folder), store.settings):
+        possible = [rule for rule in rules if rule.matches(action, "")]
+        if not possible or is_excluded(place := Place.at(action.folder), store.settings):
             continue
-        nowhere = [(None, top_for(deed, here.place.folder))]
+        nowhere = [(None, top_for(action, here.place.folder))]
         for project, top in here.places.around(place) or nowhere:
-            for rule in (rule for rule in possible if rule.matches(deed, top)):
+            for rule in (rule for rule in possible if rule.matches(action, top)):
                 keys = {*rules[rule]} - here.withheld.beliefs
                 found += ((rule, b) for b in beliefs.served_in(store, project, keys))
     return found
 
 
-def top_for(deed: Deed, session_folder: str) -> str:
-    """Return the folder from which a deed's paths count: its repository's, or the session's."""
-    repository = locate(deed.folder)
+def top_for(action: ToolAction, session_folder: str) -> str:
+    """Return the folder from which an action's paths count: its repository's, or the session's."""
+    repository = locate(action.folder)
     return repository.top if repository else session_folder
 
 

@@ -12,7 +12,7 @@ from amnesia.adapters.contract import Source
 from amnesia.adapters.files import ignore
 from amnesia.core import phrases, workers
 from amnesia.core.belief import CONFIRMED_ORIGINS, Belief
-from amnesia.core.calls.deeds import Deed, Run, deeds_of
+from amnesia.core.calls.actions import Run, ToolAction, actions_of
 from amnesia.core.period import Zone
 from amnesia.core.settings import Settings
 from amnesia.core.timeline import Event, Kind, Session
@@ -83,21 +83,25 @@ def _in_source(guards: list[ToolRule], settings: Settings, source: Source) -> li
         stripper = stripper_for(session, place, settings)
         own_top = place.repository.top if place.repository else session.folder
         for event in session.events.values():
-            for deed in _deeds(event, session.folder, may_match):
-                top = matching.top_for(deed, session.folder)
-                if any(guard.matches(deed, top) for guard in guards):
-                    shown = " ".join(deed.words) if isinstance(deed, Run) else deed.within(top)
+            for action in _actions(event, session.folder, may_match):
+                top = matching.top_for(action, session.folder)
+                if any(guard.matches(action, top) for guard in guards):
+                    shown = (
+                        " ".join(action.words) if isinstance(action, Run) else action.within(top)
+                    )
                     # The session's own place knows its remote, even if the folder is gone.
-                    is_own = top == own_top and Path(deed.folder).is_relative_to(top)
-                    where = place if is_own else Place.at(deed.folder)
+                    is_own = top == own_top and Path(action.folder).is_relative_to(top)
+                    where = place if is_own else Place.at(action.folder)
                     label = stripper.label(shown)
                     found.append(WouldRefuse(event.key, session.id, event.at, where, label))
     return found
 
 
-def _deeds(event: Event, folder: str, may_match: Callable[[str, str, str], bool]) -> list[Deed]:
+def _actions(
+    event: Event, folder: str, may_match: Callable[[str, str, str], bool]
+) -> list[ToolAction]:
     is_call = event.kind is Kind.TOOL and may_match(event.shell, "\n".join(event.files), folder)
-    return deeds_of(event.shell, event.files, folder) if is_call else []
+    return actions_of(event.shell, event.files, folder) if is_call else []
 
 
 def _sessions(source: Source) -> Iterator[Session]:

@@ -13,7 +13,7 @@ from amnesia.core.settings import load_hook_settings
 from amnesia.core.timeline import Kind
 from amnesia.history.ingest.exclusion import is_excluded
 from amnesia.history.ingest.places import Place
-from amnesia.history.live import LiveSession, ProjectContext
+from amnesia.history.live import LiveProject, LiveSession
 from amnesia.serving import notes
 from amnesia.serving.frame import NOTHING, ServedText, framed, lines_for
 from amnesia.serving.hooks.context import HookCall, HookContext
@@ -21,7 +21,7 @@ from amnesia.store import prompts
 from amnesia.store.database import OlderStoreError, open_for_reading
 
 if TYPE_CHECKING:
-    from amnesia.serving.failures import Failure
+    from amnesia.serving.brief.failures import Failure
 
 _CONTINUING = {"resume", "compact", "fork"}
 _MAX_PROMPT_CHARS = 20_000
@@ -48,7 +48,7 @@ def _open_and_answer(hook: HookContext) -> NoReturn:
     hook.notice = "" if are_sound else _WRONG_SETTING
     with open_for_reading(hook.home, settings) as store:
         # The wrong setting may be the one that excludes this folder.
-        here = ProjectContext(store, hook.call.folder, _GIT_SECONDS, may_read=are_sound)
+        here = LiveProject(store, hook.call.folder, _GIT_SECONDS, may_read=are_sound)
         if hook.event in {PROMPT, STOP}:
             notes.accept_offers(store, hook.call.session)
         if hook.event in {TOOL, RESULT}:
@@ -67,15 +67,15 @@ def _upgrade_store() -> None:
         process.wait(_UPGRADE_SECONDS)
 
 
-def _served(hook: HookContext, here: ProjectContext) -> ServedText:
+def _served(hook: HookContext, here: LiveProject) -> ServedText:
     call, dialect = hook.call, hook.dialect
     if hook.event not in dialect.replies:
-        from amnesia.serving.pending_rules import note_rules
+        from amnesia.serving.brief.pending_rules import note_rules
 
         note_rules(here, filter(None, [_session(call, here)]))
         return NOTHING
     if hook.event == SUBAGENT:
-        from amnesia.serving.brief import for_subagent
+        from amnesia.serving.brief.compose import for_subagent
 
         return for_subagent(here, call.client)
     if hook.event == START:
@@ -88,9 +88,9 @@ def _served(hook: HookContext, here: ProjectContext) -> ServedText:
     return (not dialect.restarts and _after_compaction(call, here)) or _prompt(hook, here)
 
 
-def _start(hook: HookContext, here: ProjectContext) -> ServedText:
-    from amnesia.serving.brief import Draft, carried_over
-    from amnesia.serving.pending_rules import note_rules
+def _start(hook: HookContext, here: LiveProject) -> ServedText:
+    from amnesia.serving.brief.compose import Draft, carried_over
+    from amnesia.serving.brief.pending_rules import note_rules
 
     call = hook.call
     shown = notes.shown_to(here.store, call.session) if call.source == "resume" else ()
@@ -107,21 +107,21 @@ def _start(hook: HookContext, here: ProjectContext) -> ServedText:
     return (hook.race(owed, with_recent_work()) if is_new else owed).compose(shown)
 
 
-def _after_compaction(call: HookCall, here: ProjectContext) -> ServedText | None:
+def _after_compaction(call: HookCall, here: LiveProject) -> ServedText | None:
     """Compose the brief again, once for each compaction that the transcript shows."""
     session = _session(call, here)
     keys = [e.key for e in here.events(session) if e.kind == Kind.COMPACTION] if session else []
     if not keys or notes.was_told(here.store, name := f"brief {call.session} {keys[-1]}"):
         return None
-    from amnesia.serving.brief import brief
+    from amnesia.serving.brief.compose import brief
 
     return brief(here, call.client)._replace(once=(name,))
 
 
-def _prompt(hook: HookContext, here: ProjectContext) -> ServedText:
+def _prompt(hook: HookContext, here: LiveProject) -> ServedText:
     from amnesia.core.strip import Stripper, templates
     from amnesia.core.strip.wrappers import own_words
-    from amnesia.serving import failures, prompt_context
+    from amnesia.serving.brief import failures, prompt_context
 
     call, store = hook.call, here.store
     typed = own_words(call.prompt)
@@ -141,7 +141,7 @@ def _prompt(hook: HookContext, here: ProjectContext) -> ServedText:
     return served._replace(text=framed(served.text))
 
 
-def _around_a_tool(hook: HookContext, here: ProjectContext) -> NoReturn:
+def _around_a_tool(hook: HookContext, here: LiveProject) -> NoReturn:
     from amnesia.serving.hooks import tool
 
     served = NOTHING
@@ -152,22 +152,22 @@ def _around_a_tool(hook: HookContext, here: ProjectContext) -> NoReturn:
         if hook.event in hook.dialect.replies:
             served = tool.reminder(hook, here.store, reminders)
     if hook.call.output and hook.event == RESULT:
-        from amnesia.serving import failures
+        from amnesia.serving.brief import failures
 
         fix = _fix(hook.call, here, failures.of_command(hook.call.command, hook.call.output))
         served = served.then(fix._replace(text=framed(fix.text)))
     hook.answer(served)
 
 
-def _fix(call: HookCall, here: ProjectContext, failure: "Failure | None") -> ServedText:
+def _fix(call: HookCall, here: LiveProject, failure: "Failure | None") -> ServedText:
     """Offer a failure's earlier fix, once in a session."""
     if not failure or notes.was_told(here.store, name := f"fix {call.session} {failure.key}"):
         return NOTHING
-    from amnesia.serving.earlier_fixes import offer
+    from amnesia.serving.brief.earlier_fixes import offer
 
     found = offer(here, failure, call.session, now())
     return found._replace(once=(name,) if call.session else ()) if found else NOTHING
 
 
-def _session(call: HookCall, here: ProjectContext) -> LiveSession | None:
+def _session(call: HookCall, here: LiveProject) -> LiveSession | None:
     return here.session(call.client, call.native_id, call.transcript) if call.native_id else None

@@ -91,7 +91,7 @@ def _is_repeat(hook: HookContext, *, is_plugin: bool) -> bool:
         others.append(hook.call.client)
     if not (others := [name for name in others if _mentions_hook(name, hook.event)]):
         return False
-    from amnesia.serving.wiring.marketplace import setup_runs_hook
+    from amnesia.serving.setup.marketplace import setup_runs_hook
 
     return any(setup_runs_hook(name, hook.event) for name in others)
 

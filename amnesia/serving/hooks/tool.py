@@ -3,9 +3,8 @@
 import os
 
 from amnesia.core.belief import Belief
-from amnesia.core.calls.deeds import deeds_of
-from amnesia.core.calls.patches import patched_files
-from amnesia.history.live import ProjectContext
+from amnesia.core.calls.actions import actions_of, patched_files
+from amnesia.history.live import LiveProject
 from amnesia.serving import notes
 from amnesia.serving.frame import ServedText, framed, lines_for
 from amnesia.serving.guards import matching, prefilter
@@ -22,19 +21,17 @@ _REFUSED = (
 )
 
 
-def beliefs_about_call(
-    hook: HookContext, here: ProjectContext
-) -> tuple[list[Belief], list[Belief]]:
+def beliefs_about_call(hook: HookContext, here: LiveProject) -> tuple[list[Belief], list[Belief]]:
     """Find the beliefs whose guards refuse the call, and those to remind of, the best first."""
     script, paths, folder = prefilter.subject(stdin.given() or {})
     files = patched_files(paths) if paths.startswith("*** ") else filter(None, [paths])
-    deeds = deeds_of(script[:_MAX_SCRIPT_CHARS], files, os.path.normpath(folder))
+    actions = actions_of(script[:_MAX_SCRIPT_CHARS], files, os.path.normpath(folder))
     is_asked = hook.call.tool in hook.dialect.tools.get(hook.event, ())
-    found = matching.beliefs_about(here, deeds if is_asked else [])
+    found = matching.beliefs_about(here, actions if is_asked else [])
     guards = [belief for rule, belief in found if rule.is_guard]
     triggers = [(rule, belief) for rule, belief in found if not rule.is_guard]
     if len(triggers) > 1:
-        from amnesia.serving.usefulness import ranked
+        from amnesia.serving.brief.usefulness import ranked
 
         order = [entry.key for entry in ranked(here.store, [belief for _, belief in triggers])]
         # `git commit` comes before `git`.

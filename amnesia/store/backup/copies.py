@@ -3,6 +3,7 @@
 import os
 import shutil
 import sqlite3
+from collections import deque
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
@@ -15,7 +16,6 @@ from amnesia.core.lazy import pattern
 from amnesia.core.period import now
 from amnesia.core.timeline import DAY, SECOND
 from amnesia.store import schema
-from amnesia.store.backup import integrity
 from amnesia.store.database import DamagedStoreError, Store, explained
 
 DAILY = DAY
@@ -24,6 +24,13 @@ WEEKLY = 7 * DAY
 _KEPT = 2
 _NAME = pattern(r"(\d+)-format(\d+)\.db")
 _WAIT_SECONDS = 120
+
+_TEXT_COLUMNS = """
+    SELECT t.name, group_concat('coalesce("' || c.name || '", '''')', ' || ')
+    FROM sqlite_master t, pragma_table_info(t.name) c
+    WHERE t.type = 'table' AND c.type = 'TEXT' GROUP BY t.name
+"""
+_SEARCH_INDEXES = "SELECT name FROM sqlite_master WHERE sql LIKE '%USING fts5%'"
 
 
 class Backup(NamedTuple):
@@ -116,7 +123,7 @@ def _copy(store: Store) -> Backup:
                 store.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(copy),))
                 with closing(sqlite3.connect(copy)) as connection:
                     # A bad copy must never push out a good one.
-                    integrity.require_sound(connection, store.path, quick=True)
+                    require_sound(connection, store.path, quick=True)
                     version = schema.version(connection, copy)
         except DamagedStoreError:
             raise
@@ -142,3 +149,19 @@ def _stamp(path: Path) -> None:
 
 def _made_at(path: Path) -> int:
     return round(path.stat().st_mtime * SECOND)
+
+
+def require_sound(db: sqlite3.Connection, path: Path, *, quick: bool = False) -> None:
+    """Read the whole file, and raise if damaged. `quick` does not compare indexes with tables."""
+    with explained(path):
+        if db.execute(f"PRAGMA {'quick' if quick else 'integrity'}_check(1)").fetchone() != ("ok",):
+            raise DamagedStoreError.of(path)
+        # SQLite does not check that text is UTF-8, nor, before 3.44, the inside of a search index.
+        for table, texts in db.execute(_TEXT_COLUMNS).fetchall():
+            deque(db.execute(f'SELECT {texts} FROM "{table}"'), maxlen=0)  # noqa: S608
+        if db.execute("PRAGMA query_only").fetchone()[0]:
+            return  # a copy in memory, which allows no temporary table
+        for (index,) in db.execute(_SEARCH_INDEXES).fetchall():
+            db.execute(f"CREATE VIRTUAL TABLE temp.terms USING fts5vocab (main, {index}, row)")
+            db.execute("SELECT count(*) FROM temp.terms").fetchall()
+            db.execute("DROP TABLE temp.terms")

@@ -10,16 +10,17 @@ from pydantic import BaseModel, Field
 from amnesia.adapters import served_client
 from amnesia.core.belief import CURRENT, PERSON, Belief, Origin, Status, Type
 from amnesia.core.errors import UsageError
-from amnesia.history.live import ProjectContext
+from amnesia.history.live import LiveProject
 from amnesia.memory import commands, guards, views
+from amnesia.memory.instruction_files.importing import Imported
 from amnesia.memory.recall import recall as ranked
+from amnesia.memory.team import following
 from amnesia.memory.undoing import noting_changes
-from amnesia.memory.views import BeliefView, Explanation
-from amnesia.serving import remarks
-from amnesia.serving.brief import preview
-from amnesia.serving.effect import Effect, effect_of
+from amnesia.memory.views import Beliefs, BeliefView, Brief, Explanation
+from amnesia.serving.brief import remarks
+from amnesia.serving.brief.compose import preview
+from amnesia.serving.brief.effect import Effect, effect_of
 from amnesia.serving.opening import open_user_store
-from amnesia.serving.replies import Beliefs, Brief
 from amnesia.store import Store
 from amnesia.store.beliefs import find
 from amnesia.web.failures import looking_up
@@ -187,7 +188,7 @@ def context(project: str | None = None, client: str = "") -> Brief:
     if client:
         served_client(client)
     with open_user_store() as store:
-        here = ProjectContext.of_project(store, project_key(store, project))
+        here = LiveProject.of_project(store, project_key(store, project))
         return Brief(preview(here, client).text)
 
 
@@ -206,3 +207,17 @@ def _changed(act: Callable[[Store], Belief], typed: str = "") -> BeliefView:
             else remarks.on_opposites(store, changed)
         )
         return replace(view, change=next(iter(made), None), remarks=said)
+
+
+class Chosen(BaseModel):
+    folder: str
+
+
+@router.post("/team")
+def follow(chosen: Chosen) -> Imported:
+    """Follow the team rules that wait in a clone where you have worked. Nothing else is read."""
+    with open_user_store() as store:
+        if chosen.folder not in following.unfollowed(store):
+            raise UsageError("No team rule waits in that folder. It may be followed already.")
+        following.start(store, chosen.folder, PERSON, done := Imported())
+    return done

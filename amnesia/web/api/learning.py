@@ -1,4 +1,4 @@
-"""Running a pass or distilling now, how far that has come, and what it found."""
+"""Running a pass or a distillation, and the state of the installation."""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -14,16 +14,17 @@ from pydantic import BaseModel, Field
 from amnesia.core import phrases
 from amnesia.core.belief import CURRENT
 from amnesia.core.errors import AlreadyRunningError, AmnesiaError
+from amnesia.core.period import Zone
 from amnesia.distill import offer
 from amnesia.distill.batches import due
 from amnesia.distill.distiller import Planned, planned
 from amnesia.distill.tasks import Distilled, StoppedError
 from amnesia.history.ingest.pipeline import Ingested, ingest
 from amnesia.model.access import Models
-from amnesia.ops import hourly
+from amnesia.ops import doctor, hourly
 from amnesia.ops.pass_summary import summarize
 from amnesia.ops.sync.distilling import distill_in_turn
-from amnesia.serving.opening import open_user_store
+from amnesia.serving.opening import load_home, open_user_store
 from amnesia.store import Store, beliefs, distilled
 from amnesia.web.reading import reading
 from amnesia.web.site import Findings, PassProgress, Site, ThisSite
@@ -169,3 +170,14 @@ def _working(site: Site, store: Store, work: str) -> Iterator[Findings]:
     finally:
         site.progress = PassProgress()
         site.working.release()
+
+
+@router.get("/status", response_model=None)
+def status() -> doctor.Checkup:
+    """Return what `amnesia doctor` finds: clients, the last pass, model spend and the store."""
+    return examined(quick=False)
+
+
+def examined(*, quick: bool) -> doctor.Checkup:
+    home, settings = load_home()
+    return doctor.examine(home, settings, Zone.named(settings.timezone), quick=quick)

@@ -8,12 +8,8 @@ from amnesia.web.pages import (
     learning,
     overview,
     sessions,
-    status,
-    stuck,
-    team,
-    work_log,
 )
 
 router = APIRouter()
-for part in (overview, work_log, beliefs, team, sessions, stuck, asking, learning, status):
+for part in (overview, beliefs, sessions, asking, learning):
     router.include_router(part.router)

@@ -1,16 +1,16 @@
-"""Beliefs, one belief, and the brief."""
+"""Beliefs, one belief, team rules and the brief."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
 from amnesia.core.belief import MAX_TEXT_CHARS, PERSON, Origin, Status, Type
-from amnesia.history.live import ProjectContext
+from amnesia.history.live import LiveProject
 from amnesia.memory import guards
 from amnesia.memory.team import following
-from amnesia.serving.brief import brief as compose_brief
+from amnesia.serving.brief.compose import brief as compose_brief
 from amnesia.serving.guards import trial as guard_trial
-from amnesia.serving.wiring.checks import NONE_GUARDING, guarding_clients
+from amnesia.serving.setup.checks import NONE_GUARDING, guarding_clients
 from amnesia.store import Store, history, projects
 from amnesia.store.beliefs import with_status
 from amnesia.web.api import beliefs as api
@@ -95,6 +95,13 @@ def _all_briefs(store: Store, client: str) -> dict[str, str]:
     briefs = {}
     for project in sorted(projects.by_key(store).values(), key=lambda p: p.name.casefold()):
         if project.key in known:
-            here = ProjectContext.of_project(store, project.key)
+            here = LiveProject.of_project(store, project.key)
             briefs[project.name] = compose_brief(here, client).text
     return briefs
+
+
+@router.get("/team")
+def team(frame: Frame) -> Response:
+    with reading() as (store, _):
+        clones = following.clones(store)
+    return frame("team.html", clones=clones)

@@ -1,4 +1,4 @@
-"""Learning with a model, and what that or a pass found."""
+"""The pages for learning and for the state of the installation."""
 
 from dataclasses import dataclass
 
@@ -13,6 +13,7 @@ from amnesia.memory import views
 from amnesia.memory.views import BeliefView
 from amnesia.model.access import Models
 from amnesia.store import Store
+from amnesia.web.api.learning import examined
 from amnesia.web.pages.frame import Frame
 from amnesia.web.reading import reading
 from amnesia.web.site import Findings, Site
@@ -62,3 +63,17 @@ def found_by(site: Site, store: Store, zone: Zone, work: str) -> Found | None:
     )
     served = [belief for belief in shown if belief.status == Status.ACTIVE]
     return Found(findings, served, [b for b in shown if b.status == Status.SUGGESTED])
+
+
+@router.get("/status")
+def status(frame: Frame) -> Response:
+    with reading() as (store, zone):
+        may_ask = Models(store, "ask").has_consent
+        found = found_by(frame.site, store, zone, "run")
+    return frame(
+        "status.html",
+        checkup=examined(quick=True),
+        may_ask=may_ask,
+        progress=frame.site.progress,
+        found=found,
+    )

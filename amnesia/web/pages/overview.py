@@ -1,4 +1,4 @@
-"""The report as pictures, what stands behind each figure, and the card."""
+"""The overview, the card and the work log."""
 
 from http import HTTPStatus
 from typing import Annotated
@@ -9,10 +9,10 @@ from amnesia.core import phrases
 from amnesia.core.dates import parse_ends
 from amnesia.measure.window import Window
 from amnesia.report import builder as reports
-from amnesia.report import labels, memory_summary, tables
+from amnesia.report import labels, memory_summary, tables, work_log
 from amnesia.report.builder import Report
 from amnesia.report.repeated import times_said
-from amnesia.serving.effect import how_to_know
+from amnesia.serving.brief.effect import how_to_know
 from amnesia.store import Store, beliefs
 from amnesia.web import charts
 from amnesia.web.api.figures import CardOptions
@@ -152,3 +152,16 @@ def _pictures(
         "timeline": timeline,
         "summaries": {summary.id: summary for summary in summaries(store, drawn, period.zone)},
     }
+
+
+@router.get("/log")
+def log(scope: Annotated[ScopeQuery, Query()], frame: Frame) -> Response:
+    with scope.selected(work_log.DEFAULT_DAYS) as (store, selection):
+        built = work_log.build(store, selection)
+    return frame(
+        "log.html",
+        log=built,
+        title=labels.title(selection),
+        words=work_log,
+        default_days=work_log.DEFAULT_DAYS,
+    )

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from amnesia.core.calls.deeds import deeds_of
+from amnesia.core.calls.actions import actions_of
 from amnesia.serving.guards import prefilter
 from amnesia.serving.guards.matching import ToolRule, prefilter_for
 
@@ -77,10 +77,10 @@ ONLY_LOOKS_LIKE_IT = [
 def matches(pattern, script="", file=""):
     """Go the whole way that the hook goes, through its first quick look too."""
     rule = ToolRule(pattern, is_guard=not pattern.startswith("program:"))
-    deeds = deeds_of(script, filter(None, [file]), FOLDER)
-    is_match = any(rule.matches(deed, FOLDER) for deed in deeds)
+    actions = actions_of(script, filter(None, [file]), FOLDER)
+    is_match = any(rule.matches(action, FOLDER) for action in actions)
     assert not is_match or prefilter.may_match(prefilter_for([rule]), script, file, FOLDER)
-    assert not is_match or any(rule.matches(deed, "") for deed in deeds)
+    assert not is_match or any(rule.matches(action, "") for action in actions)
     return is_match
 
 

@@ -9,8 +9,7 @@ import pytest
 from amnesia.adapters import CLIENTS
 from amnesia.model.keys import find_key, key_path, save_key
 from amnesia.ops.schedule.health import status
-from amnesia.ops.schedule.install_record import restore_environment
-from amnesia.ops.schedule.variables import capture
+from amnesia.ops.schedule.install_record import capture, restore_environment
 from tests.ops.schedule.machine import NAMES
 
 

@@ -1,0 +1,98 @@
+"""Which beliefs a brief keeps when it cannot hold them all."""
+
+import math
+from collections.abc import Collection, Sequence
+from enum import IntEnum
+
+from amnesia.core.belief import AGENT, IMPORTED, PERSON, TEAM, USUAL_HOURS, Belief, Origin, Type
+from amnesia.core.period import now
+from amnesia.core.timeline import DAY
+from amnesia.memory.work_clock import WorkClock
+from amnesia.serving.brief import layout
+from amnesia.serving.brief.layout import Entry
+from amnesia.serving.frame import line
+from amnesia.store import Store
+
+_NEW_FOR = 7 * DAY
+_MAX_NEW = 3
+_OWN_PROJECT = 1.1
+_WORTH = {Type.DECISION: 0.8, Type.FACT: 0.6}
+"""A rule or a pitfall changes what an agent does. What merely informs is worth less."""
+
+
+class Tier(IntEnum):
+    COUNTED = 0
+    STALE = 1
+    IMPORTED = 2
+    INFERRED = 3
+    STATED = 4
+    CORRECTED = 5
+    JUST_ADDED = 6
+    ASKED_FOR = 7
+
+
+def is_of_use(belief: Belief) -> bool:
+    """Tell whether a belief can help an agent unasked. Usual hours and past events cannot."""
+    is_hours = belief.origin is Origin.MEASURED and belief.topic == USUAL_HOURS
+    return not is_hours and belief.type is not Type.EVENT
+
+
+def ranked(store: Store, found: Sequence[Belief], just_said: Collection[int] = ()) -> list[Entry]:
+    """Rank beliefs, the most useful first."""
+    at, clock, useful = now(), WorkClock(store), list(filter(is_of_use, found))
+    saved = [b for b in useful if b.author.startswith((PERSON, AGENT)) or b.key in just_said]
+    saved.sort(key=_added_at)
+    own, shared = [b for b in saved if b.project], [b for b in saved if not b.project]
+    newest = (*own[-_MAX_NEW:], *shared[-_MAX_NEW:])
+    new = {b.key for b in newest if at - _added_at(b) < _NEW_FOR and not b.stale}
+
+    def rank(belief: Belief) -> tuple[float, ...]:
+        if belief.key in new:
+            return Tier.JUST_ADDED.value, _added_at(belief)
+        worth = (
+            clock.confidence(belief)
+            * math.sqrt(max(belief.sessions, 1))
+            * _WORTH.get(belief.type, 1)
+        )
+        worth *= _OWN_PROJECT if belief.project else 1
+        return _tier(belief).value, round(worth, 2), belief.fresh_at
+
+    entries = (Entry(rank(b), b.key, _heading(b), line(b), b.text) for b in useful)
+    return sorted(entries, reverse=True)
+
+
+def about_files(found: Sequence[Belief]) -> list[Entry]:
+    """Make entries that come before all others."""
+    first = Tier.ASKED_FOR.value
+    return [
+        Entry((first, _tier(b).value, b.fresh_at), b.key, layout.FILES, line(b), b.text)
+        for b in found
+    ]
+
+
+def _added_at(belief: Belief) -> int:
+    return max(belief.created_at, belief.fresh_at)
+
+
+def _tier(belief: Belief) -> Tier:
+    """Class a belief. What an agent can read in the repository is below what was only said."""
+    if belief.origin is Origin.MEASURED:
+        return Tier.COUNTED
+    if belief.stale:
+        return Tier.STALE
+    if belief.author.startswith(TEAM) and not (belief.sessions or belief.affirmed):
+        return Tier.INFERRED  # no client reads it by itself, and the person's own word is above it
+    if belief.author.startswith(IMPORTED) and not (belief.sessions or belief.affirmed):
+        return Tier.IMPORTED
+    return Tier[belief.origin.name]
+
+
+def _heading(belief: Belief) -> str:
+    if (
+        belief.is_account and belief.sessions <= 1
+    ):  # an agent may only have repeated a page that it read
+        return ""
+    if belief.origin in {Origin.CORRECTED, Origin.MEASURED}:
+        return layout.CORRECTIONS if belief.origin is Origin.CORRECTED else layout.HABITS
+    by_type = {Type.PREFERENCE: layout.RULES, Type.PITFALL: layout.PITFALLS}
+    return by_type.get(belief.type, layout.PROJECT)
