@@ -254,12 +254,12 @@ def _stripped(stripper: Stripper, text: str) -> str:
     """Strip a belief's text, and refuse it if it is then empty or too long."""
     if len(text) > _MAX_GIVEN_CHARS:
         raise UsageError(_TOO_LONG)
-    text = stripper.line(text)
+    text = stripper.saved(text)
     if not says_something(text):
         left = f" Only this is left: {shorten(text, _MAX_SHOWN_CHARS)!r}." if text else ""
         raise UsageError(
-            f"There is nothing to remember once secrets, absolute paths and code are removed.{left}"
-            " Say it in words, such as where a password is kept, or use a relative path."
+            f"There is nothing to remember once secrets and code are removed.{left}"
+            " Say it in words, such as where a password is kept."
         )
     if len(text) > MAX_TEXT_CHARS:
         raise UsageError(_TOO_LONG)

@@ -86,6 +86,7 @@ def _remove_repeats(store: Store, number: int, values: Collection[str]) -> None:
 def _strip_the_rest(store: Store, stripper: Stripper) -> None:
     define = store.connection.create_function
     define("strip_text", 2, lambda old, kind: stripper.text(old, typed=kind in TYPED_KINDS))
+    define("strip_belief", 1, stripper.keeping_paths().text)
     define("strip_label", 1, stripper.label)
     define("wording", 1, lambda text: digest(sentence_key(text)))
     store.execute("UPDATE sessions SET title = strip_label(title), branch = strip_label(branch)")
@@ -96,10 +97,10 @@ def _strip_the_rest(store: Store, stripper: Stripper) -> None:
         store.execute("UPDATE checkpoints SET text = ? WHERE key = ?", ("\n".join(lines), key))
     for table in ("changes", "beliefs"):
         store.execute(
-            f"UPDATE {table} SET text = strip_text(text, 'prompt'), topic = strip_label(topic)"  # noqa: S608
+            f"UPDATE {table} SET text = strip_belief(text), topic = strip_label(topic)"  # noqa: S608
             " WHERE text IS NOT NULL"
         )
     store.execute("UPDATE beliefs SET wording = wording(text)")
     store.execute(
-        "UPDATE belief_words SET own = strip_text(own, ''), related = strip_text(related, '')"
+        "UPDATE belief_words SET own = strip_belief(own), related = strip_belief(related)"
     )

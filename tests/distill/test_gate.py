@@ -64,7 +64,7 @@ def test_a_malformed_claim_costs_only_itself(distil, session):
 
 
 def test_a_models_text_is_stripped(amnesia, distil, session):
-    distil(proposal("Cents,\nsee /home/pat/x/y \x1b[2J", (session, QUOTE), origin="corrected"))
+    distil(proposal("Cents,\nsee /home/pat/acme/y \x1b[2J", (session, QUOTE), origin="corrected"))
     assert amnesia.beliefs()["Cents, see [path]"]["origin"] == "inferred"
 
 

@@ -23,7 +23,7 @@ def test_what_the_person_saves_is_certain(amnesia):
 def test_a_memory_is_stripped_and_put_on_one_line(amnesia):
     token = "ghp_" + "a1B2c3D4e5F6" * 3
     saved = amnesia.json("remember", f"ship daily with {token}\nfrom /home/pat/x/y <private>walrus")
-    assert saved["text"] == "ship daily with [secret] from [path] [private]"
+    assert saved["text"] == "ship daily with [secret] from ~/x/y [private]"
     assert b"walrus" not in amnesia.stored_bytes()
 
 
@@ -127,7 +127,7 @@ def test_an_unknown_id_is_wrong_usage(amnesia):
         "API_KEY=tulip4ever",
         "测试环境的数据库密码是 Heron#2207",
         "本番環境のパスワードは Heron#2207 です。",
-        "Logs are in /var/log/shop",
+        "Logs are in /media/pat/stick",
     ],
 )
 def test_a_memory_of_which_stripping_leaves_only_a_label_is_refused(amnesia, text):

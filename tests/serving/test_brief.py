@@ -32,8 +32,8 @@ def test_another_projects_brief_says_the_same_words_once(home, amnesia):
 
 def test_a_correction_says_if_stripping_changed_it(amnesia):
     wrong = amnesia.remember("Logs go to the console", "--global")
-    changed = amnesia.json("correct", wrong, "Logs go to /var/log/shop/app.log")
-    assert changed["text"] == "Logs go to [path]"
+    changed = amnesia.json("correct", wrong, "Logs go to /home/pat/shop.log")
+    assert changed["text"] == "Logs go to ~/shop.log"
     assert "Stripping changed" in changed["remarks"][0]
     assert amnesia.json("correct", changed["id"], "Logs go to syslog")["remarks"] == []
 

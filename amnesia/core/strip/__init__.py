@@ -19,7 +19,7 @@ from amnesia.core.strip.programs import programs
 from amnesia.core.strip.secrets import secret_values, strip_secrets, without_values
 from amnesia.core.timeline import LIST_SEPARATOR, TYPED_KINDS, Event, Kind, Outcome, StrippedEvent
 
-VERSION = 2
+VERSION = 3
 """The version of the rules. When it is raised, stored text is stripped again."""
 
 _MAX_TYPED_CHARS = 4000
@@ -44,6 +44,7 @@ class Stripper(NamedTuple):
     keep_relative_paths: bool = True
     tops: tuple[str, ...] = ()
     """The tops of the repository's working trees. Without them, the session's folder is the top."""
+    keep: paths.Keep = paths.Keep.STANDARD
 
     def text(self, text: str, *, typed: bool = True) -> str:
         """Strip the person's words or, when not `typed`, an assistant's reply."""
@@ -63,6 +64,14 @@ class Stripper(NamedTuple):
     def line(self, text: str, limit: int = _MAX_TYPED_CHARS) -> str:
         """Strip a belief's text onto one line, so that it cannot pass for two entries of a list."""
         return self.text(shorten(" ".join(self.text(text).split()), limit))
+
+    def saved(self, text: str, limit: int = _MAX_TYPED_CHARS) -> str:
+        """Strip a belief that was saved on purpose onto one line. It keeps its paths."""
+        return self.keeping_paths().line(text, limit)
+
+    def keeping_paths(self) -> "Stripper":
+        """Return a stripper that keeps absolute paths, unless even relative ones are to go."""
+        return self._replace(keep=paths.Keep.ALL) if self.keep_relative_paths else self
 
     def label(self, text: str) -> str:
         """Strip a title, a branch, or the name of a tool, model or file, to one short line."""
@@ -123,7 +132,7 @@ class Stripper(NamedTuple):
         return [(*e[:_TEXT], without_values(e[_TEXT], told), *e[_TEXT + 1 :]) for e in stripped]
 
     def _redact(self, text: str, *, keep_relative: bool) -> str:
-        text = paths.strip_absolute(strip_secrets(text), self.project_folders)
+        text = paths.strip_absolute(strip_secrets(text), self.project_folders, self.keep)
         return text if keep_relative else paths.strip_relative(text)
 
     def _label(self, text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from amnesia.core.lazy import pattern, skip
+from amnesia.core.strip.standard_paths import is_standard
 
 _QUOTES = {'"': '"', "'": "'", "`": "`", "“": "”", "‘": "’"}
 _MAX_QUOTED_CHARS = 400
@@ -16,7 +17,24 @@ _UNBROKEN = pattern(rf"(?:{_NAME}|[/\\]\**+)*+")
 _MORE_WORDS = pattern(rf"(?:,?[ ]{_NAME}{{1,20}}+){{1,6}}")
 _SPACE = pattern(r"(?<!\\) ")
 _EXTENSION = pattern(r"\w\.[A-Za-z][A-Za-z\d]{0,7}\Z")
-_TEXT_AFTER_EXTENSION = pattern(r"\.[a-z]{1,5}+(?=[\u3040-\ud7af][^/\\.]*+\Z)")
+_UNSPACED = r"[\u0e00-\u0e7f\u3040-\ud7af]"
+_LAST_NAME = r"(?=[^/\\.]*+\.*+\Z)"
+# Where a sentence goes on, in a script that puts no space after a path.
+_TOUCHING_WORDS = pattern(
+    rf"""
+      (?<=[A-Za-z\d]) (?: [をにでがはへとやも] | から | じゃ | の[中下方] | [配以直]下 )
+    | (?<=\.[a-z]{{2}}) {_UNSPACED} | (?<=\.[a-z]{{3}}) {_UNSPACED} | (?<=\.[a-z]{{4}}) {_UNSPACED}
+    | を
+    | {_LAST_NAME} (?:
+          (?<=[A-Za-z]) {_UNSPACED} | (?<=\d) [\u3041-\u309f\uac00-\ud7af]
+        | (?<![\u3041-\u309f]) (?: [にでがはへ] | から | じゃ | の[中下方] | [配以直]下 )
+        | (?<=[/\\]) [の下里中] | 目录 | 文件夹 | 这个 | 里面 | 下面 | (?<=[/\\]) [에을를]
+      )
+    """,
+    re.VERBOSE,
+)
+_PROGRAM = pattern(r"(?:[/\\](?:s?bin|\.bin|shims|Scripts)[/\\][\w.+-]+|\.(?:sh|exe|bat|ps1|py))\Z")
+_SYSTEM_PLACE = pattern(r"/(?:etc|usr|var|dev|proc|opt)/|~/\.")
 _MAX_NAME_CHARS = 255
 # After one of these, words are more likely the rest of the sentence than of a folder's name.
 _LINKING_WORDS_TEXT = """
@@ -31,20 +49,34 @@ _LINKING_WORDS = frozenset(_LINKING_WORDS_TEXT.split())
 def path_end(line: str, start: int, known: int, *, spaces: bool = True) -> int:
     """Find the end of the path that begins at `start` and runs at least to `known`."""
     end = skip(_UNBROKEN, line, known)
-    if spaces:
+    if touching := _touching_words(line, known, end):
+        return touching
+    if spaces and line.startswith((" ", ", "), end) and not _is_whole(line[start:end]):
         if closing := _closing_quote(line, start, end):
             return closing
         while further := _across_spaces(line, start, end):
             end = skip(_UNBROKEN, line, further)
-    if glued := _TEXT_AFTER_EXTENSION.search(line, max(known, end - _MAX_NAME_CHARS), end):
-        return glued.end()
-    return known + len(line[known:end].rstrip(".!"))
+    return _touching_words(line, known, end) or known + len(line[known:end].rstrip(".!"))
+
+
+def _touching_words(line: str, known: int, end: int) -> int:
+    """Find where Japanese, Chinese, Korean or Thai goes on after a path, or return 0."""
+    if line[known:end].isascii():
+        return 0
+    found = _TOUCHING_WORDS.search(line, known, min(end, known + _MAX_QUOTED_CHARS))
+    return found.start() if found else 0
+
+
+def _is_whole(path: str) -> bool:
+    """Tell whether a path is a program or a system's file, which no further word belongs to."""
+    is_system = _SYSTEM_PLACE.match(path) and is_standard(path.lower())
+    return bool(is_system or _PROGRAM.search(path[-_MAX_NAME_CHARS:]))
 
 
 def _closing_quote(line: str, start: int, end: int) -> int:
     """Find the closing quote, if the quotes hold a path and not a command or a list."""
     quote = _QUOTES.get(line[start - 1 : start])
-    if not quote or not line.startswith((" ", ", "), end):
+    if not quote:
         return 0
     closing = line.find(quote, end, end + _MAX_QUOTED_CHARS)
     rest = line[end:closing] if closing > 0 else ""

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from amnesia.core.lazy import pattern
+from amnesia.core.strip import vocabulary
+from amnesia.core.strip.standard_paths import is_tool
 
 _MAX_LINE_CHARS = 300
 _MIN_REPEATS = 3
@@ -76,6 +78,41 @@ _LIST_ITEM = pattern(r"(?:[-*+•–]|\d{1,3}[.)]|[a-zA-Z][.)]|\[[ xX]\])[ ]")
 _SENTENCE = pattern(r"(?<!\S)(?:[^\W\d_][\w'’]*+[,.]?[ ]){4}[^\W\d_]|[^\W\x00-\u036f]{4}")
 _WORDS_ONLY = pattern(r"(?:[^\W\d_]|[ ,.:;!?'’-])++$")
 _FIGURE = pattern(r"\d[\d.]*")
+
+_SHELL_LANGUAGES_TEXT = "bash sh shell zsh fish console terminal powershell pwsh ps1 cmd bat nu"
+_SHELL_LANGUAGES = frozenset(_SHELL_LANGUAGES_TEXT.split())
+_NO_LANGUAGE = frozenset({"", "text", "txt", "plaintext"})
+_COMMAND = pattern(
+    r"""
+    (?P<prompt> [$!❯] [ ] )? (?: [A-Z][A-Z\d_]*+=\S*+[ ]++ )*+
+    (?P<program> [a-z][\w.+-]*+ | [A-Z][a-z]++-[A-Z]\w++ | (?:\.{0,2}|~|[\w.-]++)[/\\][\w./\\:-]++ )
+    (?: \Z | [ ]++ (?![=:+*|→]) (?P<argument> \S++ ) )
+    """,
+    re.VERBOSE,
+)
+_OPTION = pattern(r" --?[A-Za-z]")
+_FAILURE = pattern(r"(?i)\b(?:error|failed|not|cannot|denied|refused|exited|is|was)\b|: ")
+# What may be a key that no rule knows, or what would open a fence again.
+_MAY_BE_SECRET = pattern(r"(?<![A-Za-z\d])(?=[A-Za-z]*+\d)[A-Za-z\d]{24}|```")
+
+
+def is_command(line: str, language: str) -> bool:
+    """Tell whether the whole of a fenced block is one command, going by its language and words."""
+    is_shell = language in _SHELL_LANGUAGES
+    if "\n" in line or len(line) > _MAX_LINE_CHARS or not (is_shell or language in _NO_LANGUAGE):
+        return False
+    if not (found := _COMMAND.match(line)) or _MAY_BE_SECRET.search(line):
+        return False
+    program, argument = found["program"], found["argument"]
+    if not found["prompt"] and line.startswith(program) and _OUTPUT.match(line):
+        return False
+    is_known = program in vocabulary.COMMANDS or program.startswith(("./", ".\\"))
+    if not argument:  # a word on its own may be a password
+        return is_known or (is_shell and is_tool(program))
+    if is_shell or found["prompt"] or _OPTION.search(line):
+        return True
+    is_likely = is_known or is_tool(program) or argument in vocabulary.ANY_SUBCOMMAND
+    return is_likely and not _FAILURE.search(line)
 
 
 def looks(lines: list[str]) -> Iterator[Look]:

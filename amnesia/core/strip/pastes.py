@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from amnesia.core.lazy import pattern
 from amnesia.core.strip.fingerprint import fingerprint
-from amnesia.core.strip.lines import Look, looks
+from amnesia.core.strip.lines import Look, is_command, looks
+from amnesia.core.strip.secrets import strip_secrets
 
 _MIN_LINES = 3
 _MAX_DOUBTFUL_LINES = 8
@@ -32,10 +33,16 @@ _CLOSING = pattern(
     re.MULTILINE | re.VERBOSE,
 )
 _LANGUAGE = pattern(r"[\w+#-]*+[ \t]*+\n")
+_SECRET_SIGNS = ("pass", "pw", "secret", "://", " -p", " -u", "login")
+_MAX_HASHED_CHARS = 600
+_ERROR_NAME = pattern(r"(?:Error|Exception)\b|\AE[A-Z]{4,}\Z")
 
 
 def strip_marked_pastes(text: str) -> str:
-    """Replace what a client tagged as pasted, and fenced code. Unclosed, they run to the end."""
+    """Replace what a client tagged as pasted, and fenced code. Unclosed, they run to the end.
+
+    A fenced line that is one command becomes inline code.
+    """
     if "<pasted_content" in text:
         text = _TAGGED.sub(lambda paste: _marker(paste[2]), text)
     return _strip_fenced(text) if "```" in text or "~~~" in text else text
@@ -60,26 +67,39 @@ def _marker(paste: str) -> str:
     if not (paste := paste.strip()):
         return "[pasted 0 lines]"
     count = paste.count("\n") + 1
-    return f"[pasted {count} {'line' if count == 1 else 'lines'} #{fingerprint(paste)}]"
+    size = f"{count} {'line' if count == 1 else 'lines'}"
+    # A hash of a password can be guessed, and a paste's end is what gets hashed.
+    end = paste[-_MAX_HASHED_CHARS:]
+    if len(end.split(maxsplit=1)) == 1 and not _ERROR_NAME.search(end):
+        return f"[pasted {size}]"
+    lowered = end.lower()
+    if any(sign in lowered for sign in _SECRET_SIGNS):
+        paste = paste[: -len(end)] + strip_secrets(end)
+    return f"[pasted {size} #{fingerprint(paste)}]"
 
 
 def _strip_fenced(text: str) -> str:
     kept: list[str] = []
     position = 0
-    for start, code, end in _fenced(text):
-        kept += text[position:start], _marker(code)
+    for start, language, code, end in _fenced(text):
+        line = code.strip()
+        if is_command(line, language):
+            left = f"`` {line} ``" if "`" in line else f"`{line}`"
+        else:
+            left = _marker(code)
+        kept += text[position:start], left
         position = end
     return "".join(kept) + text[position:]
 
 
-def _fenced(text: str) -> Iterator[tuple[int, str, int]]:
-    """Find fenced blocks: the start, content and end of each."""
+def _fenced(text: str) -> Iterator[tuple[int, str, str, int]]:
+    """Find fenced blocks: the start, language, content and end of each."""
     position = 0
     may_close = True
     while opening := _OPENING.search(text, position):
         kind, position = opening.lastgroup, opening.end()
         if kind == "inline" and len(opening["code"]) > _MAX_INLINE_CHARS:
-            yield opening.start(), opening["code"], position
+            yield opening.start(), "", opening["code"], position
         elif kind in {"own_line", "mid_line"}:
             language = _LANGUAGE.match(text, position)
             start = language.end() if language else position
@@ -88,7 +108,8 @@ def _fenced(text: str) -> Iterator[tuple[int, str, int]]:
             closing = _closing(text, start, opening[kind]) if is_sure or may_close else None
             if closing or is_sure:
                 end, position = closing.span() if closing else (len(text), len(text))
-                yield opening.start(kind), text[start:end], position
+                named = language[0].strip().lower() if language else ""
+                yield opening.start(kind), named, text[start:end], position
             else:
                 may_close = False  # to search again for each would take quadratic time
 

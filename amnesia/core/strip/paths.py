@@ -1,12 +1,15 @@
 """Paths: which text is one, and what is left in its place."""
 
+import os
 import posixpath
 import re
+from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
 from amnesia.core.lazy import pattern
 from amnesia.core.strip.extent import path_end
+from amnesia.core.strip.standard_paths import is_standard, is_standard_word
 
 _PATH = "[path]"
 
@@ -28,6 +31,7 @@ _START = pattern(
         (?=\\?/(?:Users|home)\\?/|\\Users\\) (?<!(?<!\.)\.)
       | (?<![A-Za-z\d_./\])}}>]) (?=/(?:{_FILE_SYSTEM_ROOTS})/)
       | (?: (?<![\w./\\\])}}>*@<%$~…\#+]) | (?<=[\s\d>]>)
+          | (?<=[\u3041-\u309f在到从把看])(?=/[A-Za-z])
           | (?<=\s\*\*)(?=[^\s*]{{1,200}}+\*\*(?!/)) )
         (?P<maybe_route> (?=/[\w.]) )
     )
@@ -40,7 +44,24 @@ _ROUTE = pattern(
     r"|repos|webhooks?|\.well-known|_next)/|[^\s]*?/[:{<\[]"
 )
 _HTTP_METHODS = ("GET ", "POST ", "PUT ", "PATCH ", "DELETE ")
+_CALLED_A_ROUTE = pattern(
+    r"(?i)\b(?:route|page|endpoint|url|(?:redirect|navigat|link)\w* to)s?\W{1,3}\Z"
+)
+_THEN_CALLED_A_ROUTE = pattern(r"\W{1,3}(?:route|page|endpoint)s?\b")
+_MAX_CALLING_CHARS = 20
+_ON_DISK = pattern(rf"/(?:{_FILE_SYSTEM_ROOTS})/|.*/(?:home|Users)/")
 _HOME = pattern(r"(?:[a-z]:|/mnt/[a-z]|/[a-z]|/var)?/(?:home|users)/([^/]+)|/root\b")
+_ANY_HOME = pattern(
+    r"(?i)(?:/?[a-z]:|(?:/[^/]+){0,3}?)/(?:home|users|documents and settings)/(?P<user>[^/]+)"
+    r"|~(?P<named>[^/]+)"
+)
+_HOME_VARIABLE = pattern(r"\A(?:%\w+%|\$\{?[\w:]+\}?)")
+# Accounts that a server, an image or a system makes. Their folders are not the person's `~`.
+_SHARED_ACCOUNTS_TEXT = """
+    app deploy ec2-user git linuxbrew node public runner shared ubuntu vagrant vscode www-data
+"""
+_SHARED_ACCOUNTS = frozenset(_SHARED_ACCOUNTS_TEXT.split())
+_PERSONAL_PLACE = pattern(r"(?:/private)?/var/folders/|(?:/run)?/media/[^/]+/")
 _SEPARATORS = pattern(r"(?:\\(?! )|/)+")
 # A path whose separators were turned into something else: a client's folder name, or a URL's part.
 _FLATTENED = pattern(
@@ -52,10 +73,20 @@ _FLATTENED = pattern(
     """,
     re.VERBOSE,
 )
-_RELATIVE = pattern(r"(?<![\w./\\:@~+\]-])[\w.@+-]++(?:[/\\][\w.@+\[\]-]*+)++")
+_RELATIVE = pattern(r"(?<![\w./\\:@~$%+\]-])[\w.@+-]++(?:[/\\][\w.@+\[\]-]*+)++")
 _NOT_RELATIVE = pattern(
     r"[\d./]+|[A-Z/]+\.?|(?:and/or|either/or|yes/no|on/off|read/write|true/false|n/a|w/o?)\.?"
 )
+
+
+class Keep(Enum):
+    """Which absolute paths stay. In each of them a home folder becomes `~`."""
+
+    NONE = auto()
+    STANDARD = auto()
+    """Those that name nobody."""
+    ALL = auto()
+    """All but those that would still show whose machine it is."""
 
 
 class _Project(NamedTuple):
@@ -65,11 +96,11 @@ class _Project(NamedTuple):
     home: str
 
 
-def strip_absolute(text: str, project_folders: tuple[str, ...]) -> str:
+def strip_absolute(text: str, project_folders: tuple[str, ...], keep: Keep) -> str:
     if "/" in text or "\\" in text:
         project = _project(project_folders)
         text = "\n".join(
-            _strip_line(line, project) if "/" in line or "\\" in line else line
+            _strip_line(line, project, keep) if "/" in line or "\\" in line else line
             for line in text.split("\n")
         )
     if "Users-" in text or "-home-" in text or "%2F" in text or "%5C" in text:
@@ -107,7 +138,7 @@ def _strip_relative(found: re.Match[str]) -> str:
     return path if _NOT_RELATIVE.fullmatch(path) else _PATH + path[len(path.rstrip(".")) :]
 
 
-def _strip_line(line: str, project: _Project) -> str:
+def _strip_line(line: str, project: _Project, keep: Keep) -> str:
     kept: list[str] = []
     position = searched = 0
     while found := _next_start(line, searched):
@@ -118,10 +149,10 @@ def _strip_line(line: str, project: _Project) -> str:
             searched = max(path_end(line, start, start, spaces=False), start + 1)
         elif end > start:
             rest = line[found.end() : end]
-            path = (
-                project.home + rest if found["home"] else rest if found["url"] else line[start:end]
-            )
-            kept += line[position:start], _stand_in(path, project)
+            written = rest if found["url"] else line[start:end]
+            path = project.home + rest if found["home"] else written
+            left = _in_project(path, project, keep) or _outside(written, keep)
+            kept += line[position:start], left
             position = end
     return "".join(kept) + line[position:]
 
@@ -147,19 +178,59 @@ def _is_route(line: str, start: int, end: int, project: _Project) -> bool:
     first_word = line[start:end].partition(" ")[0]
     if line[start:end].lower().startswith(project.folders):
         return False
-    return (
-        "/" not in first_word.strip("/")
-        or line.endswith(_HTTP_METHODS, 0, start)
-        or bool(_ROUTE.match(line, start, start + len(first_word) + 2))
+    if "/" not in first_word.strip("/") or line.endswith(_HTTP_METHODS, 0, start):
+        return True
+    is_called_one = _THEN_CALLED_A_ROUTE.match(line, end) or _CALLED_A_ROUTE.search(
+        line, max(0, start - _MAX_CALLING_CHARS), start
+    )
+    return bool(
+        _ROUTE.match(line, start, start + len(first_word) + 2)
+        or (is_called_one and not _ON_DISK.match(first_word))
     )
 
 
-def _stand_in(path: str, project: _Project) -> str:
+def _in_project(path: str, project: _Project, keep: Keep) -> str:
+    """Return what is left of a path inside the project, and nothing for any other."""
     comparable = _comparable(path)
-    inside = any(comparable.startswith(f"{folder}/") for folder in project.folders)
+    if not any(comparable.startswith(f"{folder}/") for folder in project.folders):
+        return ""
     name = file_name(path)
-    is_user = name.lower() == project.home.rpartition("/")[2]
-    return name if inside and name.strip(".") and not is_user else _PATH
+    if not name.strip(".") or name.lower() == project.home.rpartition("/")[2]:
+        return _PATH
+    return (keep is Keep.ALL and within(path, project.folders)) or name
+
+
+def _outside(written: str, keep: Keep) -> str:
+    """Return what is left of a path outside the project."""
+    if keep is Keep.NONE:
+        return _PATH
+    own = _forward(os.path.expanduser("~")).rstrip("/") if keep is Keep.ALL else ""  # noqa: PTH111 - never raises
+    path, user = _with_tilde(written, own)
+    plain = _HOME_VARIABLE.sub("~", _forward(path).lower())
+    if keep is Keep.STANDARD:
+        names_a_host = written.startswith("\\\\")
+        return (
+            path if plain.rstrip("/") != "~" and is_standard(plain) and not names_a_host else _PATH
+        )
+    names = (name.lower() for name in (user, own.rpartition("/")[2]) if name)
+    shows_user = any(
+        not is_standard_word(name) and re.search(rf"(?<![a-z]){re.escape(name)}(?![a-z])", plain)
+        for name in names
+    )
+    return _PATH if shows_user or _PERSONAL_PLACE.match(plain) else path
+
+
+def _with_tilde(written: str, own_home: str) -> tuple[str, str]:
+    """Write a path's home folder as `~`. Also return the name of its user."""
+    path = _forward(written.removeprefix("\\\\?\\"))
+    if own_home and f"{path}/".lower().startswith(f"{own_home.lower()}/"):
+        return "~" + path[len(own_home) :], ""
+    home = _ANY_HOME.match(path)
+    user = home["user"] or home["named"] if home else ""
+    if not home or user.lower() in _SHARED_ACCOUNTS:
+        return written, ""
+    rest = path[home.end() :]
+    return "~" + (rest.replace(" ", "\\ ") if "\\ " in written else rest), user
 
 
 @lru_cache(maxsize=256)

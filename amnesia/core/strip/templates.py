@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from amnesia.core.lazy import pattern
+from amnesia.core.strip.paths import Keep, strip_absolute
 from amnesia.core.timeline import digest
 
 SHORTEST = 125
@@ -90,7 +91,9 @@ def _sentences(text: str) -> list[_Sentence]:
         size, share = len(words.encode()), 0.0 if words[:1].islower() else 1.0
         if _TAG.fullmatch(words):
             size, share = _TAG_SIZE, 0.5
-        found.append(_Sentence(digest(words), size, share, written))
+        # A template is the same whichever paths are filled into it.
+        key = digest(strip_absolute(words, (), Keep.NONE))
+        found.append(_Sentence(key, size, share, written))
     return found
 
 

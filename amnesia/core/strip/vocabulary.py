@@ -101,3 +101,11 @@ KNOWN = frozenset(command.partition(" ")[0] for command in (*SUBCOMMANDS, *RUNNE
     "venv vitest webpack wrangler zsh"
 )
 """Programs that are named even when they are called by path or through a runner."""
+
+COMMANDS = KNOWN | _words(
+    "awk cd chmod chown cp df du echo env export head kill killall ln lsof mkdir mv open pkill ps "
+    "pwd rm rmdir rsync scp source ssh sudo tail tar timeout touch unset unzip wc which xargs"
+)
+"""Words that start a command, and seldom a sentence or a line of code."""
+
+ANY_SUBCOMMAND = _TASKS | _PACKAGES | _CONTAINERS

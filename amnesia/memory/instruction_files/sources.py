@@ -181,7 +181,7 @@ def claims_in(source: InstructionFile, project: int | None, stripper: Stripper) 
 
 def storable(stripper: Stripper, text: str) -> str:
     """Strip a text and put it on one line. It is empty if only markers and a label are left."""
-    text = stripper.line(text, MAX_TEXT_CHARS)
+    text = stripper.saved(text, MAX_TEXT_CHARS)
     has_words = re.search(r"\w", re.sub(r"\[[^\]]*\]", "", text))
     return text if has_words and says_something(text) else ""
 

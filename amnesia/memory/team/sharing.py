@@ -68,7 +68,7 @@ class Sharing:
         known = (branch.read(self._stripper).rules if branch else {}) | dict(self._in_tree())
         plan = Plan([], [])
         for belief in self._named(ids, to_add=True) if ids else self._proposed():
-            rule = Rule.of(belief)._replace(text=self._stripper.line(belief.text))
+            rule = Rule.of(belief)._replace(text=self._stripper.saved(belief.text))
             if same := self._files_for(belief, known):
                 plan.left_out.append(f"{belief.short_id} is already in {TEAM_FOLDER}/{same[0]}.")
                 continue

@@ -191,5 +191,5 @@ class Merge:
 
     def _text(self, text: str) -> str:
         """Strip any column's text line by line, sparing a name such as `src/app.py`."""
-        stripper = Stripper()
+        stripper = Stripper().keeping_paths()
         return "\n".join(stripper.text(line, typed=False) for line in text.split("\n"))

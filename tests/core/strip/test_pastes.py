@@ -24,7 +24,7 @@ PASTES = {
 
 
 def outline(text, *, typed=True):
-    return re.sub(r"\[pasted \d+ lines? #[\da-f]{8}\]", "[pasted]", strip(text, typed=typed))
+    return re.sub(r"\[pasted \d+ lines?(?: #[\da-f]{8})?\]", "[pasted]", strip(text, typed=typed))
 
 
 def fingerprint(output):
@@ -120,3 +120,28 @@ def test_the_same_error_has_the_same_fingerprint(first, again):
 )
 def test_different_errors_have_different_fingerprints(one, other):
     assert fingerprint(f"{one}\nbuild failed") != fingerprint(f"{other}\nbuild failed")
+
+
+@pytest.mark.parametrize("typed", [True, False])
+@pytest.mark.parametrize(
+    ("language", "command"),
+    [("", "just lint"), ("", "./gradlew test"), ("bash", "acmectl sync"), ("", "tox -e py312")],
+)
+def test_a_fenced_command_becomes_inline_code(language, command, typed):
+    text = f"first run\n```{language}\n{command}\n```\nand wait"
+    assert strip(text, typed=typed) == f"first run\n`{command}`\nand wait"
+
+
+@pytest.mark.parametrize("block", ["py\nprint(total)", "\nnpm error missing: test", "sh\nls\npwd"])
+def test_other_fenced_lines_still_go(block):
+    assert outline(f"```{block}\n```") == "[pasted]"
+
+
+def test_a_fenced_command_loses_its_secrets_and_paths():
+    text = "```sh\nredis-cli -a swordfish --rdb /srv/acme/dump.rdb\n```"
+    assert strip(text) == "`redis-cli -a [secret] --rdb [path]`"
+
+
+def test_a_fingerprint_cannot_confirm_a_guessed_password():
+    assert strip("```\nswordfish\n```") == "[pasted 1 line]"
+    assert fingerprint("user: ada\npassword: swordfish") == fingerprint("user: ada\npassword: tuna")

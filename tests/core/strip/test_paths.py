@@ -1,4 +1,4 @@
-"""An absolute path leaves its file name if it lies in the project, and `[path]` otherwise."""
+"""An absolute path leaves its file name in the project, itself if it names nobody, or `[path]`."""
 
 import pytest
 
@@ -14,30 +14,30 @@ strip = Stripper(("/home/ada/shop",)).text
         "/home/ada/shop",
         "/home/ada/shop-old/cart.py",
         "/home/ada/shop/../diary.txt",
-        "/etc/nginx/nginx.conf",
+        "/etc/nginx/acme.conf",
         "/data/acme/export.csv",
         "/var/folders/zz/k3x9q7w2m5b8n1c4v6z0r2t40000gn/T/shot.png",
         "~/notes/todo.md",
         "~ada/notes",
-        "$HOME/.ssh/config",
-        "${HOME}/.ssh/config",
+        "$HOME/.ssh/acme",
+        "${HOME}/.ssh/acme",
         "file:///Users/ada/a.pdf",
         "/Users/Ada Byron/Tax Returns/2025 final.pdf",
         "/Users/ada/my old stuff/notes.txt",
-        "/Users/ada/Library/Application Support",
+        "/Users/ada/Library/Acme Support",
         r"/Users/ada/my\ stuff",
         "/Users/ada/Screenshot 2026-01-02 at 10.30.11.png",
         "/home/zoë/文档/计划.txt",
-        "/mnt/c/Users/ada/a.txt",
-        r"C:\Users\ada\a.txt",
-        r"C:\\Users\\ada\\a.txt",
-        "c:/Users/ada/a.txt",
-        r"C:\Users\Ada O'Byron\My Documents\a.txt",
+        "/mnt/c/Users/ada/acme.txt",
+        r"C:\Users\ada\acme.txt",
+        r"C:\\Users\\ada\\acme.txt",
+        "c:/Users/ada/acme.txt",
+        r"C:\Users\Ada O'Byron\My Documents\acme.txt",
         r"C:\Program Files (x86)\Acme\acme.exe",
-        r"C:\Documents and Settings\ada\a.txt",
-        r"D:\OneDrive - Acme Corp\plans\a.txt",
+        r"C:\Documents and Settings\ada\acme.txt",
+        r"D:\OneDrive - Acme Corp\plans\acme.txt",
         r"\\server\share\a.txt",
-        r"%USERPROFILE%\.config\a.toml",
+        r"%USERPROFILE%\.config\acme.toml",
         "-Users-ada-work-shop",
         "Users-ada-work-shop",
         "%2Fhome%2Fada%2Fshop",
@@ -71,19 +71,19 @@ def test_a_path_in_the_project_leaves_its_file_name(folder, path, left):
 @pytest.mark.parametrize(
     ("text", "stripped"),
     [
-        ("copy /tmp/a to src/b", "copy [path] to src/b"),
-        (r"cp /tmp/My Old\  now", "cp [path] now"),
-        ("check /tmp/logs before editing a.py", "check [path] before editing a.py"),
+        ("copy /tmp/acme to src/b", "copy [path] to src/b"),
+        (r"cp /tmp/Acme Old\  now", "cp [path] now"),
+        ("check /tmp/acme before editing a.py", "check [path] before editing a.py"),
         (r"cp /api/a\ /home/ada", r"cp /api/a\ [path]"),
-        ("cp /tmp/a /tmp/b", "cp [path] [path]"),
+        ("cp /tmp/acme /tmp/globex", "cp [path] [path]"),
         ('open "/home/ada/plans for the year" now', 'open "[path]" now'),
-        ("PATH=/home/ada/bin:/usr/bin", "PATH=[path]:[path]"),
-        ("cc -I/home/ada/include", "cc -I[path]"),
-        ("scp box:/home/ada/a.txt .", "scp box:[path] ."),
+        ("PATH=/home/ada/acme:/usr/bin", "PATH=[path]:/usr/bin"),
+        ("cc -I/home/ada/acme", "cc -I[path]"),
+        ("scp box:/home/ada/acme.txt .", "scp box:[path] ."),
         ("run it >/data/acme/out.log", "run it >[path]"),
         ("see **/data/acme/out.log** now", "see **[path]** now"),
-        ("It is in /tmp/out. Then run a/b.py", "It is in [path]. Then run a/b.py"),
-        ("看/home/ada/a.txt这个文件", "看[path]这个文件"),
+        ("It is in /tmp/acme. Then run a/b.py", "It is in [path]. Then run a/b.py"),
+        ("看/home/ada/acme.txt这个文件", "看[path]这个文件"),
     ],
 )
 def test_the_sentence_around_a_path_stays(text, stripped):
@@ -121,3 +121,62 @@ def test_what_is_no_absolute_path_stays(text):
 )
 def test_a_setting_removes_relative_paths(text, stripped):
     assert Stripper(keep_relative_paths=False).text(text) == stripped
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/etc/fstab",
+        "/etc/ssh/sshd_config",
+        "/usr/bin/xmllint",
+        "/dev/stderr",
+        "/proc/sys/vm/swappiness",
+        "/var/log/nginx/error.log",
+        "~/.gitconfig",
+        "~/.config/nvim/init.lua",
+        "$HOME/.cargo/bin",
+        r"C:\Windows\System32\drivers\etc\hosts",
+        r"%APPDATA%\npm",
+    ],
+)
+@pytest.mark.parametrize("sentence", ["leave {} alone", "see `{}`.", "{}を消さないで"])
+def test_a_path_that_names_nobody_stays(path, sentence):
+    assert strip(sentence.format(path)) == sentence.format(path)
+
+
+@pytest.mark.parametrize("home", ["/home/grace", "/Users/grace", r"C:\Users\Grace", "~grace"])
+def test_a_tools_file_is_kept_without_its_user(home):
+    assert strip(f"edit {home}/.codex/config.toml now") == "edit ~/.codex/config.toml now"
+
+
+@pytest.mark.parametrize(
+    ("text", "stripped"),
+    [
+        ("/srv/acme/siteは触らないこと", "[path]は触らないこと"),
+        ("ログは~/acme/outに出力して", "ログは[path]に出力して"),
+        ("~/仕事/請求書を開いて", "[path]を開いて"),
+        ("把/home/ada/acme目录删掉", "把[path]目录删掉"),
+        ("/home/ada/acme에서 실행해", "[path]에서 실행해"),
+        ('run "/srv/acme/bin/rails db:migrate" first', 'run "[path] db:migrate" first'),
+        ("use `~/acme/deploy.sh staging`", "use `[path] staging`"),
+        ("/usr/bin/python3 manage.py check", "/usr/bin/python3 manage.py check"),
+        ("the route /shelves/fiction is slow", "the route /shelves/fiction is slow"),
+    ],
+)
+def test_the_words_and_arguments_after_a_path_stay(text, stripped):
+    assert strip(text) == stripped
+
+
+@pytest.mark.parametrize(
+    ("path", "kept"),
+    [
+        ("/home/ada/clients/acme/plan.md", "~/clients/acme/plan.md"),
+        (r"C:\Users\Ada\acme\plan.md", "~/acme/plan.md"),
+        ("/srv/acme/releases", "/srv/acme/releases"),
+        ("/home/deploy/acme", "/home/deploy/acme"),
+        ("/home/ada/shop/src/cart.py", "src/cart.py"),
+        ("/home/ada/backups/ada-laptop", "[path]"),
+    ],
+)
+def test_a_belief_saved_on_purpose_keeps_its_path_without_the_user(path, kept):
+    assert Stripper(("/home/ada/shop",)).saved(f"look in {path} first") == f"look in {kept} first"

@@ -54,7 +54,7 @@ def test_long_text_loses_its_middle(typed, longest):
     ("text", "label"),
     [
         ("Fix\n  the cart", "Fix the cart"),
-        ("Read /home/ada/a.txt <private>b", "Read [path] [private]"),
+        ("Read /home/ada/acme.txt <private>b", "Read [path] [private]"),
         ("Move src/cart", "Move [path]"),
         ("feature/login", "feature/login"),
     ],

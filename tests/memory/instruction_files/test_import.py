@@ -187,7 +187,7 @@ def test_saving_a_file_another_way_changes_no_belief(amnesia, rules, shop, line_
 
 
 def test_a_line_that_stripping_empties_is_no_belief(amnesia, shop):
-    shop.write("web/CLAUDE.md", "Never touch:\n\n- /etc/shop/prod.conf\n\nSee /opt/notes/a.md\n")
+    shop.write("web/CLAUDE.md", "Never touch:\n\n- /media/pat/a.conf\n\nSee /media/pat/a.md\n")
     shop.write("CLAUDE.md", "- Logs rotate in /var/log/shop\n- The password is tulip4ever\n")
     amnesia("import")
-    assert list(amnesia.beliefs()) == ["Logs rotate in [path]"]
+    assert list(amnesia.beliefs()) == ["Logs rotate in /var/log/shop"]
