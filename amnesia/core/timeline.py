@@ -230,6 +230,8 @@ class StrippedSession(NamedTuple):
     events: list[tuple[Any, ...]]
     """`StrippedEvent`s as plain tuples, which pass between processes seven times as fast."""
     retracted: list[int]
+    told: frozenset[str] = frozenset()
+    """The secrets that this read found, to remove from other reads. They are never stored."""
 
 
 class Alias(NamedTuple):

@@ -20,6 +20,7 @@ from amnesia.core.timeline import DAY, SECOND, Bookmark, Event, Kind, Session, S
 from amnesia.history.ingest.discovery import Found, roots, stat
 from amnesia.history.ingest.mending import mended
 from amnesia.history.ingest.places import Place, Places
+from amnesia.history.ingest.repeats import continued_in_haste
 from amnesia.history.ingest.worker import is_excluded, parser_version, strip_session, stripper_for
 from amnesia.store import Store, folders, history, prompts, sources, tombstones
 from amnesia.store.history import StoredSession
@@ -224,7 +225,7 @@ class ProjectContext:
         stripped = strip_session(session, place, self.store.settings)
         if tombstones.forgotten_at(self.store, stripped, self._places.alias_keys(place)):
             return
-        stripped = mended(stripped, prompts.templates(self.store))
+        stripped = mended(continued_in_haste(self.store, stripped), prompts.templates(self.store))
         stored = history.session(self.store, stripped.id)
         claims = self.store.settings.claim
         yield LiveSession(

@@ -1,15 +1,21 @@
-"""Passing all stored text through a better stripper."""
+"""Stripping stored text again: by better rules, or of a secret that was told only later."""
 
 from collections.abc import Collection
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from amnesia.core.language import sentence_key, words
 from amnesia.core.strip import Stripper
+from amnesia.core.strip.answers import answers
+from amnesia.core.strip.markers import fuller
 from amnesia.core.strip.secrets import secret_values, without_values
+from amnesia.core.strip.values import SECRET
 from amnesia.core.timeline import TYPED_KINDS, digest
 from amnesia.store.database import Store
 
+_TURNS = "events WHERE session = (SELECT number FROM sessions WHERE id = ?1) AND text != ''"
 _OF_SESSION = "session = (SELECT id FROM sessions WHERE number = ?1)"
 _CITING = f"SELECT belief FROM changes JOIN evidence ON change = key WHERE {_OF_SESSION}"  # noqa: S608
 # Where a secret that a session told may have been repeated.
@@ -28,31 +34,96 @@ _REPEATS = (
 class ChangedTurn(NamedTuple):
     key: int
     session: int
-    kind: str
     old: str
     new: str
+    told: set[str]
 
 
 def changed_turns(store: Store, stripper: Stripper) -> list[ChangedTurn]:
     """Find the turns that a stripper changes. It is the slow part, and needs no write lock."""
-    turns = store.execute("SELECT key, session, kind, text FROM events WHERE text != ''")
-    return [
-        ChangedTurn(key, session, kind, old, new)
-        for key, session, kind, old in turns
-        if (new := stripper.text(old, typed=kind in TYPED_KINDS)) != old
-    ]
+    turns = store.execute(
+        "SELECT session, key, kind, text FROM events WHERE text != '' ORDER BY session, at, number"
+    )
+    changed = []
+    for session, rows in groupby(turns, itemgetter(0)):
+        stored = {key: (kind, text) for _, key, kind, text in rows}
+        stripped = [
+            (key, kind, stripper.text(text, typed=kind in TYPED_KINDS))
+            for key, (kind, text) in stored.items()
+        ]
+        answered = {key: (text, told) for key, text, told in answers(stripped)}
+        for key, _, text in stripped:
+            new, told = answered.get(key, (text, set()))
+            if new != (old := stored[key][1]):
+                changed.append(ChangedTurn(key, session, old, new, told | secret_values(old)))
+    return changed
 
 
 def strip_again(store: Store, stripper: Stripper, changed: Collection[ChangedTurn]) -> None:
-    earlier = store.execute("SELECT key, text FROM changes WHERE topic != ''").fetchall()
+    earlier = _topics(store)
     store.execute_many(
         "UPDATE events SET text = ? WHERE key = ? AND text = ?",
         [(turn.new, turn.key, turn.old) for turn in changed],
     )
     for turn in changed:
-        if turn.kind in TYPED_KINDS and (values := secret_values(turn.old)):
-            _remove_repeats(store, turn.session, values)
+        if turn.told:
+            _remove_repeats(store, turn.session, turn.told)
     _strip_the_rest(store, stripper)
+    _mend_wordings(store, earlier)
+
+
+def remove_secrets(store: Store, session_id: str, told: Collection[str]) -> bool:
+    """Take secrets out of a stored session and what quotes it. Return whether any was there."""
+    numbers = store.column("SELECT number FROM sessions WHERE id = ?", (session_id,))
+    if not numbers:
+        return False
+    earlier = _topics(store)
+    if was_there := _remove_repeats(store, numbers[0], told):
+        _mend_wordings(store, earlier)
+    return was_there
+
+
+def has_lost_a_secret(store: Store, session_id: str) -> bool:
+    query = f"SELECT 1 FROM {_TURNS} AND instr(text, ?2) LIMIT 1"  # noqa: S608
+    return bool(store.column(query, (session_id, SECRET)))
+
+
+def never_said(store: Store, session_id: str, words: Collection[str]) -> set[str]:
+    """Return those of some words that no stored turn of a session holds."""
+    said = "\n".join(store.column(f"SELECT text FROM {_TURNS}", (session_id,))) if words else ""  # noqa: S608
+    return {word for word in words if word not in said}
+
+
+def turn_before(store: Store, session_id: str, key: int, at: int) -> str:
+    """Return the text of the stored turn that precedes an event, or nothing."""
+    query = f"SELECT text FROM {_TURNS} AND key != ?2 AND at <= ?3 ORDER BY at DESC, number DESC"  # noqa: S608
+    return "".join(store.column(f"{query} LIMIT 1", (session_id, key, at)))
+
+
+def restore_quotes(store: Store) -> None:
+    """Give quotes back the paths and commands that their turns have regained by a new reading.
+
+    A quote that no longer stood in its turn would count as cut, and its belief would be retired.
+    """
+    outdated = store.execute(
+        "SELECT DISTINCT event, quote, text FROM evidence CROSS JOIN events ON key = event"
+        " WHERE (instr(quote, '[path]') OR instr(quote, '[pasted ')) AND NOT instr(text, quote)"
+    ).fetchall()
+    restored = [(new, key, old) for key, old, text in outdated if (new := fuller(old, text))]
+    if restored:
+        with store.writing():
+            store.execute_many(
+                "UPDATE evidence SET quote = ? WHERE event = ? AND quote = ?", restored
+            )
+
+
+def _topics(store: Store) -> list[tuple[int, str]]:
+    return store.execute("SELECT key, text FROM changes WHERE topic != ''").fetchall()
+
+
+def _mend_wordings(store: Store, earlier: list[tuple[int, str]]) -> None:
+    store.connection.create_function("wording", 1, lambda text: digest(sentence_key(text)))
+    store.execute("UPDATE beliefs SET wording = wording(text) WHERE wording != wording(text)")
     for change, old in earlier:
         _mend_topic(store, change, old)
 
@@ -74,13 +145,14 @@ def _mend_topic(store: Store, change: int, old: str) -> None:
         store.execute(statement, values)
 
 
-def _remove_repeats(store: Store, number: int, values: Collection[str]) -> None:
+def _remove_repeats(store: Store, number: int, values: Collection[str]) -> bool:
     store.connection.create_function("blanked", 1, partial(without_values, values=values))
-    for table, column, rows in _REPEATS:
-        store.execute(
-            f"UPDATE {table} SET {column} = blanked({column}) WHERE {rows}",  # noqa: S608
-            (number,),
-        )
+    updates = (
+        f"UPDATE {table} SET {column} = blanked({column})"  # noqa: S608
+        f" WHERE {rows} AND {column} != blanked(coalesce({column}, ''))"
+        for table, column, rows in _REPEATS
+    )
+    return sum(store.execute(update, (number,)).rowcount for update in updates) > 0
 
 
 def _strip_the_rest(store: Store, stripper: Stripper) -> None:
@@ -88,7 +160,6 @@ def _strip_the_rest(store: Store, stripper: Stripper) -> None:
     define("strip_text", 2, lambda old, kind: stripper.text(old, typed=kind in TYPED_KINDS))
     define("strip_belief", 1, stripper.keeping_paths().text)
     define("strip_label", 1, stripper.label)
-    define("wording", 1, lambda text: digest(sentence_key(text)))
     store.execute("UPDATE sessions SET title = strip_label(title), branch = strip_label(branch)")
     store.execute("UPDATE evidence SET quote = strip_text(quote, 'prompt')")
     for key, saved in store.execute("SELECT key, text FROM checkpoints").fetchall():
@@ -100,7 +171,6 @@ def _strip_the_rest(store: Store, stripper: Stripper) -> None:
             f"UPDATE {table} SET text = strip_belief(text), topic = strip_label(topic)"  # noqa: S608
             " WHERE text IS NOT NULL"
         )
-    store.execute("UPDATE beliefs SET wording = wording(text)")
     store.execute(
         "UPDATE belief_words SET own = strip_belief(own), related = strip_belief(related)"
     )

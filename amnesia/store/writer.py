@@ -6,6 +6,8 @@ from functools import cache
 from typing import Self
 
 from amnesia.core.learning_turns import retellings
+from amnesia.core.strip.markers import fuller
+from amnesia.core.strip.values import SECRET
 from amnesia.core.timeline import LEARNING_TOOL, StrippedEvent, StrippedSession
 from amnesia.store import placeholder_sessions, tombstones
 from amnesia.store.database import Store, json_list
@@ -136,7 +138,13 @@ def retitle(store: Store, titles: dict[str, str], strip: Callable[[str], str]) -
     """Give titles to the stored sessions with these ids. Nothing is written if they have them."""
     stored = store.execute("SELECT id, title FROM sessions").fetchall() if titles else []
     unlike = [(key, old) for key, old in stored if titles.get(key, old) != old]
-    changed = [(new, key) for key, old in unlike if (new := strip(titles[key])) not in {"", old}]
+    changed = [
+        (new, key)
+        for key, old in unlike
+        if (new := strip(titles[key])) not in {"", old}
+        # Only the session's turns may have shown a word of its title to be a secret.
+        and not (SECRET in old and fuller(old, new) == new)
+    ]
     if changed:
         with store.writing():
             store.execute_many("UPDATE sessions SET title = ? WHERE id = ?", changed)

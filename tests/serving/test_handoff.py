@@ -71,6 +71,14 @@ def test_it_joins_what_is_stored_to_what_is_new(amnesia, lately, told):
     assert (GOAL in brief, "the last test run failed" in brief) == (True, True)
 
 
+def test_unread_turns_lose_a_password_that_stored_turns_told(amnesia, lately, told):
+    session = lately().prompt(f"{GOAL} The password is Heron#2207")
+    session.write()
+    amnesia("ingest")
+    session.prompt("now type Heron#2207 into the python3 shell").limit().write()
+    assert "now type [secret] into the python3 shell" in told("session-start")
+
+
 def test_a_resumed_session_or_later_work_needs_no_handoff(lately, told):
     lately().prompt(GOAL).limit().write()
     assert told("session-start", source="resume") == ""

@@ -8,15 +8,16 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from amnesia.core.strip import paths
+from amnesia.core.strip.answers import answers
 from amnesia.core.strip.edited import edit_key
 from amnesia.core.strip.errors import error_keys, headline, stated_errors
 from amnesia.core.strip.fingerprint import fingerprint
-from amnesia.core.strip.keys import SECRET
 from amnesia.core.strip.oversize import manageable, without_middle
 from amnesia.core.strip.pastes import strip_marked_pastes, strip_unmarked_pastes
 from amnesia.core.strip.plain import printable, shorten, strip_private
 from amnesia.core.strip.programs import programs
 from amnesia.core.strip.secrets import secret_values, strip_secrets, without_values
+from amnesia.core.strip.values import SECRET
 from amnesia.core.timeline import LIST_SEPARATOR, TYPED_KINDS, Event, Kind, Outcome, StrippedEvent
 
 VERSION = 3
@@ -28,7 +29,7 @@ _MAX_LABEL_CHARS = 200
 _MAX_SEARCHED_CHARS = 100_000
 _MAX_SCANNED_CHARS = 200_000
 _MAX_PASSES = 16
-_TEXT = StrippedEvent._fields.index("text")
+_KIND, _TEXT = map(StrippedEvent._fields.index, ("kind", "text"))
 _TOOL, _FAILED = Kind.TOOL, Outcome.FAILED  # Python 3.11 is slow to look a member up
 
 
@@ -115,21 +116,19 @@ class Stripper(NamedTuple):
             event.service_tier and self.label(event.service_tier),
         )
 
-    def events(self, events: Collection[Event]) -> list[tuple[Any, ...]]:
+    def events(self, events: Collection[Event]) -> tuple[list[tuple[Any, ...]], set[str]]:
         """Strip a session's events into the fields of `StrippedEvent`s.
 
-        A secret that the person told also goes where it recurs.
+        Also returns the secrets that they told, which go wherever they recur.
         """
         stripped = [self._fields_of(event) for event in events]
         told = {
             value
             for raw, fields in zip(events, stripped, strict=True)
-            if SECRET in fields[_TEXT] and raw.kind in TYPED_KINDS
+            if SECRET in fields[_TEXT]
             for value in secret_values(_searched(raw.text))
         }
-        if not told:
-            return stripped
-        return [(*e[:_TEXT], without_values(e[_TEXT], told), *e[_TEXT + 1 :]) for e in stripped]
+        return without_told(stripped, told)
 
     def _redact(self, text: str, *, keep_relative: bool) -> str:
         text = paths.strip_absolute(strip_secrets(text), self.project_folders, self.keep)
@@ -157,6 +156,27 @@ class Stripper(NamedTuple):
         tops = self.tops or self.project_folders[:1]
         keys = dict.fromkeys(edit_key(file, folder, tops) for file in files if file)
         return self.file_names(files), " ".join(keys)
+
+
+def without_told(
+    events: list[tuple[Any, ...]], told: Collection[str], before: str = ""
+) -> tuple[list[tuple[Any, ...]], set[str]]:
+    """Take out of stripped events the secrets given in answer, and the repeats of any secret.
+
+    `before` is the turn that precedes them. Returns the events, and all secrets now known.
+    """
+    known, events = set(told), list(events)
+    turns = [(index, e[_KIND], e[_TEXT]) for index, e in enumerate(events) if e[_TEXT]]
+    for index, text, values in answers(turns, before):
+        events[index] = _with_text(events[index], text)
+        known |= values
+    for index, *_ in turns if known else ():
+        events[index] = _with_text(events[index], without_values(events[index][_TEXT], known))
+    return events, known
+
+
+def _with_text(event: tuple[Any, ...], text: str) -> tuple[Any, ...]:
+    return (*event[:_TEXT], text, *event[_TEXT + 1 :])
 
 
 def _pasted_errors(raw: str, stripped: str) -> str:

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from amnesia.core.lazy import pattern
-
-SECRET = "[secret]"  # noqa: S105
+from amnesia.core.strip.providers import provider_keys
+from amnesia.core.strip.values import SECRET, without
 
 _MIN_RANDOM_CHARS = 20
 _MIN_SWITCHES = 0.2
@@ -13,33 +13,9 @@ _MAX_WORDS = 0.62
 _MIN_FOLDERS = 2
 
 # Every key is a long run of these characters, and finding runs is far cheaper than finding keys.
-_IN_RUN = bytes(b < 128 and (chr(b).isalnum() or chr(b) in "_+/=.:-") for b in range(256))  # noqa: PLR2004
+_IN_RUN = bytes(b < 128 and (chr(b).isalnum() or chr(b) in "_+/=.:~|%-") for b in range(256))  # noqa: PLR2004
 _SHORTEST_RUN = b"\1" * 16
-_PROVIDER_KEY = pattern(
-    r"""
-    (?<![A-Za-z\d]) (?:
-        sk-(?:ant|proj|svcacct|admin|or)-[\w-]{10,}         # Anthropic, OpenAI, OpenRouter
-      | (?:sk|xai|pplx)-[A-Za-z\d]{16}[\w-]*                # OpenAI, xAI, Perplexity
-      | AIza[\w-]{20,} | (?:ya29\.|GOCSPX-)[\w-]{16,}       # Google
-      | (?:gh[pousr]|github_pat)_\w{16,}
-      | gl(?:pat|ptt|rt|dt|cbt|oas)-[\w-]{16,}(?:\.\w+)*    # GitLab
-      | (?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16,}                 # AWS
-      | (?:xox[a-z]|xapp)-[\w-]{10,}                        # Slack
-      | (?<=hooks\.slack\.com/services/)[\w/]+
-      | [sr]k_(?:live|test)_\w{10,} | whsec_[\w+/=]{16,}    # Stripe
-      | pypi-Ag[\w-]{16,}
-      | SG\.[\w-]{16,}\.[\w-]{16,}                          # SendGrid
-      | hv[sb]\.[\w-]{20,}                                  # Vault
-      | AGE-SECRET-KEY-\w+
-      | (?:npm|hf|gsk|r8|sbp|ntn|lin_api|do[opr]_v1|shp(?:at|ss|ca)|dckr_pat|sntry[su])
-        _[A-Za-z\d]{20}[\w-]*
-      | (?:SK|dapi|key-)[\da-f]{32}\b                       # Twilio, Databricks, Mailgun
-      | \d{8,10}:AA[\w-]{30,}                               # Telegram
-      | eyJ[\w-]{8,}+(?:\.[\w-]++){0,4}                     # JWT, whole or cut short
-    )
-    """,
-    re.VERBOSE,
-)
+_MAY_HOLD_KEY = pattern(r"[\dA-Z]|[a-z]{16}")
 _ENCODED = pattern(r"[A-Za-z\d_+/-]{20,}={0,2}")
 _IDENTIFIER = pattern(
     r"""
@@ -70,7 +46,9 @@ def strip_keys(text: str) -> str:
 
 @lru_cache(maxsize=1024)  # a session names the same identifiers again and again
 def _strip_run(run: str) -> str:
-    run = _PROVIDER_KEY.sub(SECRET, run)
+    if not _MAY_HOLD_KEY.search(run):
+        return run
+    run = without(run, provider_keys(run))
     return _ENCODED.sub(_strip_random, run) if _SWITCH.search(run) else run
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from amnesia.core.lazy import pattern
-from amnesia.core.strip.values import VALUE, is_stand_in, locate
+from amnesia.core.strip.values import VALUE, is_opaque, is_stand_in, locate
 
 _GAP = r"(?:[ ]++(?:\\\n[ \t]*+)?)"
 _ARGUMENT = r"""(?:"[^"\n]{0,200}+"|'[^'\n]{0,200}+'|[^\s|;&-][^\s|;]{0,200}+)"""
@@ -14,6 +14,8 @@ _OPTIONS = (
 )
 _ANYTHING = r"(?:[^\n|;]|(?<=\\)\n){0,200}?[ ]"
 _USER = r"""["']?[\w.@\\/-]{1,100}+"""
+_CURL_USER = rf"{_ANYTHING}(?:-[a-zA-Z]*[uU]|--(?:proxy-)?user)[ =]?"
+_KEY_AS_USER = pattern(rf"""curl{_CURL_USER}["']?(?P<value>[\w.+/=-]{{12,200}}+)["']?:""")
 
 _FLAGS = (
     ("sshpass", rf"{_GAP}-p[ ]?"),
@@ -27,7 +29,7 @@ _FLAGS = (
     ("openssl", rf"{_ANYTHING}(?:-k[ ]|-pass\w*+[ ]pass:)"),
     ("keytool jarsigner", rf"{_ANYTHING}-\w*(?:store|key)pass[ ]"),
     ("htpasswd", rf"[ ]-(?=\w*b)(?:\w*n\w*+|\w++[ ]{_ARGUMENT})[ ]{_ARGUMENT}[ ]"),
-    ("curl", rf"{_ANYTHING}(?:-[a-zA-Z]*[uU]|--(?:proxy-)?user)[ =]?{_USER}:(?!\d+:|/)"),
+    ("curl", rf"{_CURL_USER}(?:{_USER}[\"']?|[\"']?):(?!\d+:|/|[\"'](?:\s|\Z))"),
     ("http xh", rf"s?{_OPTIONS}(?:-a|--auth)[ =]{_USER}:"),
     ("smbclient rpcclient", rf"{_ANYTHING}-U[ ]?{_USER}%"),
     ("sqlplus", rf"{_OPTIONS}\w++/"),
@@ -52,6 +54,8 @@ def flag_passwords(text: str, signs: set[str]) -> Iterator[tuple[int, int]]:
     """Yield where each password on a command line, or in a statement of SQL, stands."""
     if signs.isdisjoint(FLAG_SIGNS) or (signs.isdisjoint(_FLAGLESS) and not _ANY_FLAG.search(text)):
         return
+    if "curl" in signs:
+        yield from (f.span("value") for f in _KEY_AS_USER.finditer(text) if is_opaque(f["value"]))
     for name, rule in [entry for entry in _RULES if entry[0] in signs]:
         for found in rule.finditer(text):
             start, end, is_quoted = locate(found)

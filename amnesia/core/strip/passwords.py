@@ -32,7 +32,8 @@ _SHORT = ("pw", "pin ", "pin:", "mdp")
 PASSWORD_SIGNS = frozenset({*_PASSWORDS, *_KEYS, *_LOGINS, *_SHORT})
 
 NAME = pattern(
-    rf"(?P<password>(?:{'|'.join(_PASSWORDS)})(?:(?<![\x00-\u0dff])|[a-zа-яçğıöşüא-ת]{{0,3}}+(?![a-z_]))"
+    rf"(?P<password>(?:{'|'.join(_PASSWORDS)})"
+    r"(?:(?<![\x00-\u0dff])|[a-zа-яçğıöşüא-ת]{0,3}+(?![a-z]|_[^\W_]))"
     r"|\b(?:pwd?|mdp)(?![a-z_]))|(?P<pin>\bpin(?: code)?\b)"
     rf"|(?P<key>(?:{'|'.join(_KEYS)})(?:(?<![\x00-\u0dff])|(?![a-z_])))"
     rf"|{'|'.join(_LOGINS)}",
@@ -53,7 +54,8 @@ _FOR = r"(?i:for|of|on|to|at|de|del|do|da|du|di|para|pour|per|für|von|voor|dla|
 _TIGHT = pattern(
     rf"""
     (?: [ ]{_FOR} (?P<whose> (?:[ ][^\s:：=,;?!]{{1,40}}){{1,4}}? ) )? (?:\*\*)? {_SPACE}
-    (?P<link> {LINK} ) (?:\*\*(?=\s))? {_SPACE} {_FILLER}? {_SPACE} {VALUE}
+    (?P<link> {LINK} | (?: (?<=\*\*[ ]) | \| ) (?=[ ]?`) )  # or the end of a label
+    (?:\*\*(?=\s))? {_SPACE} {_FILLER}? {_SPACE} {VALUE}
     """,
     re.VERBOSE,
 )
@@ -62,7 +64,8 @@ _CLAUSE = pattern(r"(?:(?![.?!;][ \n])[^\n。？！；]){0,120}+(?:(?<=[:：])\s
 _CANDIDATE = pattern(rf"(?![:=(|]|\*\*\s) {VALUE}", re.VERBOSE)
 _LINKED = pattern(
     rf"""
-    (?: {LINK} | [ ](?:to|from|auf|para|por|en|на|-)[ ] | [成を（] | [ ][(|] )
+    (?: {LINK} | [ ](?:to|from|auf|para|por|en|на|-)[ ] | [成を（] | [ ][(|]
+      | (?<=[\w)]) (?: \*\*? | __? | ` | </\w{{1,6}}> ) (?=\s) )  # a label ends
     (?:\*\*)? \s*+ {_FILLER}? \s*+ \Z
     """,
     re.VERBOSE,
@@ -71,7 +74,8 @@ _MAX_LINK_CHARS = 24
 _MAX_WORDS_BETWEEN = 8
 _PAIR = pattern(
     rf"""
-    (?: [ ](?:with|as|using) | {_SPACE}{LINK} | (?=[ ]) ) {_SPACE} [`"']?[\w.@+-]{{2,60}}+[`"']?
+    (?:\*\*)? (?: [ ](?:with|as|using) | {_SPACE}{LINK} | (?=[ ]) ) (?:\*\*)? {_SPACE}
+    (?P<user> [`"']?[\w.@+-]{{2,60}}+[`"']? )
     (?: [ ]?/[ ]? | : ) {VALUE}
     """,
     re.VERBOSE,
@@ -91,6 +95,8 @@ _UNIT = pattern(
     r" ?(?:[位个個次文桁回자]|(?i:char|bit|byte|digit|time|iter|round|sec|token|line|симв))"
 )
 _DEFAULTS = frozenset({"admin", "root", "postgres", "changeme", "guest", "qwerty", "letmein"})
+_USERS = frozenset({"admin", "administrator", "root", "postgres", "demo", "guest", "test", "sa"})
+_ROLES = frozenset({"user", "member", "editor", "viewer", "owner", "pass", "logout", "register"})
 # What is said about a password, in place of what it is.
 _DESCRIPTION = pattern(
     r"""
@@ -111,16 +117,27 @@ _MIN_KEY_CHARS = 8
 
 def told_passwords(text: str, signs: set[str]) -> Iterator[tuple[int, int]]:
     """Yield where each password or key stands that the words around it announce."""
-    for name in _names(text, signs):
+    for name in names(text, signs):
         if name.lastgroup:
             yield from _tightly_tied(name)
         if name.lastgroup in {"password", "key"}:
             yield from _loosely_tied(name)
         if name.lastgroup in {"password", None} and (pair := _PAIR.match(text, name.end())):
-            yield from _if_it_looks_like_one(name, pair)
+            yield from _paired(name, pair)
 
 
-def _names(text: str, signs: set[str]) -> Iterator[re.Match[str]]:
+def is_plain_password(value: str) -> bool:
+    """Tell whether a plain word could be a password, and not a remark on one or a blank for one."""
+    lowered = value.lower()
+    return (
+        len(value) >= _MIN_PLAIN_CHARS
+        and value.isascii()
+        and value.isalnum()
+        and not (is_stand_in(value) or _DESCRIPTION.match(lowered) or NAME.fullmatch(lowered))
+    )
+
+
+def names(text: str, signs: set[str]) -> Iterator[re.Match[str]]:
     """Find the names by plain search, which is many times quicker than their pattern."""
     for start in starts(text, signs & PASSWORD_SIGNS):
         if name := NAME.match(text, start):
@@ -156,7 +173,7 @@ def _tightly_tied(name: re.Match[str]) -> Iterator[tuple[int, int]]:
 
 def _may_be_a_word(name: re.Match[str], link: str, word: str, end: int) -> bool:
     """Tell whether a plain word here can only be the password, and not the rest of the sentence."""
-    if word.lower() in _DEFAULTS:
+    if word.lower() in _DEFAULTS or link in {"", "|"}:
         return True
     ends_clause = bool(_CLAUSE_END.match(name.string, end))
     if name[0][0] >= "\u0370":  # among words of another script, a Latin one stands out
@@ -179,6 +196,20 @@ def _loosely_tied(name: re.Match[str]) -> Iterator[tuple[int, int]]:
     before = max(0, name.start() - _MAX_CHARS_BEFORE), name.start()
     if _DIGIT_OR_SYMBOL.search(text, *before) and (first := _VALUE_FIRST.search(text, *before)):
         yield from _if_it_looks_like_one(name, first)
+
+
+def _paired(name: re.Match[str], pair: re.Match[str]) -> Iterator[tuple[int, int]]:
+    """Judge what follows a user. A plain word counts if the user is plainly one."""
+    start, end, is_quoted = locate(pair)
+    is_user = pair["user"].strip("`\"'") in _USERS or (is_quoted and " / " in pair[0])
+    if (
+        is_user
+        and is_plain_password(name.string[start:end])
+        and name.string[start:end] not in _ROLES
+    ):
+        yield start, end
+    else:
+        yield from _if_it_looks_like_one(name, pair)
 
 
 def _if_it_looks_like_one(name: re.Match[str], found: re.Match[str]) -> Iterator[tuple[int, int]]:

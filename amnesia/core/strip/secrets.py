@@ -2,15 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 from itertools import chain, islice
 
 from amnesia.core.lazy import pattern
-from amnesia.core.strip.keys import SECRET, strip_keys
+from amnesia.core.strip.assignments import NAME_SIGNS, assigned_secrets
+from amnesia.core.strip.keys import strip_keys
+from amnesia.core.strip.logins import login_passwords, tabled_passwords
+from amnesia.core.strip.one_time import CODE_SIGNS, one_time_secrets
 from amnesia.core.strip.password_flags import FLAG_SIGNS, flag_passwords
-from amnesia.core.strip.passwords import PASSWORD_SIGNS, told_passwords
-from amnesia.core.strip.signs import Signs, starts
-from amnesia.core.strip.values import VALUE, is_stand_in, locate, looks_like_password
+from amnesia.core.strip.passwords import NAME, PASSWORD_SIGNS, is_plain_password, told_passwords
+from amnesia.core.strip.signs import Signs
+from amnesia.core.strip.standard_paths import is_standard_word
+from amnesia.core.strip.values import SECRET, is_unusual, looks_like_password, without
 from amnesia.core.strip.web_secrets import WEB_SIGNS, web_secrets
 
 _PRIVATE_KEY = pattern(
@@ -18,177 +22,107 @@ _PRIVATE_KEY = pattern(
     r".*?(?:-----? ?END [A-Z\d ]{1,50}-----?|\Z)",
     re.DOTALL,
 )
-# After a user's name or, when it is too long to be one, in its place. A port is no password.
-_URL_PASSWORD = pattern(
-    r"""
-    ( :// (?: [^\s:/@\[]{0,100}+ : (?!\d+/) | (?=\w{24,200}+@) ) )
-    (?: [!-.0-~¡-\u052f]{1,200} | [^\s@，。、]{1,200}+ ) (?=@)
-    """,
-    re.VERBOSE,
-)
 _HEADER = pattern(
     r"""
     (?P<name>
-        authorization ["']? [ ]?[:=][ ]? ["']? (?:(?:bearer|basic|token|digest)[ ]++)?+
+        authorization ["']? [ ]?[:=][ \t]{0,8}+ ["']?
+        (?:(?:bearer|basic|digest|bot|ssws|oauth|(?:api-?)?(?:token|key))[ ]++)?+
       | bearer[ ]++ | basic[ ]++(?=[a-z\d+/]{8,200}+=)
     )
-    (?P<value> (?>[\w.~+/=-]*[\w=]) ) (?!\()
+    (?P<value> (?>[\w.~+/=@-]*[\w=]) ) (?!\()
     """,
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
 
 _HEADER_SIGNS = ("bearer ", "basic ", "authorization")
-_NAME_ENDINGS = frozenset({"key", "token", "secret", "pass", "pwd", "credential", "_auth"})
-_SIGNS = Signs((*_HEADER_SIGNS, *_NAME_ENDINGS, *WEB_SIGNS, *FLAG_SIGNS, *PASSWORD_SIGNS))
-_ASSIGNMENT = pattern(
-    rf"""
-    (?P<name>
-        (?i: key | token | secret | pass(?:word|wd|phrase)? | pwd | credentials? | _auth )
-        (?: _[A-Z\d_]{{1,30}}+ )?
-    )
-    (?P<link>
-        (?:\\?["'`]|\*\*)? [ \t]{{0,20}}+ (?::=|=>|:-(?=\S)|[:=：＝](?![:=?])) (?:\*\*(?=\s))?
-        [ \t]{{0,20}}+
-      | [ ](?:is[ ])?
-    )
-    (?= {VALUE} )
-    """,
-    re.VERBOSE,
-)
-_NAME_START = pattern(r"(?:(?i:api|access|license|secret) |[\w.-]*)\Z")
-_MAX_NAME_CHARS = 40
-_SECRET_NAME = pattern(
-    r"""
-    (?: (?i: pass(?:word|wd|phrase) | [_.-](?:pass|pwd|auth) | secret | token | credentials?
-           | (?:api|access|account|auth|client|encryption|license|master|private|secret|signing)
-             [ _.-]?key )
-      | (?:\b|_)KEY | \b[Pp]wd | [a-z](?:Pass|Pwd) )
-    (?P<suffix>
-        _ (?!\w*?(?:FILE|PATH|DIR|URL|URI|NAME|ID|LIMIT|COUNT|TYPE|TTL|LENGTH|SIZE)\Z) [A-Z\d_]+
-    )?
-    \Z
-    """,
-    re.VERBOSE,
-)
-_SETTING = pattern(r"[a-z]++(?:[_.-][a-z]++)*+")
-"""A value such as `key_vault`, which a name such as SECRET_STORE chooses."""
-_OTHER_PASS = pattern(
-    r"(?i)(?<![a-z])(?:pre|post|first|second|single|multi|one|two|low|high|render|proxy|fastcgi|uwsgi)"
-    r"[_-]pass\Z"
-)
+SIGNS = Signs((*_HEADER_SIGNS, *NAME_SIGNS, *WEB_SIGNS, *FLAG_SIGNS, *PASSWORD_SIGNS, *CODE_SIGNS))
 _TOKEN = pattern(r"[A-Za-z\d!#$%&+@^_](?:[A-Za-z\d!#$%&+@^_-]|[.*](?=[A-Za-z\d]))*+")
+_BEFORE_HOST = pattern(r"(:[^\s:/]{1,200})@")
+_NAME_OR_ID = pattern(r"[\da-f-]+|[a-z]+\d|[a-z\d]+(?:[_.-][a-z\d]+)+|[A-Z]+-\d+")
 _MAX_REPEATED = 50
-_LONG_HEXADECIMAL = pattern(r"[\da-fA-F]{32,}")
-_WORDS = pattern(r"[A-Za-z][a-z]*+(?:[-/'’][A-Za-z]++)*+|[A-Z_]++|[^\x00-\x7f].*")
-_COMMON_WORDS_TEXT = """
-    a an and argument as at flag for from i if in is it must no not of on option or please see
-    should that the this to use we what when which with you your
-"""
-_COMMON_WORDS = frozenset(_COMMON_WORDS_TEXT.split())
-_MIN_UNANNOUNCED_CHARS = 6
-_MAX_WORD_CHARS = 12
+_MIN_RARE_WORD_CHARS = 6
 
 
 def strip_secrets(text: str) -> str:
     """Replace each secret, also where the text repeats one without saying what it is."""
     stripped = _strip_announced(text)
-    return stripped if stripped == text else without_values(stripped, _gone(text, stripped))
+    return stripped if stripped == text else without_values(stripped, lost_values(text, stripped))
 
 
 def secret_values(text: str) -> set[str]:
     """Return the secrets in a text that are distinctive enough to be known again elsewhere."""
     stripped = _strip_announced(text)
-    return set() if stripped == text else _gone(text, stripped)
+    if stripped == text:
+        return set()
+    is_login = "@" in text or any(name["password"] for name in NAME.finditer(text))
+    return lost_values(text, stripped, words_too=is_login)
+
+
+def possible_secrets(text: str) -> set[str]:
+    """Return the words of a text that could be a password, going by their looks alone."""
+    words = set(_TOKEN.findall(text))
+    return {word for word in words if looks_like_password(word) and not _NAME_OR_ID.fullmatch(word)}
 
 
 def without_values(text: str, values: Collection[str]) -> str:
     if not any(value in text for value in values):
         return text
-    return _TOKEN.sub(lambda token: SECRET if token[0] in values else token[0], text)
+    return _TOKEN.sub(lambda token: _without_value(token[0], values), text)
 
 
-def _gone(text: str, stripped: str) -> set[str]:
-    removed = Counter(_TOKEN.findall(text)) - Counter(_TOKEN.findall(stripped))
-    distinctive = (value for value in removed if looks_like_password(value) and not value.isdigit())
+def lost_values(text: str, stripped: str, *, words_too: bool = False) -> set[str]:
+    """Return the distinctive values that stripping took, and perhaps the uncommon plain words."""
+    removed = Counter(_bare_tokens(text)) - Counter(_bare_tokens(stripped))
+    distinctive = (
+        value
+        for value in removed
+        if (looks_like_password(value) and not value.isdigit()) or (words_too and _is_rare(value))
+    )
     return set(islice(distinctive, _MAX_REPEATED))
+
+
+def _bare_tokens(text: str) -> list[str]:
+    """Split a text into what could be values. In `app:value@host`, the host is no part of one."""
+    return _TOKEN.findall(_BEFORE_HOST.sub(r"\1 ", text) if "@" in text else text)
+
+
+def _without_value(token: str, values: Collection[str]) -> str:
+    if token in values:
+        return SECRET
+    bare = token.rstrip("!")
+    return SECRET + token[len(bare) :] if bare in values else token
+
+
+def _is_rare(word: str) -> bool:
+    return (
+        len(word) >= _MIN_RARE_WORD_CHARS
+        and is_plain_password(word)
+        and not is_standard_word(word.lower())
+    )
 
 
 def _strip_announced(text: str) -> str:
     if "PRIVATE KEY" in text:
         text = _PRIVATE_KEY.sub(SECRET, text)
-    if "@" in text:
-        text = _URL_PASSWORD.sub(rf"\1{SECRET}", text)
-    before, signs = text, _SIGNS.found_in(text)
+    text = without(text, login_passwords(text))
+    before, signs = text, SIGNS.found_in(text)
     if not signs.isdisjoint(_HEADER_SIGNS):
         text = _HEADER.sub(_strip_header, text)
-    text = _without(text, chain(web_secrets(text, signs), flag_passwords(text, signs)))
-    text = strip_keys(text)
+    finders = web_secrets, flag_passwords, one_time_secrets
+    text = strip_keys(without(text, chain(*[find(text, signs) for find in finders])))
     if text != before:
-        signs = _SIGNS.found_in(text)
+        signs = SIGNS.found_in(text)
     if not signs:
         return text
-    before, text = text, _without(text, _assigned(text, signs))
-    return _without(text, told_passwords(text, signs if text == before else _SIGNS.found_in(text)))
-
-
-def _without(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    """Replace some parts of a text. Those that overlap become one."""
-    kept: list[str] = []
-    position = 0
-    for start, end in sorted(spans):
-        if start >= position:
-            kept += text[position:start], SECRET
-        position = max(position, end)
-    return "".join(kept) + text[position:]
+    before, text = text, without(text, assigned_secrets(text, signs))
+    signs = signs if text == before else SIGNS.found_in(text)
+    if signs.isdisjoint(PASSWORD_SIGNS):
+        return text
+    return without(text, chain(told_passwords(text, signs), tabled_passwords(text)))
 
 
 def _strip_header(header: re.Match[str]) -> str:
     name, value = header["name"], header["value"]
     has_scheme = name.lower().startswith("authorization") and name[:-1].rstrip()[-1].isalpha()
-    is_secret = _is_unusual(value) or (has_scheme and len(value) > len("<token>"))
+    is_secret = is_unusual(value) or (has_scheme and len(value) > len("<token>"))
     return name + SECRET if is_secret else header[0]
-
-
-def _assigned(text: str, signs: set[str]) -> Iterator[tuple[int, int]]:
-    searched = taken = 0
-    for start in starts(text, signs & _NAME_ENDINGS):
-        if start >= searched and (found := _ASSIGNMENT.match(text, start)):
-            searched = found.end()
-            if start >= taken and (span := _secret_value(found)):
-                yield span
-                taken = span[1]
-
-
-def _secret_value(found: re.Match[str]) -> tuple[int, int] | None:
-    """Locate a value whose name and looks together say that it is a secret."""
-    text, link = found.string, found["link"]
-    prefix = _NAME_START.search(text, max(found.start() - _MAX_NAME_CHARS, 0), found.start())
-    name = (prefix[0] if prefix else "") + found["name"]
-    start, end, quoted = locate(found)
-    value = text[start:end]
-    ends_line = text[end : end + 1] in {"", "\n"}
-    is_secret = _is_secret(name, link, value, quoted=quoted, ends_line=ends_line)
-    return (start, end) if is_secret else None
-
-
-def _is_secret(name: str, link: str, value: str, *, quoted: bool, ends_line: bool) -> bool:
-    """Judge a value. The vaguer its name, the more it has to look like a secret."""
-    announced = _SECRET_NAME.search(name)
-    if not announced:
-        return name.lower().endswith("key") and bool(_LONG_HEXADECIMAL.fullmatch(value))
-    is_password = "pass" in name.lower()
-    is_setting = announced["suffix"] and not is_password and _SETTING.fullmatch(value)
-    if is_stand_in(value) or is_setting or _OTHER_PASS.search(name):
-        return False
-    if link.strip() in {"", "is"} and not name.startswith("--"):
-        return looks_like_password(value) and not value.startswith("(")
-    if not is_password and (value.isdigit() or announced["suffix"]):
-        return _is_unusual(value) or len(value) >= _MAX_WORD_CHARS
-    if is_password or name.startswith("--") or name.isupper():
-        return quoted or link == "=" or value.lower() not in _COMMON_WORDS
-    return quoted or link == "=" or ends_line or _is_unusual(value)
-
-
-def _is_unusual(value: str) -> bool:
-    """Tell whether a value could not just be the next word of a sentence."""
-    return len(value) >= _MIN_UNANNOUNCED_CHARS and not _WORDS.fullmatch(value)

@@ -1,8 +1,9 @@
 """Finding which of many short strings a text holds, so that most rules need not read it at all."""
 
 from collections.abc import Iterable
-from functools import cached_property
-from itertools import filterfalse
+from functools import cached_property, lru_cache
+from itertools import chain, filterfalse
+from operator import add
 
 _MAX_WORDS_KNOWN = 200_000
 _MAX_WORD_BYTES = 40
@@ -30,12 +31,18 @@ class Signs:
         return {sign for part, sign in possible if part == sign or sign in lowered}
 
     @cached_property
-    def _longest_words(self) -> list[tuple[str, str]]:
-        return [(max(_words(sign), key=len).decode(), sign) for sign in self._signs]
+    def _by_start(self) -> dict[str, list[tuple[str, str]]]:
+        """Index each sign, with its longest word, by that word's first letters."""
+        index: dict[str, list[tuple[str, str]]] = {}
+        for sign in self._signs:
+            longest = max(_words(sign), key=len).decode()
+            index.setdefault(longest[:2], []).append((longest, sign))
+        return index
 
     def _look_into(self, word: bytes) -> list[tuple[str, str]]:
-        lowered = _lower(word.decode())
-        possible = [entry for entry in self._longest_words if entry[0] in lowered]
+        lowered, index = _lower(word.decode()), self._by_start
+        beginnings = index.keys() & chain(lowered, map(add, lowered, lowered[1:]))
+        possible = [entry for start in beginnings for entry in index[start] if entry[0] in lowered]
         has_room = len(self._plain) + len(self._telling) < _MAX_WORDS_KNOWN
         if has_room and len(word) <= _MAX_WORD_BYTES:
             if possible:
@@ -55,6 +62,7 @@ def starts(text: str, signs: set[str]) -> list[int]:
     return sorted(found)
 
 
+@lru_cache(maxsize=1)  # several rules read the same text
 def _lower(text: str) -> str:
     """Lower a text as a pattern that ignores case reads it, and keep its length."""
     return text.replace("İ", "i").lower().replace("ı", "i").replace("ſ", "s")

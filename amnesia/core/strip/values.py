@@ -1,8 +1,11 @@
 """Where a secret's value ends, and what tells one from a word or a placeholder."""
 
 import re
+from collections.abc import Iterable
 
 from amnesia.core.lazy import pattern
+
+SECRET = "[secret]"  # noqa: S105
 
 CHARACTERS = (
     r"!#-&(-_a-~¡-ª¬-º¼-\u060b\u060d-\u061a\u0620-\u0963\u0966-\u0dff\u1e00-\u1eff€"
@@ -47,6 +50,15 @@ _TECHNICAL = pattern(
     """,
     re.VERBOSE,
 )
+_OPAQUE = pattern(
+    r"""
+      [\da-fA-F]{8} (?:-[\da-fA-F]{4}){3} -[\da-fA-F]{12}
+    | (?<![A-Za-z\d]) (?=[A-Za-z\d]{12})
+      (?: [A-Za-z]*+ (?:\d++[A-Za-z]++){2} | \d++[A-Za-z]++\d | [a-f]*+\d[\da-f]{11} )
+    """,
+    re.VERBOSE,
+)
+_WORDS = pattern(r"[A-Za-z][a-z]*+(?:[-/'’][A-Za-z]++)*+|[A-Z_]++|[^\x00-\x7f].*")
 _MIN_CHARS = 6
 
 
@@ -64,6 +76,17 @@ def locate(found: re.Match[str]) -> tuple[int, int, bool]:
     return start, start + len(value), is_quoted
 
 
+def without(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Replace some parts of a text. Those that overlap become one."""
+    kept: list[str] = []
+    position = 0
+    for start, end in sorted(spans):
+        if start >= position:
+            kept += text[position:start], SECRET
+        position = max(position, end)
+    return "".join(kept) + text[position:]
+
+
 def is_stand_in(value: str) -> bool:
     return bool(_STAND_IN.match(value))
 
@@ -76,3 +99,13 @@ def looks_like_password(value: str) -> bool:
         and bool(_TELLING.search(value))
         and not (is_stand_in(value) or _TECHNICAL.match(value))
     )
+
+
+def is_opaque(value: str) -> bool:
+    """Tell whether a value was made by a machine, as a hash, a UUID or a token is."""
+    return " " not in value and bool(_OPAQUE.search(value)) and not _TECHNICAL.match(value)
+
+
+def is_unusual(value: str) -> bool:
+    """Tell whether a value could not just be the next word of a sentence."""
+    return len(value) >= _MIN_CHARS and not _WORDS.fullmatch(value)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from amnesia.adapters import CLIENTS
 from amnesia.adapters.contract import Reading
@@ -10,6 +10,7 @@ from amnesia.core import strip
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.period import now
 from amnesia.core.timeline import Bookmark
+from amnesia.history.ingest import repeats
 from amnesia.history.ingest.discovery import Found, discover
 from amnesia.history.ingest.mending import mend, mended
 from amnesia.history.ingest.places import Places
@@ -58,10 +59,12 @@ def ingest(store: Store, on_progress: OnProgress = lambda _done, _total: None) -
     keep_stripping_current(store)
     if not folders.load(store.home):  # lost, or left out of a backup
         sources.read_again_for_folders(store)
-    ingested = _Run(store).complete(on_progress)
+    run = _Run(store)
+    ingested = run.complete(on_progress)
     join_worktrees(store)
     mend(store)
-    take_titles(store)
+    restripping.restore_quotes(store)
+    take_titles(store, run.told)
     erasure.finish(store)  # last, since it takes far more room than new lines do
     return ingested
 
@@ -84,6 +87,10 @@ class _Run:
         self._store = store
         self._places = Places(store)
         self._outcome = Ingested()
+        self.told: dict[str, frozenset[str]] = defaultdict(frozenset)
+        """The secrets that each session has told in what this run has read."""
+        self._followed: set[int] = set()
+        """The sources of which this run has missed no secret."""
         self._templates = prompts.templates(store)
         self._parser_versions = {
             name: parser_version(client, store.settings) for name, client in CLIENTS.items()
@@ -134,7 +141,7 @@ class _Run:
                 # Few at a time, so that results do not pile up in memory while one is saved.
                 while waiting and len(running) < _QUEUED_PER_WORKER * count:
                     running.add(executor.submit(read_all, waiting.popleft(), self._store.settings))
-                on_progress(self._outcome.bytes_read, total)
+                on_progress(max(0, self._outcome.bytes_read), total)
                 done, running = wait(running, return_when=FIRST_COMPLETED)
                 unsaved += (result for future in done for result in future.result())
                 if not waiting or sum(result.weight for result in unsaved) >= _EVENTS_PER_COMMIT:
@@ -147,15 +154,40 @@ class _Run:
     def _save_all(self, results: list[ReadResult]) -> list[ReadTask]:
         """Save results in one transaction. Return the tasks for what remains of their sources."""
         self._places.look_into(place for result in results for _, place in result.sessions)
+        again = [
+            result.task._replace(bookmark=None) for result in results if self._is_blind(result)
+        ]
+        put_off = {task.found.key for task in again}
         with self._store.writing():
+            results = [self._in_context(r) for r in results if r.task.found.key not in put_off]
             with writer.Batch(self._store) as batch:
                 unfinished = [r.task.found for r in results if not self._save(r, batch)]
             saved = [session.id for result in results for session, _ in result.sessions]
-            repeats = placeholder_sessions.drop_repeats(self._store, saved, now())
-            self._outcome.new_events = max(0, self._outcome.new_events - len(repeats))
+            dropped = placeholder_sessions.drop_repeats(self._store, saved, now())
+            self._outcome.new_events = max(0, self._outcome.new_events - len(dropped))
             self._places.save()
         planned = (self._plan(found, sources.stamp(self._store, found.key)) for found in unfinished)
-        return [task for task in planned if task]
+        return [*again, *filter(None, planned)]
+
+    def _is_blind(self, result: ReadResult) -> bool:
+        """Tell whether a read began after a secret that it may repeat."""
+        if not result.reading.resumed or result.task.found.key in self._followed:
+            return False
+        return any(repeats.may_repeat(self._store, session) for session, _ in result.sessions)
+
+    def _in_context(self, result: ReadResult) -> ReadResult:
+        """Take each secret out of the other reads of its session, both earlier and later."""
+        store, sessions = self._store, []
+        self._followed.add(result.task.found.key)
+        for read, place in result.sessions:
+            is_later = result.reading.resumed
+            session = repeats.continued(store, read, self.told[read.id]) if is_later else read
+            if session.told:
+                self.told[session.id] |= session.told
+                if restripping.remove_secrets(store, session.id, session.told):
+                    erasure.mark(store)
+            sessions.append((session, place))
+        return replace(result, sessions=sessions)
 
     def _save(self, result: ReadResult, batch: writer.Batch) -> bool:
         """Save one result. Return whether this run is done with the source."""

@@ -13,6 +13,7 @@ from amnesia.core import strip
 from amnesia.core.lazy import pattern
 from amnesia.core.settings import Settings
 from amnesia.core.strip import Stripper
+from amnesia.core.strip.secrets import without_values
 from amnesia.core.strip.wrappers import own_words
 from amnesia.core.timeline import Bookmark, Kind, Session, StrippedSession, digest
 from amnesia.history import repository
@@ -110,10 +111,11 @@ def stripper_for(session: Session, place: Place, settings: Settings) -> Stripper
 def strip_session(session: Session, place: Place, settings: Settings) -> StrippedSession:
     stripper = stripper_for(session, place, settings)
     _keep_own_words(session)
+    events, told = stripper.events(session.events.values())
     return StrippedSession(
         id=_safe_id(session.client, session.native_id),
         client=session.client,
-        title=stripper.label(session.title),
+        title=without_values(stripper.label(session.title), told),
         branch=stripper.label(session.branch),
         launcher=stripper.label(session.launcher),
         secondhand=session.secondhand,
@@ -122,8 +124,9 @@ def strip_session(session: Session, place: Place, settings: Settings) -> Strippe
         opened_at=session.opened_at,
         untimed=session.untimed,
         approximate=session.approximate,
-        events=stripper.events(session.events.values()),
+        events=events,
         retracted=list(session.retracted),
+        told=frozenset(told),
     )
 
 
