@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 
 from amnesia.core.lazy import pattern
+from amnesia.core.strip.passwords import is_plain_password
 from amnesia.core.strip.signs import starts
 from amnesia.core.strip.values import (
     VALUE,
+    could_be_password,
     is_opaque,
     is_stand_in,
     is_unusual,
@@ -14,7 +16,9 @@ from amnesia.core.strip.values import (
     looks_like_password,
 )
 
-NAME_SIGNS = frozenset({"key", "token", "secret", "pass", "pw", "cred", "_auth", "_login"})
+NAME_SIGNS = frozenset(
+    {"key", "token", "secret", "pass", "pw", "cred", "auth", "_login", "salt", "_api"}
+)
 
 _TYPE = r"""
     (?: [ ]?:[ ]? | [ ](?:As[ ])? ) (?: Optional\[ | Final\[ | &(?:'static[ ])? )?
@@ -23,7 +27,8 @@ _TYPE = r"""
 _ASSIGNMENT = pattern(
     rf"""
     (?P<name>
-        (?i: key | token | secret | pass | pw | cred | _auth | _login ) [A-Za-z\d_-]{{0,40}}+
+        (?i: key | token | secret | pass | pw | cred | auth(?!or) | _login | salt | _api )
+        [A-Za-z\d_-]{{0,40}}+
     )
     (?: (?P<code>
             (?: \\?["'`] [\])]? | \[\d*\] | {_TYPE} )? [ \t]{{0,20}}+
@@ -38,7 +43,8 @@ _ASSIGNMENT = pattern(
             (?: ["'] [\])]? )? [ ]? (?: [=!]==? | \|\| | \?\? | \?: | or[ ] ) [ ]? (?=["'])
           | ["'],[ ]?(?:default=)? (?=["'])
           | (?:\.equals)? \( (?=["'])
-          | :\n[ ]++
+          | :\n[ ]++ | </key>\s{{0,40}}+<string>(?=[^<\s]{{1,500}}+<) | `?[ ]\|[ ]
+          | =?\(["'][^"'\n]{{1,60}}+["'],[ ]?(?=["'])                      # after its user
         )
       | (?P<written>
             (?:\\?["'`]|\*\*)? [ \t]{{0,20}}+ (?::=|=>|:-(?=\S)|[:=：＝](?![:=?])) (?:\*\*(?=\s))?
@@ -74,7 +80,8 @@ _SECRET_NAME = pattern(
 _NAME_WORD = pattern(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _PASSWORD_WORD = pattern(r"passw|passphrase|pwd|\b(?:pass|pw)\b")
 _KEY_WORD = pattern(
-    r"token\b|secret\b|key\b|\b(?:tokens|secrets|keys|creds?|credentials?|auth|login)\b"
+    r"token\b|secret\b|key\b|\b(?:tokens|secrets|keys|creds?|credentials?|auth|login|salt)\b"
+    r"| api\Z"
 )
 # Names of what is about a secret, and of keys that open nothing.
 _NO_SECRET = pattern(
@@ -94,6 +101,7 @@ _OTHER_PASS = pattern(
     r"(?i)(?<![a-z])(?:pre|post|first|second|single|multi|one|two|low|high|render|proxy|fastcgi|uwsgi)"
     r"[_-]pass\Z"
 )
+_USER_BEFORE = pattern(r"(?i)\b(?:user(?:name)?|login|email)\b[:=]? ?\S+\s+pass\W+\Z")
 _LONG_HEXADECIMAL = pattern(r"[\da-fA-F]{32,}")
 _COMMON_WORDS_TEXT = """
     a an and argument as at flag for from i if in is it must no not of on option or please see
@@ -127,7 +135,7 @@ def _compared_first(text: str) -> Iterator[tuple[int, int]]:
 def _secret_value(found: re.Match[str]) -> tuple[int, int] | None:
     text = found.string
     start, end, quoted = locate(found)
-    if (found["code"] or "").startswith(">"):
+    if (found["code"] or found["used"] or "").startswith((">", "<")):
         end = start + len(text[start:end].partition("<")[0])
     value = text[start:end]
     link = "=" if found["code"] else found["written"]
@@ -145,7 +153,9 @@ def _secret_value(found: re.Match[str]) -> tuple[int, int] | None:
     if is_verdict or is_stand_in(value) or _OTHER_PASS.search(name):
         return None
     announced = _SECRET_NAME.search(name)
-    if announced and link is None:
+    if link is None and found["used"].count(",") and "(" in found["used"]:
+        is_secret = name.lower().endswith("auth") and could_be_password(value)
+    elif announced and link is None:
         is_secret = _looks_the_part(name, value) or _is_plain_password(announced, found, value)
     elif announced and is_loose and not name.startswith("--"):
         is_secret = looks_like_password(value) and not value.startswith("(")
@@ -154,6 +164,10 @@ def _secret_value(found: re.Match[str]) -> tuple[int, int] | None:
         is_secret = _is_given(announced, value, surely=quoted or link == "=", ends_line=ends_line)
     elif name.lower().endswith("key") and _LONG_HEXADECIMAL.fullmatch(value):
         is_secret = True
+    elif name.lower() == "pass" and _USER_BEFORE.search(
+        text, max(0, start - _MAX_NAME_CHARS), start
+    ):
+        is_secret = is_unusual(value) or (not is_loose and is_plain_password(value))
     else:
         is_secret = (not is_loose or quoted or name.endswith("key")) and _looks_the_part(
             name, value
@@ -175,7 +189,8 @@ def _is_given(name: re.Match[str], value: str, *, surely: bool, ends_line: bool)
 
 def _is_plain_password(name: re.Match[str], found: re.Match[str], value: str) -> bool:
     """Tell whether a word is compared with a password, or is its default, and not a list's next."""
-    if "passw" not in name.string.lower() or not value.isalnum() or "\n" in found["used"]:
+    is_apart = "\n" in found["used"] or " | " in found["used"]
+    if "passw" not in name.string.lower() or not value.isalnum() or is_apart:
         return False
     if "," in found["used"]:
         return name.string.isupper() and not value.isupper()

@@ -48,9 +48,11 @@ _LINKING_WORDS = frozenset(_LINKING_WORDS_TEXT.split())
 
 def path_end(line: str, start: int, known: int, *, spaces: bool = True) -> int:
     """Find the end of the path that begins at `start` and runs at least to `known`."""
-    end = skip(_UNBROKEN, line, known)
-    if touching := _touching_words(line, known, end):
+    # A line without spaces may hold thousands of paths, so the words after this one come first.
+    near = skip(_UNBROKEN, line[known : known + _MAX_QUOTED_CHARS], 0)
+    if touching := _touching_words(line, known, known + near):
         return touching
+    end = skip(_UNBROKEN, line, known)
     if spaces and line.startswith((" ", ", "), end) and not _is_whole(line[start:end]):
         if closing := _closing_quote(line, start, end):
             return closing

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 
 from amnesia.core.lazy import pattern
 from amnesia.core.strip.passwords import NAME, is_plain_password
-from amnesia.core.strip.values import VALUE, is_opaque, is_stand_in, locate, looks_like_password
+from amnesia.core.strip.values import (
+    VALUE,
+    could_be_password,
+    is_opaque,
+    is_stand_in,
+    is_surely_password,
+    locate,
+    looks_like_password,
+)
 
 # After a user's name or, when it is too long to be one, in its place. A port is no password.
 _IN_URL = pattern(
@@ -18,13 +26,15 @@ _IN_URL = pattern(
 _WITHOUT_SCHEME = pattern(
     r"""
     : (?P<value> [!#-&(-.0-9;=?-Z^_a-z~]{3,100} ) @
-    (?: (?P<server> (?:tcp|unix)\( | \d{1,3}(?:\.\d{1,3}){3}\b | localhost\b
-                  | (?!sha\d)[A-Za-z][\w.-]{0,200}+ (?::\d{2,5}\b|/\w) )
+    (?: (?P<server> (?:tcp|unix)?\( | /\w | \d{1,3}(?:\.\d{1,3}){3}\b | localhost\b
+                  | (?!sha\d)[A-Za-z][\w.-]{0,200}+ (?::\d{2,5}\b|/\w|::\w) )
       | [A-Za-z][\w.-]{0,200}+ (?!:) )
     """,
     re.VERBOSE | re.ASCII,
 )
-_USER = pattern(r"(?<![\w.:@-])(?P<slashes>//)?(?P<user>[A-Za-z\d][\w.%+;-]{0,60})\Z", re.ASCII)
+_USER = pattern(
+    r"(?<![\w.:@-])(?P<slashes>//|\\\\|proxy=)?(?P<user>[A-Za-z\d][\w.%+;-]{0,60})\Z", re.ASCII
+)
 _MAX_USER_CHARS = 64
 # These say what kind of address follows.
 _LABELS_TEXT = """
@@ -35,9 +45,22 @@ _LABELS_TEXT = """
 _LABELS = frozenset(_LABELS_TEXT.split())
 _AFTER_ADDRESS = pattern(
     rf"""
-    @ (?<=\w@) (?<!\bgit@) [A-Za-z\d-]{{1,60}}+ (?:\.[A-Za-z\d-]{{1,60}}+){{1,5}}+ (?<=[A-Za-z])
-    (?: (?:[`"']|\*\*)? (?P<slash> [ ][/／][ ] | ／ | /(?=[`"']) ) | [:/] )
+    @ (?<=\w@) (?<!\bgit@)
+    (?: [A-Za-z\d-]{{1,60}}+ (?:\.[A-Za-z\d-]{{1,60}}+){{1,5}}+ (?<=[A-Za-z]) | localhost | local )
+    (?: (?:[`"']|\*\*)?
+        (?: (?P<slash> [ ][/／][ ] | ／ | /(?=[`"']) )
+          | (?P<apart> [ ](?:[|–—-]|and)[ ] | ,?[ ]\(? | \n ) )
+      | [:/] )
     {VALUE}
+    """,
+    re.VERBOSE,
+)
+_AFTER_USER = pattern(rf"[ ]/[ ](?<=[\w`][ ]/[ ])(?={VALUE})", re.VERBOSE)
+_IN_DRIVER = pattern(
+    r"""
+      jdbc:oracle:\w+:\w+/ (?P<oracle> [^\s@]{1,100}+ ) @
+    | :5432:[\w*-]+:[\w*.-]+: (?P<pgpass> [^\s`"']{3,100}+ )
+    | \bmachine[ ]\S+\s+login[ ]\S+\s+password[ ] (?P<netrc> [^\s`"']{3,100}+ )
     """,
     re.VERBOSE,
 )
@@ -61,11 +84,19 @@ def login_passwords(text: str) -> Iterator[tuple[int, int]]:
             start, end, is_quoted = locate(found)
             if _is_its_password(found, text[start:end], is_quoted=is_quoted):
                 yield start, end
+    if " / " in text:
+        pairs = (locate(found)[:2] for found in _AFTER_USER.finditer(text))
+        yield from ((start, end) for start, end in pairs if is_surely_password(text[start:end]))
+    if "jdbc:" in text or ":5432:" in text or "machine " in text:
+        for found in _IN_DRIVER.finditer(text):
+            if not is_stand_in(found[kind := found.lastgroup or ""]):
+                yield found.span(kind)
 
 
 def tabled_passwords(text: str) -> Iterator[tuple[int, int]]:
     """Yield where each value stands in a Markdown table's column of passwords."""
-    for rule in _HEADING_RULE.finditer(text):
+    position = 0
+    while rule := _HEADING_RULE.search(text, position):
         headings = text[text.rfind("\n", 0, rule.start()) + 1 : rule.start()].split("|")
         columns = {n for n, heading in enumerate(headings) if n > 1 and _names_passwords(heading)}
         position = rule.end()
@@ -99,24 +130,19 @@ def _has_user(found: re.Match[str]) -> bool:
 
 
 def _is_its_password(found: re.Match[str], value: str, *, is_quoted: bool) -> bool:
-    text, start = found.string, found.start()
-    before = text[max(0, start - _MAX_CUE_CHARS) : start].rpartition("\n")[2]
-    if (
-        "/" in value
-        or "://" in before.rpartition(" ")[2]
-        or (not found["slash"] and _COPYING.search(before))
-    ):
-        return False
-    is_login = bool(
-        _LOGGING_IN.search(before.rpartition(" ")[0] + text[found.end() :][:_MAX_CUE_CHARS])
+    """Judge what follows a mail address. It may be a host's folder, or the next word."""
+    text, start, end = found.string, found.start(), found.end()
+    before, _, user = (
+        text[max(0, start - _MAX_CUE_CHARS) : start].rpartition("\n")[2].rpartition(" ")
     )
+    if "/" in value or "://" in user or (not found["slash"] and _COPYING.search(before)):
+        return False
+    is_login = bool(_LOGGING_IN.search(f"{before} {text[end : end + _MAX_CUE_CHARS]}"))
+    if found["apart"]:
+        return is_surely_password(value) or (is_login and could_be_password(value))
     if value.isdigit():
         return bool(found["slash"]) and is_login
     if looks_like_password(value) or is_opaque(value):
         return True
-    if not is_plain_password(value):
-        return False
-    if not found["slash"]:
-        return is_login
-    ends_there = not text[found.end() : found.end() + 2].strip().isalpha()
-    return is_quoted or value.islower() or (is_login and ends_there)
+    stands_out = is_quoted or value.islower() or not text[end : end + 2].strip().isalpha()
+    return is_plain_password(value) and (stands_out if found["slash"] else is_login)

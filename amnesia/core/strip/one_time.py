@@ -7,10 +7,9 @@ from amnesia.core.lazy import pattern
 from amnesia.core.strip.signs import starts
 from amnesia.core.strip.values import is_opaque
 
-_URL = pattern(
-    r"://(?P<host>[\w.:-]++)(?P<path>/[\w./@%~=+:-]*+)?(?P<query>[?#][!#-&+-;=?-Z_a-z~]*+)?",
-    re.ASCII,
-)
+_AFTER_HOST = r"(?P<path>/(?:#/)?[\w./@%~=+:-]*+)?(?P<query>[?#][!#-&+-;=?-Z_a-z~]*+)?"
+_URL = pattern(rf"://(?P<host>[\w.:-]++){_AFTER_HOST}", re.ASCII)
+_LOGIN_HOST = pattern(rf"(?P<host>login\.(?<![\w/.-]login\.)\w++\.[\w.]++){_AFTER_HOST}", re.ASCII)
 _GRANTING = pattern(
     r"""
     (?<![a-z]) (?: log-?[io]n | sign[_-]?in | o?auth(?:orize|enticate)? | sso | verif(?:y|ication)
@@ -33,11 +32,12 @@ _PARAMETER = pattern(
     r"""
     [?&#] (?: (?P<sure> (?:user|device|login|auth|oob|invite|verification|confirmation|reset)_?code
                       | otp | token_hash | magic )
-            | code | t | k )
+            | code | session | t | k )
     = (?P<value> [\w%.~-]{3,}\w )
     """,
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+_DEVICE_CODE = pattern(rf"(?i:code|enter):?[ ][*`]*(?P<value>{_GROUPED})\b")
 _CODE_NAMES_TEXT = """
     one-time, one time code, verification code, confirmation code, login code, sign-in code,
     device code, user code, auth code, authorization code, authentication code, security code,
@@ -66,9 +66,11 @@ _CODE = pattern(
 
 def one_time_secrets(text: str, signs: set[str]) -> Iterator[tuple[int, int]]:
     """Yield where each code stands, and the part of each link that grants access."""
-    if "://" in text:
-        for url in _URL.finditer(text):
+    if "://" in text or "login" in signs:
+        for url in _urls(text):
             yield from _in_link(url)
+        if "/device" in text:
+            yield from (found.span("value") for found in _DEVICE_CODE.finditer(text))
     for _, end in code_names(text, signs):
         if code := _CODE.match(text, end):
             yield code.span("value")
@@ -82,6 +84,12 @@ def code_names(text: str, signs: set[str]) -> Iterator[tuple[int, int]]:
                 yield start, start + len(sign)
             elif name := _CODE_NAME.match(text, start):
                 yield name.span()
+
+
+def _urls(text: str) -> Iterator[re.Match[str]]:
+    """Find URLs, and the addresses of login servers that are written without a scheme."""
+    yield from _URL.finditer(text)
+    yield from _LOGIN_HOST.finditer(text) if "login." in text else ()
 
 
 def _in_link(url: re.Match[str]) -> Iterator[tuple[int, int]]:

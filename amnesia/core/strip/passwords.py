@@ -59,8 +59,15 @@ _TIGHT = pattern(
     """,
     re.VERBOSE,
 )
-# The rest of a sentence, the line after a colon, and the rest of a word that the limit would cut.
-_CLAUSE = pattern(r"(?:(?![.?!;][ \n])[^\n。？！；]){0,120}+(?:(?<=[:：])\s{1,4}+)?[!-~]{0,500}+")
+_USER_BEFORE = pattern(
+    r"(?:\b(?:in as|user:|username:?) \S+|@[\w.-]+\W?) (?:with|and) (?:the[ ])?\Z"
+)
+_UNLINKED = pattern(rf"(?P<link>[ ]){VALUE}", re.VERBOSE)
+# The rest of a sentence, the line after a colon or heading, and the rest of a word at the limit.
+_CLAUSE = pattern(
+    r"(?:(?![.?!;][ \n])[^\n。？！；]){0,120}+"
+    r"(?:(?<=[:：])\s{1,4}+|(?<=word|rd\*\*)\n{1,2}+)?[!-~]{0,500}+"
+)
 _CANDIDATE = pattern(rf"(?![:=(|]|\*\*\s) {VALUE}", re.VERBOSE)
 _LINKED = pattern(
     rf"""
@@ -107,7 +114,8 @@ _DESCRIPTION = pattern(
         | lost|null|here|there|below|above|hidden|shown|given|taken|chosen|broken|stolen|written
         | forgotten|kept|read|reset|stale|ready|done|unique|random|private|secret|plain|simple|easy
         | hard|complex|enough|mine|yours|ours|theirs|not|what|that|this|it|in|out|on|off|up|too
-        | now|next|again|default|key|true|false|better|worse|back|live|dead|fake|one|both|so ) \Z
+        | now|next|again|default|key|true|false|better|worse|back|live|dead|fake|one|both|so
+        | auth|authentication|login|storage|support|prompt ) \Z
     """,
     re.VERBOSE,
 )
@@ -146,7 +154,7 @@ def names(text: str, signs: set[str]) -> Iterator[re.Match[str]]:
 
 def _tightly_tied(name: re.Match[str]) -> Iterator[tuple[int, int]]:
     text = name.string
-    if not (found := _TIGHT.match(text, name.end())):
+    if not (found := _TIGHT.match(text, name.end()) or _after_its_user(name)):
         return
     start, end, is_quoted = locate(found)
     value, link = text[start:end], found["link"].lower()
@@ -171,6 +179,13 @@ def _tightly_tied(name: re.Match[str]) -> Iterator[tuple[int, int]]:
         yield start, end
 
 
+def _after_its_user(name: re.Match[str]) -> re.Match[str] | None:
+    """Match the value in "as kim with password X", which needs no link."""
+    before = max(0, name.start() - _MAX_CHARS_BEFORE), name.start()
+    has_user = name["password"] and _USER_BEFORE.search(name.string, *before)
+    return _UNLINKED.match(name.string, name.end()) if has_user else None
+
+
 def _may_be_a_word(name: re.Match[str], link: str, word: str, end: int) -> bool:
     """Tell whether a plain word here can only be the password, and not the rest of the sentence."""
     if word.lower() in _DEFAULTS or link in {"", "|"}:
@@ -179,7 +194,7 @@ def _may_be_a_word(name: re.Match[str], link: str, word: str, end: int) -> bool:
     if name[0][0] >= "\u0370":  # among words of another script, a Latin one stands out
         return not word.isupper() and (ends_clause or not name.string[end : end + 2].isascii())
     is_english = name[0].lower().startswith(("password", "passphrase", "passcode"))
-    return ends_clause and (link in ":：=＝" or (is_english and link in {"is", "was"}))
+    return ends_clause and (link in " :：=＝" or (is_english and link in {"is", "was"}))
 
 
 def _loosely_tied(name: re.Match[str]) -> Iterator[tuple[int, int]]:

@@ -14,7 +14,13 @@ from amnesia.core.strip.password_flags import FLAG_SIGNS, flag_passwords
 from amnesia.core.strip.passwords import NAME, PASSWORD_SIGNS, is_plain_password, told_passwords
 from amnesia.core.strip.signs import Signs
 from amnesia.core.strip.standard_paths import is_standard_word
-from amnesia.core.strip.values import SECRET, is_unusual, looks_like_password, without
+from amnesia.core.strip.values import (
+    SECRET,
+    could_be_password,
+    is_unusual,
+    looks_like_password,
+    without,
+)
 from amnesia.core.strip.web_secrets import WEB_SIGNS, web_secrets
 
 _PRIVATE_KEY = pattern(
@@ -38,7 +44,6 @@ _HEADER_SIGNS = ("bearer ", "basic ", "authorization")
 SIGNS = Signs((*_HEADER_SIGNS, *NAME_SIGNS, *WEB_SIGNS, *FLAG_SIGNS, *PASSWORD_SIGNS, *CODE_SIGNS))
 _TOKEN = pattern(r"[A-Za-z\d!#$%&+@^_](?:[A-Za-z\d!#$%&+@^_-]|[.*](?=[A-Za-z\d]))*+")
 _BEFORE_HOST = pattern(r"(:[^\s:/]{1,200})@")
-_NAME_OR_ID = pattern(r"[\da-f-]+|[a-z]+\d|[a-z\d]+(?:[_.-][a-z\d]+)+|[A-Z]+-\d+")
 _MAX_REPEATED = 50
 _MIN_RARE_WORD_CHARS = 6
 
@@ -60,8 +65,7 @@ def secret_values(text: str) -> set[str]:
 
 def possible_secrets(text: str) -> set[str]:
     """Return the words of a text that could be a password, going by their looks alone."""
-    words = set(_TOKEN.findall(text))
-    return {word for word in words if looks_like_password(word) and not _NAME_OR_ID.fullmatch(word)}
+    return set(filter(could_be_password, _TOKEN.findall(text)))
 
 
 def without_values(text: str, values: Collection[str]) -> str:

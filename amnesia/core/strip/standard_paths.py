@@ -24,7 +24,7 @@ _SYSTEM = """
     syslog messages journal logrotate rsyslog systemd init rc service services timer sock socket pid
     lock linux gnu aarch arm amd darwin unix wsl xdg fonts icons themes man dict zoneinfo autostart
     desktop documents downloads pictures trash keychains authorized keys known rsa ed ecdsa pub
-    home
+    home disk by uuid firmware spool mail load xresources xorg hba
 """
 _TOOLS = """
     act aider alacritty amp amnesia anaconda android ansible antigravity apache asdf atuin aws azure
@@ -40,6 +40,7 @@ _TOOLS = """
     pyenv pypi pypoetry qwen rancher rbenv redis roo rust rustc rustup rvm safari samba sdkman smb
     sqlite ssh sshd starship supervisor sway tailscale tmux torch traefik vim volta vs vscode
     wezterm wget windsurf wireguard xcode yum zed zellij zprofile zshenv zlogin cmd netrc input
+    avd chrony fpm pacman php selinux swiftpm ufw
 """
 _GENERAL = """
     about account agent agents aliases api app apps archive articles assets attributes auth backup
@@ -55,12 +56,12 @@ _GENERAL = """
     sandbox scratch script scripts sdk search secrets series server session sessions settings setup
     shell shims signin signup site skill skills slug snapshots src state static status storage store
     styles tag tags target tasks templates terms test tests to todos toolchains tools upload uploads
-    user venv venvs version versions virtualenvs web work worktrees
+    user venv venvs version versions virtualenvs web work worktrees review tool
     bak bat cert cnf crt css csv diff dll dylib el exe gz ini js json jsonc jsonl jsx key lua md mdc
     patch pem plist png properties ps py rb so sql tar toml ts txt xml yaml yml zip
 """
 _WORD = pattern(r"[^\W\d_]+")
-_LONG_NUMBER = pattern(r"\d{5}")
+_LONG_NUMBER = pattern(r"(?<!ed)(?<!\d)\d{5}")
 _MAX_CHARS = 200
 # Whatever stands directly in these was put there by the system or a package manager.
 _INSTALLED = pattern(

@@ -28,7 +28,7 @@ _NEXT_PARAMETER = pattern(r"[&;]\w+=")
 _STAND_IN = pattern(
     r"""
       \$[{(] | \$[A-Za-z_]+\Z | \$[A-Z_\d]+\b | \$env: | %\w+% | %(?:\(\w+\))?s\b | [<{\[] | \(\D*\Z
-    | -- | ~?/\w+/ | [\W_]*\Z | (?=.*(?:KEY|TOKEN|SECRET|PASS))[A-Z]+(?:_[A-Z]+)+\Z
+    | \#[\da-f]{8}\] | -- | ~?/\w+/ | [\W_]*\Z | (?=.*(?:KEY|TOKEN|SECRET|PASS))[A-Z]+(?:_[A-Z]+)+\Z
     | [A-Za-z_][A-Za-z_.]*[(\[] | (?:process|os|env|self|config|settings|secrets)\.
     | (?i: true|false|none|null|nil|undefined|str|string|int|bool|required|optional|x{3,}
          | include|omit|same-origin )\Z
@@ -59,6 +59,8 @@ _OPAQUE = pattern(
     re.VERBOSE,
 )
 _WORDS = pattern(r"[A-Za-z][a-z]*+(?:[-/'’][A-Za-z]++)*+|[A-Z_]++|[^\x00-\x7f].*")
+_NAME_OR_ID = pattern(r"[\da-f-]+|[a-z]+\d|[a-z\d]+(?:[_.-][a-z\d]+)+|[A-Z]+-\d+")
+_CHOSEN = pattern(r"(?=.*[A-Z])(?=.*[a-z])(?=.*\d)(?=.*[!@#$%^&*])[A-Za-z\d][\w!@#$%^&*]+")
 _MIN_CHARS = 6
 
 
@@ -99,6 +101,16 @@ def looks_like_password(value: str) -> bool:
         and bool(_TELLING.search(value))
         and not (is_stand_in(value) or _TECHNICAL.match(value))
     )
+
+
+def could_be_password(value: str) -> bool:
+    """Tell whether a value looks like a password, and not like `python3`, a hash or a ticket."""
+    return looks_like_password(value) and not _NAME_OR_ID.fullmatch(value)
+
+
+def is_surely_password(value: str) -> bool:
+    """Tell whether a value has all that a password rule asks for: cases, a digit and a symbol."""
+    return bool(_CHOSEN.fullmatch(value)) and looks_like_password(value)
 
 
 def is_opaque(value: str) -> bool:

@@ -3,8 +3,10 @@
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -20,6 +22,7 @@ PIECES = [
     *("```", "\n```\n", "~~~", "<private>", "</private>", "<pasted_content>", "\x1b[", "\ud800"),
     *("/home/ada", "/home/ada/shop/", "C:\\", "~/", "file://", "src/a.py", "My Files", "https://"),
     *("token", "password: ", "API_KEY=", "Bearer ", "curl -u a:", "hunter22", BEGIN, END),
+    *("a@b.co", " / ", "/etc/hosts", "を", "**", "OTP: ", "\n```sh\nmake x\n```\n", "/login/"),
     *("[secret]", "[path]", "x = 1\n", "error: no\n", "git ", "bash -c ", "<<EOF", "word " * 450),
 ]
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join)
@@ -89,3 +92,10 @@ def test_stripping_needs_only_the_standard_library():
     """`-S` hides every installed package."""
     root = Path(amnesia.__file__).parent.parent
     subprocess.run([sys.executable, "-S", "-c", "import amnesia.core.strip"], cwd=root, check=True)
+
+
+@pytest.mark.parametrize("piece", ["~/aを", "| a | password |\n|-|-|\n", "a@b.co:", "token="])
+def test_a_repeated_piece_takes_no_quadratic_time(piece):
+    started = time.process_time()
+    Stripper().text(piece * (90_000 // len(piece)), typed=False)
+    assert time.process_time() - started < 15

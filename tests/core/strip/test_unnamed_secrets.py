@@ -64,6 +64,10 @@ def test_a_providers_key_goes_whole_though_its_body_looks_like_a_hash(key):
         "token: >-\n  {}",
         "tokenForBilling: {}",
         "billing_creds = {}",
+        "BILLING_API={}",
+        "| `BILLING_KEY` | `{}` |",
+        "<key>BillingToken</key><string>{}</string>",
+        '"auth": "{}"',
         "my billing key {} fails",
         "curl -u {}: example.com",
         "Authorization: Api-Key {}",
@@ -94,6 +98,12 @@ def test_a_token_goes_however_it_is_assigned(code, value):
         "use shop:{}@localhost",
         "psql to shop:{}@db:5432 hangs",
         "curl -u ':{}' example.com",
+        "log in as ada with password {}",
+        "user: ada, pass: {}",
+        "machine example.com login ada password {}",
+        "jdbc:oracle:thin:ada/{}@db:1521:shop",
+        "db:5432:shop:ada:{}",
+        "root:{}@/shop",
     ],
 )
 def test_a_password_goes_beside_its_label_or_user(sentence, value):
@@ -119,6 +129,9 @@ def test_a_labels_markup_does_not_hide_its_value(label):
         ("https://example.webhook.office.com/webhookb2/{}", f"{UUID}@{UUID}/IncomingWebhook/{HEX}"),
         ("your verification code is {}.", "482 913"),
         ("OTP: {}", "4829"),
+        ("open example.com/login/device and enter {}, then log in", "WDJB-MJHT"),
+        ("see login.example.com/a/{}", digits(12)),
+        ("https://example.com/#/reset/{}", HEX),
         ("enter the code **{}** there", "WDJB-MJHT"),
         ("Enter this one-time code (expires soon)\n  {}", "AB12-CD345"),
         ("验证码是{}，快点", "482913"),
@@ -155,7 +168,17 @@ def test_a_login_link_or_code_goes(sentence, value):
         "the one-time cost is 12000",
         "the verification code expires after 600 seconds",
         "the exit code is 137",
+        "mail ada@example.com python3 logs",
+        "the author: 0a1b2c3d4e5f6a7b",
+        "a user table and password storage",
     ],
 )
 def test_a_look_alike_stays(text):
     assert strip(text) == text
+
+
+@pytest.mark.parametrize(
+    "sentence", ["ada@example.com, {}", "ada@example.com\n{}", "(ada / {})", 'auth=("ada", "{}")']
+)
+def test_a_value_that_can_only_be_a_password_needs_no_label(sentence):
+    assert strip(sentence.format("Heron#2207")) == sentence.format("[secret]")

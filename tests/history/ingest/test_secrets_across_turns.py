@@ -51,6 +51,7 @@ def test_an_answer_goes(home, amnesia, between, question, answer, value):
         ("Should I hash the password with bcrypt or scrypt?", "scrypt"),
         ("The password form is fixed. Which commit should I revert?", "3fa9c1d"),
         ("The token is refreshed now. Which branch next?", "release-2.4"),
+        ("Please paste your token.", "it fails: [pasted 3 lines #3fa9c1d2]"),
         ("Which port?", "54321"),
     ],
 )
