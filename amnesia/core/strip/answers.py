@@ -7,7 +7,14 @@ from amnesia.core.lazy import pattern
 from amnesia.core.strip.one_time import code_names
 from amnesia.core.strip.passwords import is_plain_password, names
 from amnesia.core.strip.secrets import SIGNS, lost_values
-from amnesia.core.strip.values import VALUE, is_opaque, locate, looks_like_password, without
+from amnesia.core.strip.values import (
+    VALUE,
+    is_opaque,
+    is_telling,
+    locate,
+    looks_like_password,
+    without,
+)
 from amnesia.core.timeline import TYPED_KINDS
 
 _MAX_ANSWER_CHARS = 300
@@ -66,11 +73,13 @@ def answers(
 
 def _answered(question: str, answer: str) -> Iterator[tuple[int, int]]:
     """Find the secrets in an answer. The more plainly one was asked for, the less it must show."""
+    alone = list(_lone_values(answer))
+    if not (alone or any(map(is_telling, answer.split()))):
+        return
     mentions = list(_mentions(question, signs)) if (signs := SIGNS.found_in(question)) else []
     if not mentions:
         return
     asked = {kind for kind, start, end in mentions if _is_asked_for(question, start, end)}
-    alone = list(_lone_values(answer))
     others = [locate(found)[:2] for found in _VALUE.finditer(answer)] if asked else []
     for start, end in {*alone, *others}:
         value, is_all = answer[start:end], bool(asked) and (start, end) in alone

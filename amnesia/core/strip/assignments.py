@@ -11,6 +11,7 @@ from amnesia.core.strip.values import (
     could_be_password,
     is_opaque,
     is_stand_in,
+    is_telling,
     is_unusual,
     locate,
     looks_like_password,
@@ -140,14 +141,10 @@ def _secret_value(found: re.Match[str]) -> tuple[int, int] | None:
     value = text[start:end]
     link = "=" if found["code"] else found["written"]
     is_loose = link is None or link.strip() in {"", "is"}
-    if (
-        is_loose
-        and value.isalpha()
-        and not quoted
-        and text[found.start() - 1 : found.start()] == " "
-    ):
+    earliest = max(found.start() - _MAX_NAME_CHARS, 0)
+    if is_loose and not quoted and not is_telling(value) and "--" not in text[earliest:start]:
         return None  # the next word of a sentence
-    prefix = _NAME_START.search(text, max(found.start() - _MAX_NAME_CHARS, 0), found.start())
+    prefix = _NAME_START.search(text, earliest, found.start())
     name = (prefix[0] if prefix else "") + found["name"]
     is_verdict = name == "PASS" and link != "="
     if is_verdict or is_stand_in(value) or _OTHER_PASS.search(name):

@@ -44,7 +44,7 @@ def strip_keys(text: str) -> str:
     return "".join(kept) + text[end:]
 
 
-@lru_cache(maxsize=1024)  # a session names the same identifiers again and again
+@lru_cache(maxsize=4096)  # a session names the same identifiers again and again
 def _strip_run(run: str) -> str:
     if not _MAY_HOLD_KEY.search(run):
         return run

@@ -39,6 +39,7 @@ _START = pattern(
     re.VERBOSE,
 )
 _SLASH = pattern(r"[/\\]")
+_LEADING_SLASH = pattern(r"/(?:(?<![A-Za-z\d]/)|Users|home)")
 _ROUTE = pattern(
     r"/(?:api|apis|v\d+|graphql|auth|oauth2?|admin|health|static|assets|docs|blog|posts|users"
     r"|repos|webhooks?|\.well-known|_next)/|[^\s]*?/[:{<\[]"
@@ -97,10 +98,10 @@ class _Project(NamedTuple):
 
 
 def strip_absolute(text: str, project_folders: tuple[str, ...], keep: Keep) -> str:
-    if "/" in text or "\\" in text:
+    if _may_hold_one(text):
         project = _project(project_folders)
         text = "\n".join(
-            _strip_line(line, project, keep) if "/" in line or "\\" in line else line
+            _strip_line(line, project, keep) if _may_hold_one(line) else line
             for line in text.split("\n")
         )
     if "Users-" in text or "-home-" in text or "%2F" in text or "%5C" in text:
@@ -131,6 +132,13 @@ def within(path: str, project_folders: tuple[str, ...]) -> str:
     folders = _project(project_folders[1:2] + project_folders).folders
     top = next((folder for folder in folders if comparable.startswith(f"{folder}/")), None)
     return "/".join(parts[top.count("/") - comparable.count("/") :]) if top else ""
+
+
+def _may_hold_one(text: str) -> bool:
+    """Rule out quickly the many texts whose slashes are all inside relative paths."""
+    if "\\" in text:
+        return True
+    return "/" in text and ("~" in text or "$" in text or bool(_LEADING_SLASH.search(text)))
 
 
 def _strip_relative(found: re.Match[str]) -> str:

@@ -112,8 +112,10 @@ def _strip_announced(text: str) -> str:
     before, signs = text, SIGNS.found_in(text)
     if not signs.isdisjoint(_HEADER_SIGNS):
         text = _HEADER.sub(_strip_header, text)
-    finders = web_secrets, flag_passwords, one_time_secrets
-    text = strip_keys(without(text, chain(*[find(text, signs) for find in finders])))
+    if signs or "=" in text or "/" in text or "\t" in text:
+        on_the_web = chain(web_secrets(text, signs), one_time_secrets(text, signs))
+        text = without(text, chain(on_the_web, flag_passwords(text, signs)))
+    text = strip_keys(text)
     if text != before:
         signs = SIGNS.found_in(text)
     if not signs:

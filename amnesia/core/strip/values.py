@@ -86,11 +86,16 @@ def without(text: str, spans: Iterable[tuple[int, int]]) -> str:
         if start >= position:
             kept += text[position:start], SECRET
         position = max(position, end)
-    return "".join(kept) + text[position:]
+    return "".join(kept) + text[position:] if kept else text
 
 
 def is_stand_in(value: str) -> bool:
     return bool(_STAND_IN.match(value))
+
+
+def is_telling(text: str) -> bool:
+    """Tell whether a text has a digit, or a symbol where no sentence would put one."""
+    return bool(_TELLING.search(text))
 
 
 def looks_like_password(value: str) -> bool:
@@ -98,7 +103,7 @@ def looks_like_password(value: str) -> bool:
     return (
         len(value) >= _MIN_CHARS
         and " " not in value
-        and bool(_TELLING.search(value))
+        and is_telling(value)
         and not (is_stand_in(value) or _TECHNICAL.match(value))
     )
 
