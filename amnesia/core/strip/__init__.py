@@ -17,7 +17,7 @@ from amnesia.core.strip.pastes import strip_marked_pastes, strip_unmarked_pastes
 from amnesia.core.strip.plain import printable, shorten, strip_private
 from amnesia.core.strip.programs import programs
 from amnesia.core.strip.secrets import secret_values, strip_secrets, without_values
-from amnesia.core.strip.values import SECRET
+from amnesia.core.strip.values import SECRET, could_be_password
 from amnesia.core.timeline import LIST_SEPARATOR, TYPED_KINDS, Event, Kind, Outcome, StrippedEvent
 
 VERSION = 3
@@ -127,6 +127,8 @@ class Stripper(NamedTuple):
             for raw, fields in zip(events, stripped, strict=True)
             if SECRET in fields[_TEXT]
             for value in secret_values(_searched(raw.text))
+            # Agents mostly speak of a secret by its name, such as `db-password-2`.
+            if raw.kind in TYPED_KINDS or value.isalnum() or could_be_password(value)
         }
         return without_told(stripped, told)
 

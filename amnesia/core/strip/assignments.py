@@ -11,6 +11,7 @@ from amnesia.core.strip.values import (
     could_be_password,
     is_opaque,
     is_stand_in,
+    is_surely_password,
     is_telling,
     is_unusual,
     locate,
@@ -146,8 +147,7 @@ def _secret_value(found: re.Match[str]) -> tuple[int, int] | None:
         return None  # the next word of a sentence
     prefix = _NAME_START.search(text, earliest, found.start())
     name = (prefix[0] if prefix else "") + found["name"]
-    is_verdict = name == "PASS" and link != "="
-    if is_verdict or is_stand_in(value) or _OTHER_PASS.search(name):
+    if is_stand_in(value) or _OTHER_PASS.search(name):
         return None
     announced = _SECRET_NAME.search(name)
     if link is None and found["used"].count(",") and "(" in found["used"]:
@@ -161,10 +161,11 @@ def _secret_value(found: re.Match[str]) -> tuple[int, int] | None:
         is_secret = _is_given(announced, value, surely=quoted or link == "=", ends_line=ends_line)
     elif name.lower().endswith("key") and _LONG_HEXADECIMAL.fullmatch(value):
         is_secret = True
-    elif name.lower() == "pass" and _USER_BEFORE.search(
-        text, max(0, start - _MAX_NAME_CHARS), start
-    ):
-        is_secret = is_unusual(value) or (not is_loose and is_plain_password(value))
+    elif name.lower() == "pass" and link != "=":  # a verb or a round, unless it follows a user
+        is_given = is_unusual(value) or (not is_loose and is_plain_password(value))
+        is_secret = is_surely_password(value) or (
+            is_given and bool(_USER_BEFORE.search(text, earliest, start))
+        )
     else:
         is_secret = (not is_loose or quoted or name.endswith("key")) and _looks_the_part(
             name, value

@@ -68,6 +68,7 @@ _LOGGING_IN = pattern(
     r"(?i)\b(?:log(?:g?ed|ging)?[ -]?(?:in|on)|sign(?:ed)?[ -]?in|cred|account|user|passw)"
     r"|ログイン|登[录入錄]|账号|로그인"
 )
+_NO_PASSWORD = pattern(r"/|@[\w-]+\.[a-z]{2}")
 _COPYING = pattern(r"\b(?:scp|rsync|sftp|sshfs|git|ssh)\b")
 _MAX_CUE_CHARS = 80
 _HEADING_RULE = pattern(r"\|\n[ ]*+\|[ :|-]++\n")
@@ -135,7 +136,11 @@ def _is_its_password(found: re.Match[str], value: str, *, is_quoted: bool) -> bo
     before, _, user = (
         text[max(0, start - _MAX_CUE_CHARS) : start].rpartition("\n")[2].rpartition(" ")
     )
-    if "/" in value or "://" in user or (not found["slash"] and _COPYING.search(before)):
+    if (
+        _NO_PASSWORD.search(value)
+        or "://" in user
+        or (not found["slash"] and _COPYING.search(before))
+    ):
         return False
     is_login = bool(_LOGGING_IN.search(f"{before} {text[end : end + _MAX_CUE_CHARS]}"))
     if found["apart"]:

@@ -21,6 +21,7 @@ _FLAGS = (
     ("sshpass", rf"{_GAP}-p[ ]?"),
     ("mysql mariadb 7z rar", rf"\w{{0,10}}+{_ANYTHING}(?<!find[ ])-h?p(?!rint|ath|rune|erm)"),
     ("mongo cypher-shell", rf"\w{{0,10}}+{_OPTIONS}-p[ ](?!\d+:\d)"),
+    ("secret", rf"s?[ ](?:set|put|create){_ANYTHING}(?:--value|--body|-b)[ =]"),
     ("login", rf"{_OPTIONS}-p[ ]"),
     ("redis-cli valkey-cli", rf"{_OPTIONS}(?:-a|AUTH)[ ]"),
     ("sqlcmd bcp isql zip unzip mosquitto_ ipmitool ssh-keygen", rf"\w{{0,3}}+{_OPTIONS}-P[ ]"),
@@ -45,6 +46,11 @@ _RULES = [
     for names, flag in _FLAGS
     for name in names.split()
 ]
+_AFTER_USER = pattern(
+    rf"[ ](?:-u|--user(?:name)?)[ ][\w.@-]{{1,60}}+[ ]-[pP][ ](?![\d:-]){VALUE}", re.VERBOSE
+)
+# For these, what follows `-p` is a database, a priority or a path.
+_OTHER_P = pattern(r"\b(?:mysql|mariadb|journalctl|systemd-run|git)")
 _ANY_FLAG = pattern(r" (?:-[A-Za-z-]|['\"]|AUTH )")
 _FLAGLESS = ("sqlplus", "requirepass", "masterauth", "passw")
 FLAG_SIGNS = frozenset({*_FLAGLESS, *(name for name, _ in _RULES)})
@@ -52,6 +58,9 @@ FLAG_SIGNS = frozenset({*_FLAGLESS, *(name for name, _ in _RULES)})
 
 def flag_passwords(text: str, signs: set[str]) -> Iterator[tuple[int, int]]:
     """Yield where each password on a command line, or in a statement of SQL, stands."""
+    if (" -p " in text or " -P " in text) and not _OTHER_P.search(text):
+        after_users = (locate(found)[:2] for found in _AFTER_USER.finditer(text))
+        yield from ((start, end) for start, end in after_users if not is_stand_in(text[start:end]))
     if signs.isdisjoint(FLAG_SIGNS) or (signs.isdisjoint(_FLAGLESS) and not _ANY_FLAG.search(text)):
         return
     if "curl" in signs:

@@ -42,7 +42,7 @@ _SLASH = pattern(r"[/\\]")
 _LEADING_SLASH = pattern(r"/(?:(?<![A-Za-z\d]/)|Users|home)")
 _ROUTE = pattern(
     r"/(?:api|apis|v\d+|graphql|auth|oauth2?|admin|health|static|assets|docs|blog|posts|users"
-    r"|repos|webhooks?|\.well-known|_next)/|[^\s]*?/[:{<\[]"
+    r"|repos|webhooks?|\.well-known|_next)/|[^\s]*?/[:{<\[$]"
 )
 _HTTP_METHODS = ("GET ", "POST ", "PUT ", "PATCH ", "DELETE ")
 _CALLED_A_ROUTE = pattern(

@@ -112,7 +112,7 @@ def _strip_announced(text: str) -> str:
     before, signs = text, SIGNS.found_in(text)
     if not signs.isdisjoint(_HEADER_SIGNS):
         text = _HEADER.sub(_strip_header, text)
-    if signs or "=" in text or "/" in text or "\t" in text:
+    if signs or "=" in text or "/" in text or "\t" in text or " -" in text:
         on_the_web = chain(web_secrets(text, signs), one_time_secrets(text, signs))
         text = without(text, chain(on_the_web, flag_passwords(text, signs)))
     text = strip_keys(text)

@@ -57,6 +57,7 @@ _GENERAL = """
     shell shims signin signup site skill skills slug snapshots src state static status storage store
     styles tag tags target tasks templates terms test tests to todos toolchains tools upload uploads
     user venv venvs version versions virtualenvs web work worktrees review tool
+    check commit commits events jpg screenshot screenshots snapshot usage
     bak bat cert cnf crt css csv diff dll dylib el exe gz ini js json jsonc jsonl jsx key lua md mdc
     patch pem plist png properties ps py rb so sql tar toml ts txt xml yaml yml zip
 """

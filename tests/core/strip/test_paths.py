@@ -99,6 +99,7 @@ def test_the_sentence_around_a_path_stays(text, stripped):
         "match **/tests/unit and src/*/lib/a.py",
         "open https://example.com/home/ada/page",
         "GET /orders/7 and /api/orders both fail",
+        "redirect /shelves/$shelfId there",
         "run /compact first",
         "Java/C#/PHP/Go and C/C++/Rust/Zig",
         "read and/or write, 24/7, about ~5/s",
