@@ -49,14 +49,16 @@ class Stripper(NamedTuple):
 
     def text(self, text: str, *, typed: bool = True) -> str:
         """Strip the person's words or, when not `typed`, an assistant's reply."""
-        text = manageable(text)
+        text, clean = manageable(text), ""
         for _ in range(_MAX_PASSES):
             before, text = text, strip_marked_pastes(strip_private(printable(text)))
             if typed:
                 text = strip_unmarked_pastes(without_middle(text, _MAX_SCANNED_CHARS))
             # Far more than is kept, so that a secret which this cut tears is cut away below.
             text = shorten(text, _MAX_SEARCHED_CHARS)
-            text = self._redact(text, keep_relative=self.keep_relative_paths)
+            if text != clean:  # or the last pass has just found nothing in it
+                searched, text = text, self._redact(text, keep_relative=self.keep_relative_paths)
+                clean = text if text == searched else ""
             text = shorten(text, _MAX_TYPED_CHARS if typed else _MAX_REPLY_CHARS)
             if text == before:
                 break

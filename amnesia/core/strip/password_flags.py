@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from amnesia.core.lazy import pattern
+from amnesia.core.strip.signs import starts
 from amnesia.core.strip.values import VALUE, is_opaque, is_stand_in, locate
 
 _GAP = r"(?:[ ]++(?:\\\n[ \t]*+)?)"
@@ -42,7 +43,7 @@ _FLAGS = (
     ("echo", rf"[ ]{_USER}:(?=[^|\n]{{1,100}}+\|[ ]?(?:sudo[ ])?chpasswd)"),
 )
 _RULES = [
-    (name, pattern(rf"(?<![A-Za-z])(?i:{name})(?:{flag}){VALUE}", re.VERBOSE))
+    (name, pattern(rf"(?i:{name})(?:{flag}){VALUE}", re.VERBOSE))
     for names, flag in _FLAGS
     for name in names.split()
 ]
@@ -65,12 +66,20 @@ def flag_passwords(text: str, signs: set[str]) -> Iterator[tuple[int, int]]:
         return
     if "curl" in signs:
         yield from (f.span("value") for f in _KEY_AS_USER.finditer(text) if is_opaque(f["value"]))
+    for name, found in _flagged(text, signs):
+        start, end, is_quoted = locate(found)
+        value = text[start:end] if is_quoted else _without_rest(text[start:end], name)
+        if not is_stand_in(value) and not value.startswith("-"):
+            yield start, start + len(value)
+
+
+def _flagged(text: str, signs: set[str]) -> Iterator[tuple[str, re.Match[str]]]:
+    """Try a program's rules only where a word starts with its name, unlike "rar" in "library"."""
     for name, rule in [entry for entry in _RULES if entry[0] in signs]:
-        for found in rule.finditer(text):
-            start, end, is_quoted = locate(found)
-            value = text[start:end] if is_quoted else _without_rest(text[start:end], name)
-            if not is_stand_in(value) and not value.startswith("-"):
-                yield start, start + len(value)
+        for start in starts(text, {name}):
+            before = text[start - 1 : start]
+            if not (before.isascii() and before.isalpha()) and (found := rule.match(text, start)):
+                yield name, found
 
 
 def _without_rest(value: str, program: str) -> str:

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -80,7 +80,7 @@ _NOT_RELATIVE = pattern(
 )
 
 
-class Keep(Enum):
+class Keep(IntEnum):
     """Which absolute paths stay. In each of them a home folder becomes `~`."""
 
     NONE = auto()

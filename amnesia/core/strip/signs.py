@@ -24,8 +24,11 @@ class Signs:
 
     def found_in(self, text: str) -> set[str]:
         """Return the signs that a text holds, whatever its case."""
+        unusual = set(filterfalse(self._plain.__contains__, _words(text)))
+        if not unusual:
+            return set()
         possible: set[tuple[str, str]] = set()
-        for word in set(filterfalse(self._plain.__contains__, _words(text))):
+        for word in unusual:
             possible.update(self._telling.get(word) or self._look_into(word))
         lowered = _lower(text) if any(part != sign for part, sign in possible) else ""
         return {sign for part, sign in possible if part == sign or sign in lowered}

@@ -92,7 +92,9 @@ def _sentences(text: str) -> list[_Sentence]:
         if _TAG.fullmatch(words):
             size, share = _TAG_SIZE, 0.5
         # A template is the same whichever paths are filled into it.
-        key = digest(strip_absolute(words, (), Keep.NONE))
+        key = digest(
+            strip_absolute(words, (), Keep.NONE) if "/" in words or "\\" in words else words
+        )
         found.append(_Sentence(key, size, share, written))
     return found
 

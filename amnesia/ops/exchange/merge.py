@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from amnesia.adapters import CLIENTS
 from amnesia.core.belief import AGENT, MEASUREMENT, Origin
 from amnesia.core.errors import AmnesiaError
-from amnesia.core.strip import Stripper
+from amnesia.core.strip import Stripper, without_told
 from amnesia.core.timeline import LIST_SEPARATOR, TYPED_KINDS, Alias, StrippedEvent, StrippedSession
 from amnesia.history.ingest.mending import mended
 from amnesia.memory.write_log import refresh
@@ -114,7 +114,8 @@ class Merge:
         fields = record.model_dump(include=set(StrippedSession._fields) - {"events"})
         fields |= {name: label(fields[name]) for name in ("title", "branch", "launcher")}
         fields |= {"opened_at": record.opened_at or 0, "secondhand": not record.firsthand}
-        session = mended(StrippedSession(**fields, events=list(events)), prompts.templates(store))
+        turns, _ = without_told(list(events), ())  # an older release kept passwords given in answer
+        session = mended(StrippedSession(**fields, events=turns), prompts.templates(store))
         alias = record.alias and self._alias(record.alias)
         if tombstones.covers(store, session, [alias.key] if alias else []):
             return
