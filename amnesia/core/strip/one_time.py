@@ -28,6 +28,7 @@ _WEBHOOK = pattern(
 _SEGMENTS_BACK = 2
 _GROUPED = r"(?![A-Z]++-\d++\b(?!-))[A-Z\d]{3,5}(?:-[A-Z\d]{3,5}){1,4}"
 _LINK_CODE = pattern(rf"{_GROUPED}|(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{{10,}}")
+_NUMBER_CODE = pattern(r"\d{6,8}")
 _PARAMETER = pattern(
     r"""
     [?&#] (?: (?P<sure> (?:user|device|login|auth|oob|invite|verification|confirmation|reset)_?code
@@ -111,6 +112,6 @@ def _in_link(url: re.Match[str]) -> Iterator[tuple[int, int]]:
         above.append(segment.lower())
     for found in _PARAMETER.finditer(text, *url.span("query")) if url["query"] else ():
         value = found["value"]
-        is_code = _LINK_CODE.fullmatch(value) or is_opaque(value) or (value.isdigit() and value[5:])
-        if found["sure"] or (is_granting and is_code):
+        could_be = _LINK_CODE.fullmatch(value) or is_opaque(value) or _NUMBER_CODE.fullmatch(value)
+        if found["sure"] or (is_granting and could_be):
             yield found.span("value")

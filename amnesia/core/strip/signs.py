@@ -1,12 +1,14 @@
 """Finding which of many short strings a text holds, so that most rules need not read it at all."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import chain, filterfalse
-from operator import add
+from itertools import filterfalse
 
 _MAX_WORDS_KNOWN = 200_000
 _MAX_WORD_BYTES = 40
+_INDEXED_BYTES = 3
+_EVERY_START = re.compile(rb"(?=(...))")
 _NOT_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha())
 _ONLY_LETTERS = bytes.maketrans(_NOT_LETTERS, b" " * len(_NOT_LETTERS)).lower()
 
@@ -34,18 +36,24 @@ class Signs:
         return {sign for part, sign in possible if part == sign or sign in lowered}
 
     @cached_property
-    def _by_start(self) -> dict[str, list[tuple[str, str]]]:
-        """Index each sign, with its longest word, by that word's first letters."""
-        index: dict[str, list[tuple[str, str]]] = {}
+    def _by_start(self) -> dict[bytes, list[tuple[bytes, str]]]:
+        """Index each sign, with its longest word, by how that word starts. Short ones are apart."""
+        index: dict[bytes, list[tuple[bytes, str]]] = {b"": []}
         for sign in self._signs:
-            longest = max(_words(sign), key=len).decode()
-            index.setdefault(longest[:2], []).append((longest, sign))
+            longest = max(_words(sign), key=len)
+            start = longest[:_INDEXED_BYTES] if len(longest) >= _INDEXED_BYTES else b""
+            index.setdefault(start, []).append((longest, sign))
         return index
 
     def _look_into(self, word: bytes) -> list[tuple[str, str]]:
-        lowered, index = _lower(word.decode()), self._by_start
-        beginnings = index.keys() & chain(lowered, map(add, lowered, lowered[1:]))
-        possible = [entry for start in beginnings for entry in index[start] if entry[0] in lowered]
+        lowered, index = word if word.isascii() else _lower(word.decode()).encode(), self._by_start
+        starts_within = index.keys() & _EVERY_START.findall(lowered)
+        possible = [
+            (part.decode(), sign)
+            for start in (b"", *starts_within)
+            for part, sign in index[start]
+            if lowered.find(part) >= 0
+        ]
         has_room = len(self._plain) + len(self._telling) < _MAX_WORDS_KNOWN
         if has_room and len(word) <= _MAX_WORD_BYTES:
             if possible:

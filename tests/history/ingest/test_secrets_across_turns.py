@@ -108,6 +108,18 @@ def test_an_answer_that_an_earlier_release_stored_goes(home, amnesia, monkeypatc
     assert b"heron" not in amnesia.stored_bytes().lower()
 
 
+def test_an_answer_in_an_earlier_releases_export_goes(home, amnesia, tmp_path):
+    session = (
+        ClaudeSession(home, "a").prompt("deploy").reply("What is the password?").prompt("skip")
+    )
+    session.write()
+    amnesia("ingest")
+    amnesia("export", parcel := tmp_path / "all.jsonl")
+    parcel.write_text(parcel.read_text().replace('"skip"', f'"{PASSWORD}"'))
+    amnesia("import", parcel)
+    assert amnesia.texts(session) == ["deploy", "[secret]"]
+
+
 def test_a_saved_belief_keeps_its_path_when_it_is_stripped_again(amnesia, monkeypatch):
     amnesia.remember("Invoices are in /home/pat/clients/acme")
     monkeypatch.setattr(strip, "VERSION", strip.VERSION + 1)
