@@ -15,7 +15,7 @@ _MIN_FOLDERS = 2
 # Every key is a long run of these characters, and finding runs is far cheaper than finding keys.
 _IN_RUN = bytes(b < 128 and (chr(b).isalnum() or chr(b) in "_+/=.:~|%-") for b in range(256))  # noqa: PLR2004
 _SHORTEST_RUN = b"\1" * 16
-_MAY_HOLD_KEY = pattern(r"[\dA-Z]|[a-z]{16}")
+_MAY_HOLD_KEY = pattern(r"\d|(?<![A-Za-z])[A-Za-z]{16}")
 _ENCODED = pattern(r"[A-Za-z\d_+/-]{20,}={0,2}")
 _IDENTIFIER = pattern(
     r"""
@@ -46,10 +46,13 @@ def strip_keys(text: str) -> str:
 
 @lru_cache(maxsize=4096)  # a session names the same identifiers again and again
 def _strip_run(run: str) -> str:
-    if not _MAY_HOLD_KEY.search(run):
-        return run
-    run = without(run, provider_keys(run))
-    return _ENCODED.sub(_strip_random, run) if _SWITCH.search(run) else run
+    if _MAY_HOLD_KEY.search(run):
+        run = without(run, provider_keys(run))
+    return (
+        _ENCODED.sub(_strip_random, run)
+        if len(run) >= _MIN_RANDOM_CHARS and _SWITCH.search(run)
+        else run
+    )
 
 
 def _strip_random(encoded: re.Match[str]) -> str:

@@ -25,6 +25,8 @@ _PRIVATE_TAG = pattern(r"<(/?)private(?:\s[^<>]{0,200})?>", re.IGNORECASE)
 
 def printable(text: str) -> str:
     """Remove what could drive a terminal, reorder a line or hide a secret from a pattern."""
+    if text.replace("\n", " ").isprintable():  # far quicker than the pattern
+        return text
     if "\x1b" in text:
         text = _ESCAPE_SEQUENCE.sub("", text)
     if "\r" in text:
