@@ -22,6 +22,7 @@ from amnesia.history.ingest.discovery import Found, roots, stat
 from amnesia.history.ingest.exclusion import ExcludedFolders
 from amnesia.history.ingest.mending import mended
 from amnesia.history.ingest.places import Place, Places
+from amnesia.history.ingest.repeats import continued_in_haste
 from amnesia.history.ingest.worker import parser_version, strip_session, stripper_for
 from amnesia.history.withheld import Withheld, withheld
 from amnesia.store import Store, folders, history, prompts, sources, tombstones
@@ -237,7 +238,7 @@ class ProjectContext:
         stripped = strip_session(session, place, self.store.settings)
         if tombstones.forgotten_at(self.store, stripped, self._places.alias_keys(place)):
             return
-        stripped = mended(stripped, prompts.templates(self.store))
+        stripped = mended(continued_in_haste(self.store, stripped), prompts.templates(self.store))
         if stripped.title and tombstones.has_lost_title(self.store, stripped.id):
             stripped = stripped._replace(title="")
         stored = history.session(self.store, stripped.id)
