@@ -22,6 +22,7 @@ from amnesia.history.ingest.discovery import Found, roots, stat
 from amnesia.history.ingest.exclusion import ExcludedFolders
 from amnesia.history.ingest.mending import mended
 from amnesia.history.ingest.places import Place, Places
+from amnesia.history.ingest.repeats import continued_in_haste
 from amnesia.history.ingest.worker import parser_version, strip_session, stripper_for
 from amnesia.history.repository import GIT_SECONDS, locate
 from amnesia.history.withheld import Withheld, withheld
@@ -261,7 +262,7 @@ class LiveProject:
         stripped = strip_session(session, place, self.store.settings)
         if tombstones.forgotten_at(self.store, stripped, self.places.alias_keys(place)):
             return
-        stripped = mended(stripped, prompts.templates(self.store))
+        stripped = mended(continued_in_haste(self.store, stripped), prompts.templates(self.store))
         if stripped.title and tombstones.has_lost_title(self.store, stripped.id):
             stripped = stripped._replace(title="")
         stored = history.session(self.store, stripped.id)

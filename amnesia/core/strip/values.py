@@ -1,8 +1,11 @@
 """Where a secret's value ends, and what tells one from a word or a placeholder."""
 
 import re
+from collections.abc import Iterable
 
 from amnesia.core.lazy import pattern
+
+SECRET = "[secret]"  # noqa: S105
 
 CHARACTERS = (
     r"!#-&(-_a-~¡-ª¬-º¼-\u060b\u060d-\u061a\u0620-\u0963\u0966-\u0dff\u1e00-\u1eff€"
@@ -25,7 +28,7 @@ _NEXT_PARAMETER = pattern(r"[&;]\w+=")
 _STAND_IN = pattern(
     r"""
       \$[{(] | \$[A-Za-z_]+\Z | \$[A-Z_\d]+\b | \$env: | %\w+% | %(?:\(\w+\))?s\b | [<{\[] | \(\D*\Z
-    | -- | ~?/\w+/ | [\W_]*\Z | (?=.*(?:KEY|TOKEN|SECRET|PASS))[A-Z]+(?:_[A-Z]+)+\Z
+    | \#[\da-f]{8}\] | -- | ~?/\w+/ | [\W_]*\Z | (?=.*(?:KEY|TOKEN|SECRET|PASS))[A-Z]+(?:_[A-Z]+)+\Z
     | [A-Za-z_][A-Za-z_.]*[(\[] | (?:process|os|env|self|config|settings|secrets)\.
     | (?i: true|false|none|null|nil|undefined|str|string|int|bool|required|optional|x{3,}
          | include|omit|same-origin )\Z
@@ -47,6 +50,17 @@ _TECHNICAL = pattern(
     """,
     re.VERBOSE,
 )
+_OPAQUE = pattern(
+    r"""
+      [\da-fA-F]{8} (?:-[\da-fA-F]{4}){3} -[\da-fA-F]{12}
+    | (?<![A-Za-z\d]) (?=[A-Za-z\d]{12})
+      (?: [A-Za-z]*+ (?:\d++[A-Za-z]++){2} | \d++[A-Za-z]++\d | [a-f]*+\d[\da-f]{11} )
+    """,
+    re.VERBOSE,
+)
+_WORDS = pattern(r"[A-Za-z][a-z]*+(?:[-/'’][A-Za-z]++)*+|[A-Z_]++|[^\x00-\x7f].*")
+_NAME_OR_ID = pattern(r"[\da-f-]+|[a-z]+\d|[a-z\d]+(?:[_.-][a-z\d]+)+|[A-Z]+-\d+")
+_CHOSEN = pattern(r"(?=.*[A-Z])(?=.*[a-z])(?=.*\d)(?=.*[!@#$%^&*])[A-Za-z\d][\w!@#$%^&*]+")
 _MIN_CHARS = 6
 
 
@@ -64,8 +78,24 @@ def locate(found: re.Match[str]) -> tuple[int, int, bool]:
     return start, start + len(value), is_quoted
 
 
+def without(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Replace some parts of a text. Those that overlap become one."""
+    kept: list[str] = []
+    position = 0
+    for start, end in sorted(spans):
+        if start >= position:
+            kept += text[position:start], SECRET
+        position = max(position, end)
+    return "".join(kept) + text[position:] if kept else text
+
+
 def is_stand_in(value: str) -> bool:
     return bool(_STAND_IN.match(value))
+
+
+def is_telling(text: str) -> bool:
+    """Tell whether a text has a digit, or a symbol where no sentence would put one."""
+    return bool(_TELLING.search(text))
 
 
 def looks_like_password(value: str) -> bool:
@@ -73,6 +103,26 @@ def looks_like_password(value: str) -> bool:
     return (
         len(value) >= _MIN_CHARS
         and " " not in value
-        and bool(_TELLING.search(value))
+        and is_telling(value)
         and not (is_stand_in(value) or _TECHNICAL.match(value))
     )
+
+
+def could_be_password(value: str) -> bool:
+    """Tell whether a value looks like a password, and not like `python3`, a hash or a ticket."""
+    return looks_like_password(value) and not _NAME_OR_ID.fullmatch(value)
+
+
+def is_surely_password(value: str) -> bool:
+    """Tell whether a value has all that a password rule asks for: cases, a digit and a symbol."""
+    return bool(_CHOSEN.fullmatch(value)) and looks_like_password(value)
+
+
+def is_opaque(value: str) -> bool:
+    """Tell whether a value was made by a machine, as a hash, a UUID or a token is."""
+    return " " not in value and bool(_OPAQUE.search(value)) and not _TECHNICAL.match(value)
+
+
+def is_unusual(value: str) -> bool:
+    """Tell whether a value could not just be the next word of a sentence."""
+    return len(value) >= _MIN_CHARS and not _WORDS.fullmatch(value)
