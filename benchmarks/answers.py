@@ -121,7 +121,7 @@ def main(bench: Bench, beliefs: int, rounds: int) -> None:
     seeding = bench.python("-m", "benchmarks.beliefs", str(bench.store), str(beliefs))
     seeding.environment["PYTHONPATH"] = str(Path(__file__).parent.parent)
     seeding.cost()
-    bench.amnesia("beliefs", "--tag", "none").cost()  # any command gets the briefs ready
+    bench.amnesia("beliefs", "--tag", "none").cost()  # any command writes the filter
     everything = bench.amnesia("report", "--all")
     results.take_turns({"report, all time, first": everything})
     results.take_turns({"report, 30 days": bench.amnesia("report")}, rounds)

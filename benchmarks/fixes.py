@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from amnesia.adapters import CLIENTS
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.strip.wrappers import own_words
 from amnesia.core.timeline import Event, Kind, Outcome, Session
 from amnesia.history.ingest.discovery import discover

@@ -106,6 +106,29 @@ CODEX_DIALECT = CLAUDE_DIALECT._replace(
     shell=ShellResults(success_mark=r'"exit_code": ?0\b'),
     also_run_by={},
 )
+GEMINI_DIALECT = Dialect(
+    events={
+        START: "SessionStart",
+        PROMPT: "BeforeAgent",
+        TOOL: "BeforeTool",
+        RESULT: "AfterTool",
+        STOP: "AfterAgent",
+    },
+    replies=dict.fromkeys((START, PROMPT, RESULT), nested_reply),
+    context_tag="hook_context",
+    max_bytes=NO_KNOWN_LIMIT,
+    refusal=lambda _event, reason: {"decision": "deny", "reason": reason},
+    # It takes no text before a call, so a reminder comes with the result.
+    tools=dict.fromkeys((TOOL, RESULT), ("run_shell_command", "write_file", "replace")),
+    shell=ShellResults(
+        failure_mark=r"(?m)^Exit Code: [1-9]",
+        wrapping=r"(?m)\A(?:<untrusted_context>\n)?Output: |^</untrusted_context>\Z"
+        r"|^(?:Process Group PGID|Background PIDs): .*$",
+    ),
+    shows_notices=True,
+)
+AROUND_TOOLS = {"claude-code": CLAUDE_DIALECT, "codex": CODEX_DIALECT, "gemini-cli": GEMINI_DIALECT}
+"""The clients that call a hook at every tool call, which is too often to import their adapters."""
 PLUGIN_DIALECT = Dialect(
     events={event: event for event in (START, PROMPT, STOP)},
     replies=dict.fromkeys((START, PROMPT), lambda _event, text: text),

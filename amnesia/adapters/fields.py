@@ -3,7 +3,6 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from amnesia.core.strip import Stripper
 from amnesia.core.timeline import SECOND
 
 Record = dict[str, Any]
@@ -20,6 +19,8 @@ def string(value: object) -> str:
 
 def label(value: object) -> str:
     """Read a name that is fit to keep in a reader's state, which is stored as it is."""
+    from amnesia.core.strip.stripper import Stripper  # listing files needs none of it
+
     return Stripper().label(string(value))
 
 

@@ -10,7 +10,7 @@ from amnesia.agent.passages import Passage
 from amnesia.agent.tools import DECLARED, Toolbox
 from amnesia.core.belief import Belief
 from amnesia.core.period import Zone
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from amnesia.memory.recall import recall
 from amnesia.model.access import Models
 from amnesia.model.errors import (

@@ -8,8 +8,8 @@ from amnesia.core import language
 from amnesia.core.belief import CURRENT, USUAL_HOURS, Belief, Evidence, Status, Type
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.period import Zone
-from amnesia.core.strip import Stripper
 from amnesia.core.strip.plain import shorten
+from amnesia.core.strip.stripper import Stripper
 from amnesia.distill import extraction
 from amnesia.distill.merging import REASONS, open_guesses, reviewed, version
 from amnesia.distill.tasks import TEXT, WORDING, Manifest, Task, list_of, request_for

@@ -19,7 +19,7 @@ from amnesia.core.belief import (
     Status,
     Type,
 )
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.strip.substance import says_something
 from amnesia.core.timeline import TYPED_KINDS, Kind, StrippedEvent
 from amnesia.distill import support

@@ -16,7 +16,7 @@ from amnesia.core.belief import (
     Origin,
     Status,
 )
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.timeline import digest
 from amnesia.distill import support
 from amnesia.distill.gate import DroppedError, ModelAnswer, Wording

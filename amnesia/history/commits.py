@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from amnesia.core.errors import UsageError
 from amnesia.core.period import Period
-from amnesia.core.strip import Stripper
 from amnesia.core.strip.edited import edit_key, path_key
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.timeline import DAY, SECOND
 from amnesia.history.ingest.places import Place, Places
 from amnesia.history.live import LiveProject

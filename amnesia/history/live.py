@@ -1,6 +1,7 @@
 """Sessions as they are this moment: what is stored, plus a capped look at what is not yet.
 
-Nothing here writes, so it works while an ingest holds the lock.
+Nothing here writes, so it works while an ingest holds the lock. What reads and strips a transcript
+is imported only once there is something unread, since most hooks find nothing.
 """
 
 import os
@@ -9,26 +10,25 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from operator import itemgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from amnesia.adapters import CLIENTS, LOCAL_CLIENTS
 from amnesia.adapters.contract import Client, Reading, Source
 from amnesia.adapters.files import ignore
 from amnesia.core.learning_turns import retellings
 from amnesia.core.period import now
-from amnesia.core.strip import Stripper
 from amnesia.core.timeline import DAY, SECOND, Bookmark, Event, Kind, Session, StrippedEvent
 from amnesia.history.ingest.discovery import Found, roots, stat
 from amnesia.history.ingest.exclusion import ExcludedFolders
-from amnesia.history.ingest.mending import mended
 from amnesia.history.ingest.places import Place, Places
-from amnesia.history.ingest.repeats import continued_in_haste
-from amnesia.history.ingest.worker import parser_version, strip_session, stripper_for
 from amnesia.history.repository import GIT_SECONDS, locate
 from amnesia.history.withheld import Withheld, withheld
-from amnesia.store import Store, folders, history, prompts, sources, tombstones
+from amnesia.store import Store, folders, history, sources, tombstones
 from amnesia.store.history import StoredSession
 from amnesia.store.sources import Stamp
+
+if TYPE_CHECKING:
+    from amnesia.core.strip.stripper import Stripper
 
 _MAX_UNREAD_BYTES = 1 << 20
 _MAX_UNSEEKABLE_BYTES = 4 << 20
@@ -63,12 +63,15 @@ class TranscriptEnd(NamedTuple):
     """A session's latest tool calls by key, raw: nothing of them may be stored."""
 
     calls: dict[int, Event]
-    stripper: Stripper
+    stripper: "Stripper"
     mid_turn: bool = False
     given_plan: str = ""
 
 
-NO_TRANSCRIPT = TranscriptEnd({}, Stripper())
+def no_transcript() -> TranscriptEnd:
+    from amnesia.core.strip.stripper import Stripper
+
+    return TranscriptEnd({}, Stripper())
 
 
 class LiveProject:
@@ -179,6 +182,8 @@ class LiveProject:
 
     def transcript_end(self, session: LiveSession) -> TranscriptEnd:
         """Read a session's latest tool calls again, for what the store does not keep of them."""
+        from amnesia.history.ingest.worker import stripper_for
+
         native_id = session.id.partition(":")[2]
         folder = session.folder or self.places.path_of(session.stored and session.stored.folder)
         recent = self._recent(CLIENTS[session.client], *filter(None, [folder]))
@@ -193,7 +198,7 @@ class LiveProject:
                     calls = {e.key: e for e in events if e.kind is Kind.TOOL}
                     stripper = stripper_for(raw, Place.of(raw), self.store.settings)
                     return TranscriptEnd(calls, stripper, raw.mid_turn, raw.given_plan)
-        return NO_TRANSCRIPT
+        return no_transcript()
 
     def _transcript(self, client: Client, native_id: str, path: str) -> Found | None:
         for root in map(str, roots(client, self.store.settings)):
@@ -252,12 +257,19 @@ class LiveProject:
         stamp = sources.stamp(self.store, found.key)
         if stamp.signature == found.signature:
             return []
+        from amnesia.history.ingest.worker import parser_version
+
         bookmark: Bookmark | None = None
         if stamp.parser_version == parser_version(client, self.store.settings):
             bookmark = self.places.bookmark(found.key)
         return _read_end(found, bookmark, _MAX_UNREAD_BYTES).sessions
 
     def _stripped(self, session: Session, place: Place) -> Iterator[LiveSession]:
+        from amnesia.history.ingest.mending import mended
+        from amnesia.history.ingest.repeats import continued_in_haste
+        from amnesia.history.ingest.worker import strip_session
+        from amnesia.store import prompts
+
         session.keep_latest(_MAX_NEW_WORK)
         stripped = strip_session(session, place, self.store.settings)
         if tombstones.forgotten_at(self.store, stripped, self.places.alias_keys(place)):

@@ -9,7 +9,7 @@ from pathlib import Path
 from amnesia.core import phrases
 from amnesia.core.errors import UsageError
 from amnesia.core.period import Zone, now
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from amnesia.store import Store, folders, history, paging, projects
 from amnesia.store.history import StoredSession
 from amnesia.store.projects import Project

@@ -3,11 +3,11 @@
 from difflib import SequenceMatcher
 
 from amnesia.core.lazy import pattern
-from amnesia.core.strip import Stripper
 from amnesia.core.strip.errors import stated_errors
 from amnesia.core.strip.fingerprint import gist
 from amnesia.core.strip.plain import shorten
 from amnesia.core.strip.programs import programs
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.timeline import LIST_SEPARATOR, Event
 
 _MIN_LIKENESS = 0.5

@@ -19,8 +19,8 @@ from amnesia.core.belief import (
     Type,
 )
 from amnesia.core.errors import AmnesiaError, UsageError
-from amnesia.core.strip import Stripper
 from amnesia.core.strip.plain import shorten
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.strip.substance import says_something
 from amnesia.core.timeline import hexadecimal
 from amnesia.memory import changes_of_mind

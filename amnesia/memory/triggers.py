@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 from amnesia.core.calls.patterns import PATH, PROGRAM
 from amnesia.core.lazy import pattern
-from amnesia.core.strip import Stripper
 from amnesia.core.strip.programs import programs
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.strip.vocabulary import KNOWN, SUBCOMMANDS
 from amnesia.core.timeline import LIST_SEPARATOR
 

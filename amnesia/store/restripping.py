@@ -7,10 +7,10 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from amnesia.core.language import sentence_key, words
-from amnesia.core.strip import Stripper
 from amnesia.core.strip.answers import answers
 from amnesia.core.strip.markers import fuller
 from amnesia.core.strip.secrets import secret_values, without_values
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.strip.values import SECRET
 from amnesia.core.timeline import TYPED_KINDS, digest
 from amnesia.store.database import Store

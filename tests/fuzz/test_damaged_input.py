@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 from amnesia.core.errors import AmnesiaError
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from amnesia.history.ingest.imported import import_archive
 from amnesia.ops.exchange.jsonl import read_export
 from amnesia.serving.opening import open_user_store

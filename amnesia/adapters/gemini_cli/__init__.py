@@ -7,28 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from amnesia.adapters.contract import Client, Instructions, OnError, Source, deferred
-from amnesia.adapters.dialects import (
-    NO_KNOWN_LIMIT,
-    PROMPT,
-    RESULT,
-    START,
-    STOP,
-    TOOL,
-    Dialect,
-    ShellResults,
-    nested_reply,
-)
+from amnesia.adapters.dialects import GEMINI_DIALECT
 from amnesia.adapters.fields import mapping, string
 from amnesia.adapters.files import file_at, ignore, root_from, walk
 from amnesia.adapters.wiring import HOOK_SECONDS, Hooks, Server
 
 NAME = "gemini-cli"
 _HANDLER = {"type": "command", "timeout": HOOK_SECONDS * 1000}
-SHELL = ShellResults(
-    failure_mark=r"(?m)^Exit Code: [1-9]",
-    wrapping=r"(?m)\A(?:<untrusted_context>\n)?Output: |^</untrusted_context>\Z"
-    r"|^(?:Process Group PGID|Background PIDs): .*$",
-)
 
 _VARIABLE = "GEMINI_CLI_HOME"
 _OWN_ENTRIES = {"tmp", "projects.json", "settings.json", "installation_id"}
@@ -103,23 +88,7 @@ CLIENT = Client(
     resume="gemini --resume",
     shell_variables=("GEMINI_CLI",),
     instructions=Instructions(own=("GEMINI.md",), project=("GEMINI.md",)),
-    dialect=Dialect(
-        events={
-            START: "SessionStart",
-            PROMPT: "BeforeAgent",
-            TOOL: "BeforeTool",
-            RESULT: "AfterTool",
-            STOP: "AfterAgent",
-        },
-        replies=dict.fromkeys((START, PROMPT, RESULT), nested_reply),
-        context_tag="hook_context",
-        max_bytes=NO_KNOWN_LIMIT,
-        refusal=lambda _event, reason: {"decision": "deny", "reason": reason},
-        # It takes no text before a call, so a reminder comes with the result.
-        tools=dict.fromkeys((TOOL, RESULT), ("run_shell_command", "write_file", "replace")),
-        shell=SHELL,
-        shows_notices=True,
-    ),
+    dialect=GEMINI_DIALECT,
     wiring=lambda home: [
         Server(path=home / "settings.json"),
         Hooks(path=home / "settings.json", extra=_HANDLER, grouped=True, powershell=True),

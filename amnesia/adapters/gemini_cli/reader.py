@@ -11,6 +11,7 @@ from pathlib import Path
 from amnesia.adapters.append_only import GrowingReader, ReaderState, UnreadableRecordError
 from amnesia.adapters.calls import add_feedback, add_question, finish
 from amnesia.adapters.contract import Reading, Source
+from amnesia.adapters.dialects import GEMINI_DIALECT
 from amnesia.adapters.documents import document
 from amnesia.adapters.event_builder import SLASH_COMMAND, EventBuilder, ToolNames, embedded, outcome
 from amnesia.adapters.fields import (
@@ -23,14 +24,14 @@ from amnesia.adapters.fields import (
     records,
     string,
 )
-from amnesia.adapters.gemini_cli import NAME, SHELL
+from amnesia.adapters.gemini_cli import NAME
 from amnesia.core.lazy import pattern
 from amnesia.core.timeline import Bookmark, Kind, Outcome, Problem, Tokens, digest
 
 _TOOLS = ToolNames(shells=("run_shell_command",), edits=("write_file", "replace"))
 _HOOK_CONTEXT = pattern(r"(?s)<hook_context>.*?(?:</hook_context>|\Z)")
-_EXIT_CODE = pattern(SHELL.failure_mark)
-_WRAPPING = pattern(SHELL.wrapping)
+_EXIT_CODE = pattern(GEMINI_DIALECT.shell.failure_mark)
+_WRAPPING = pattern(GEMINI_DIALECT.shell.wrapping)
 _REFERENCED_FILES = "--- Content from referenced files ---"
 _MAX_UNANSWERED = 32
 _MACHINE = (

@@ -9,6 +9,7 @@ from amnesia.adapters.contract import Reading
 from amnesia.core import strip
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.period import now
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.timeline import Bookmark
 from amnesia.history.ingest import repeats
 from amnesia.history.ingest.discovery import Found, discover
@@ -74,7 +75,7 @@ def keep_stripping_current(store: Store) -> None:
     keep = store.settings.keep_relative_paths
     rules = f"{strip.VERSION}, relative paths {'kept' if keep else 'removed'}"
     if (before := store.recorded("stripping")) != rules:
-        stripper = strip.Stripper(keep_relative_paths=keep)
+        stripper = Stripper(keep_relative_paths=keep)
         changed = restripping.changed_turns(store, stripper)
         with store.writing():
             restripping.strip_again(store, stripper, changed)

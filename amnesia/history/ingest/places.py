@@ -6,7 +6,6 @@ from functools import cache, cached_property, partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from amnesia.core.strip import Stripper
 from amnesia.core.timeline import Alias, Bookmark, Session, digest
 from amnesia.history import repository
 from amnesia.history.repository import Locate, Repository, locate
@@ -117,7 +116,9 @@ class Places:
         folder = self.note(Folder(place.folder, in_repository))
         if aliases and place not in self._learned:
             self._learned.add(place)
-            projects.learn(self._store, aliases, seen_now=self.still_there(place))
+            projects.learn(
+                self._store, [*map(stripped_alias, aliases)], seen_now=self.still_there(place)
+            )
             if not place.repository:
                 self._join_nested(place.folder)
         return aliases[0].key if aliases else None, folder
@@ -158,7 +159,7 @@ class Places:
             aliases += repository.repository_aliases(place.repository, commit)
         if place.folder:
             aliases.append(repository.folder_alias(place.folder))
-        return [stripped_alias(alias) for alias in aliases]
+        return aliases
 
     def _join_nested(self, folder: str) -> None:
         """Join nested folders into one project: with the repository gone, only nesting shows it."""
@@ -178,4 +179,6 @@ class Places:
 
 
 def stripped_alias(alias: Alias) -> Alias:
+    from amnesia.core.strip.stripper import Stripper  # a lookup needs none of it
+
     return alias._replace(name=Stripper().label(alias.name) or "unnamed")

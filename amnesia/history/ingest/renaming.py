@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 
 from amnesia.adapters import LOCAL_CLIENTS
-from amnesia.core.strip import Stripper
 from amnesia.core.strip.secrets import without_values
+from amnesia.core.strip.stripper import Stripper
 from amnesia.history.ingest.discovery import roots
 from amnesia.history.ingest.exclusion import ExcludedFolders
 from amnesia.store import Store, writer

@@ -6,8 +6,8 @@ that has told one is read from the top again.
 
 from collections.abc import Collection
 
-from amnesia.core.strip import without_told
 from amnesia.core.strip.secrets import possible_secrets, without_values
+from amnesia.core.strip.stripper import without_told
 from amnesia.core.timeline import StrippedEvent, StrippedSession
 from amnesia.store import Store, restripping
 

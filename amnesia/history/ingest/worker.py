@@ -10,8 +10,8 @@ from amnesia.adapters.contract import Client, Reading
 from amnesia.core import strip
 from amnesia.core.lazy import pattern
 from amnesia.core.settings import Settings
-from amnesia.core.strip import Stripper
 from amnesia.core.strip.secrets import without_values
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.strip.wrappers import own_words
 from amnesia.core.timeline import Bookmark, Kind, Session, StrippedSession, digest
 from amnesia.history import repository

@@ -9,7 +9,7 @@ from pathlib import Path
 from amnesia.core import phrases
 from amnesia.core.belief import Link
 from amnesia.core.errors import UsageError
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from amnesia.memory.code_links.checkout import Checkout
 from amnesia.memory.code_links.symbols import SUFFIXES
 

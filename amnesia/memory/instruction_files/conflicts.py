@@ -6,7 +6,7 @@ from typing import NamedTuple
 from amnesia.core import language
 from amnesia.core.belief import Belief
 from amnesia.core.errors import AmnesiaError
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from amnesia.memory import compare
 from amnesia.memory.code_links.scan import at_hand
 from amnesia.memory.concepts import choice_between

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from amnesia.core import language
 from amnesia.core.belief import COMMIT, Claim, Evidence, Type
 from amnesia.core.period import now
-from amnesia.core.strip import Stripper
 from amnesia.core.strip.plain import strip_private
+from amnesia.core.strip.stripper import Stripper
 from amnesia.memory.code_links.checkout import Checkout
 from amnesia.memory.instruction_files.sources import storable
 

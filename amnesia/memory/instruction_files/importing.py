@@ -24,7 +24,7 @@ from amnesia.core.belief import (
     Origin,
 )
 from amnesia.core.errors import AmnesiaError, UsageError
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.timeline import digest
 from amnesia.history.ingest.exclusion import is_excluded
 from amnesia.history.ingest.places import Place

@@ -23,8 +23,8 @@ from amnesia.core.belief import (
 )
 from amnesia.core.errors import UneditableError, naming
 from amnesia.core.period import Zone, now
-from amnesia.core.strip import Stripper
 from amnesia.core.strip.plain import printable
+from amnesia.core.strip.stripper import Stripper
 from amnesia.memory import state, triggers
 from amnesia.memory.commands import clean_tags
 from amnesia.memory.instruction_files import importing, sources

@@ -13,8 +13,8 @@ from amnesia.core.belief import FILE, MAX_TEXT_CHARS, MEMORY_FILE, Claim, Eviden
 from amnesia.core.errors import AmnesiaError, UneditableError, naming
 from amnesia.core.period import now
 from amnesia.core.settings import Settings
-from amnesia.core.strip import Stripper
 from amnesia.core.strip.plain import printable
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.strip.substance import says_something
 from amnesia.history.ingest.discovery import roots
 from amnesia.memory.code_links.checkout import Checkout

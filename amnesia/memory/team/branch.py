@@ -7,7 +7,7 @@ from typing import NamedTuple
 from amnesia.core.belief import TEAM_FOLDER, TeamSource
 from amnesia.core.errors import AmnesiaError, UneditableError
 from amnesia.core.period import now
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from amnesia.memory.code_links.checkout import Checkout
 from amnesia.memory.team import rule_file
 from amnesia.memory.team.rule_file import Rule

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from amnesia.core import language, phrases, user_files
 from amnesia.core.belief import MAX_TEXT_CHARS, Belief, Claim, Type
 from amnesia.core.errors import UneditableError
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.timeline import digest, hexadecimal
 from amnesia.memory import triggers
 from amnesia.memory.instruction_files.sources import storable

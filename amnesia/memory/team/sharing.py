@@ -9,7 +9,7 @@ from typing import NamedTuple
 from amnesia.core.belief import COMMIT, FILE, TEAM, TEAM_FOLDER, Belief, Origin, Status, Type
 from amnesia.core.errors import AmnesiaError, UneditableError, UsageError, naming
 from amnesia.core.files import atomic_write
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from amnesia.history.ingest.places import Place, Places
 from amnesia.memory import compare, views
 from amnesia.memory.code_links.checkout import Checkout

@@ -20,7 +20,7 @@ from amnesia.core.belief import (
     Origin,
     TeamSource,
 )
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.timeline import digest
 from amnesia.memory import state
 from amnesia.memory.instruction_files.conflicts import takes_overruled_side

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from amnesia.model.embeddings import arrays
 from amnesia.model.embeddings.source import Encoder
 from amnesia.store import Store, search, vectors

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from amnesia.adapters import CLIENTS
 from amnesia.core.belief import AGENT, MEASUREMENT, Origin
 from amnesia.core.errors import AmnesiaError
-from amnesia.core.strip import Stripper, without_told
+from amnesia.core.strip.stripper import Stripper, without_told
 from amnesia.core.timeline import LIST_SEPARATOR, TYPED_KINDS, Alias, StrippedEvent, StrippedSession
 from amnesia.history.ingest.mending import mended
 from amnesia.memory import forget

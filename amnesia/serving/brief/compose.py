@@ -3,8 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from amnesia.adapters import client_named
-from amnesia.adapters.dialects import Dialect
+from amnesia.adapters import dialect_of
 from amnesia.core import phrases
 from amnesia.core.belief import PERSON, Belief
 from amnesia.core.period import now
@@ -19,6 +18,7 @@ from amnesia.serving.frame import ServedText
 from amnesia.store import Store, beliefs, checkpoints, distilled, folders
 
 _NOTE_KEEPS_FOR = 30 * DAY
+_HANDOFF_KEEPS_FOR = DAY
 _MAX_RANKED = 300
 _INVITATION = "history to learn from"
 _MIN_SESSIONS_TO_INVITE = 10
@@ -55,8 +55,7 @@ class Draft(NamedTuple):
         entries = [entry for entry in (*fresh, *stored) if entry.key not in lost]
         said = already_read.already_said(client, here.place) if entries else ""
         unsaid = [entry for entry in entries if not already_read.says(said, entry.text)]
-        dialect = known.dialect if (known := client_named(client)) else Dialect(events={})
-        return cls(unsaid, unlisted, min(store.settings.brief_bytes, dialect.max_bytes))
+        return cls(unsaid, unlisted, min(store.settings.brief_bytes, dialect_of(client).max_bytes))
 
     def compose(
         self, shown: Collection[int] = (), about_files: Sequence[Belief] = ()
@@ -120,8 +119,6 @@ def of_latest_project(store: Store) -> tuple[str, str]:
 
 def carried_over(here: LiveProject, recent: list[LiveSession], git_seconds: float = 10) -> Carried:
     """Word any waiting note, and a handoff if one is due. Nothing is used up by this."""
-    from amnesia.serving.brief import handoff
-
     once = _invitation(here)
     for note in checkpoints.of_project(here.store, here.project):
         name, age = f"note {note.key}", now() - note.at
@@ -131,9 +128,12 @@ def carried_over(here: LiveProject, recent: list[LiveSession], git_seconds: floa
                 f"Note for this session, left by {writer} {phrases.age(age)} ago: {note.text}"
             )
     parts = list(once.values())
-    if found := handoff.due(here, recent):
-        tree = handoff.look_at_worktree(here, found.events[0].at, git_seconds)
-        parts += handoff.describe(found, tree), "Go on with that work only if the person asks."
+    if lately := [session for session in recent if now() - session.ended_at < _HANDOFF_KEEPS_FOR]:
+        from amnesia.serving.brief import handoff
+
+        if found := handoff.due(here, lately):
+            tree = handoff.look_at_worktree(here, found.events[0].at, git_seconds)
+            parts += handoff.describe(found, tree), "Go on with that work only if the person asks."
     return Carried("\n".join(parts), tuple(once))
 
 

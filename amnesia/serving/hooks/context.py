@@ -1,22 +1,25 @@
-"""One run of a hook: what the client sent, the time that is left, and the one answer."""
+"""One run of a hook: what the client sent, the time that is left, and the one answer.
 
+Many runs end with nothing to say, so what only an answer or a fault needs is imported there.
+"""
+
+import json
 import os
 import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple, NoReturn, TypeVar
-
-import orjson
+from typing import TYPE_CHECKING, NamedTuple, NoReturn, TypeVar
 
 from amnesia.adapters.dialects import START, SUBAGENT, Dialect
-from amnesia.core import journal
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.home import home_folder
 from amnesia.serving.frame import NOTHING, ServedText
 from amnesia.serving.hooks import stdin
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 Result = TypeVar("Result")
 
@@ -45,7 +48,7 @@ class HookCall(NamedTuple):
 
 class HookContext:
     def __init__(self, client: str, event: str, dialect: Dialect) -> None:
-        self.event, self.dialect, self.home = event, dialect, Path(home_folder())
+        self.event, self.dialect = event, dialect
         self.call = HookCall(client)
         self.notice = ""
         """One line for the person, which is shown at the start of a session."""
@@ -58,6 +61,12 @@ class HookContext:
         )
         watchdog.daemon = True
         watchdog.start()
+
+    @property
+    def home(self) -> "Path":
+        from pathlib import Path
+
+        return Path(home_folder())
 
     @property
     def seconds_left(self) -> float:
@@ -97,7 +106,7 @@ class HookContext:
                 for result in improvements:
                     results.append(result)  # noqa: PERF402 - each is needed before the next is made
             except Exception as error:  # noqa: BLE001 - it must not cost what is owed
-                self._log(journal.describe(error))
+                self._log(error)
 
         if self.seconds_left > 0:
             (thread := threading.Thread(target=improve, daemon=True)).start()
@@ -115,19 +124,20 @@ class HookContext:
                 self._note(served, is_refusal=is_refusal)
         os._exit(0)  # another thread may be blocked, and a clean shutdown is slow
 
-    def fail(self, fault: str) -> NoReturn:
+    def fail(self, fault: str | BaseException) -> NoReturn:
         """Log a fault for `doctor`, and answer with nothing but a line for the person."""
-        self._log(fault)
-        self.notice = f"Amnesia gave this session no memory: {fault}"
+        self.notice = f"Amnesia gave this session no memory: {self._log(fault)}"
         self.answer()
 
     def _rendered(self, text: str, *, is_refusal: bool) -> bytes:
-        dialect, text = self.dialect, _encodable(text)
+        dialect = self.dialect
         reply = dialect.refusal if is_refusal else dialect.replies.get(self.event)
         form = reply(dialect.events[self.event], text) if reply and text else {}
         if self.notice and dialect.shows_notices and self.event == START and isinstance(form, dict):
-            form["systemMessage"] = _encodable(self.notice)
-        return form.encode() if isinstance(form, str) else orjson.dumps(form) if form else b""
+            form["systemMessage"] = self.notice
+        if form and not isinstance(form, str):
+            form = json.dumps(form, ensure_ascii=False)
+        return str(form or "").encode(errors="replace")
 
     def _note(self, served: ServedText, *, is_refusal: bool) -> None:
         from amnesia.serving import notes
@@ -141,14 +151,16 @@ class HookContext:
         else:
             notes.note_told(self.home, served.once)
 
-    def _log(self, fault: str) -> None:
+    def _log(self, fault: str | BaseException) -> str:
+        """Log a fault, and return its words. An unexpected error's own could quote a prompt."""
+        from amnesia.core import journal
+
+        words = str(fault) if isinstance(fault, str | AmnesiaError) else journal.describe(fault)
+        words = words.encode(errors="replace").decode()
         hook = f"{self.call.client} {self.event}" if self.dialect.events else "? ?"
-        entry = {"at": round(time.time() * 1000), "hook": hook, "fault": _encodable(fault)}
+        entry = {"at": round(time.time() * 1000), "hook": hook, "fault": words}
         journal.add(self.home, "hooks", entry)
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()
+        return words
 
 
 def _seconds_for_extras() -> float:

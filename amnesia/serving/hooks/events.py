@@ -17,7 +17,6 @@ from amnesia.history.live import LiveProject, LiveSession
 from amnesia.serving import notes
 from amnesia.serving.frame import NOTHING, ServedText, framed, lines_for
 from amnesia.serving.hooks.context import HookCall, HookContext
-from amnesia.store import prompts
 from amnesia.store.database import OlderStoreError, open_for_reading
 
 if TYPE_CHECKING:
@@ -119,9 +118,11 @@ def _after_compaction(call: HookCall, here: LiveProject) -> ServedText | None:
 
 
 def _prompt(hook: HookContext, here: LiveProject) -> ServedText:
-    from amnesia.core.strip import Stripper, templates
+    from amnesia.core.strip import templates
+    from amnesia.core.strip.stripper import Stripper
     from amnesia.core.strip.wrappers import own_words
     from amnesia.serving.brief import failures, prompt_context
+    from amnesia.store import prompts
 
     call, store = hook.call, here.store
     typed = own_words(call.prompt)

@@ -13,8 +13,6 @@ from typing import NoReturn
 
 from amnesia import adapters
 from amnesia.adapters.dialects import EVENTS, RESULT, TOOL, Dialect
-from amnesia.adapters.wiring import Hooks
-from amnesia.core import journal
 from amnesia.core.errors import AmnesiaError
 from amnesia.serving.guards import prefilter
 from amnesia.serving.hooks import stdin
@@ -27,8 +25,7 @@ _CHARS_AT_EACH_END = 50_000
 def main(arguments: Sequence[str]) -> NoReturn:
     gc.disable()  # the process is too short-lived for it to pay
     name, event, *_ = *arguments, "", ""
-    client = adapters.client_named(name) if event in EVENTS else None
-    hook = HookContext(name, event, client.dialect if client else Dialect(events={}))
+    hook = HookContext(name, event, adapters.dialect_of(name if event in EVENTS else ""))
     try:
         _require_known(hook)
         if os.environ.get("AMNESIA_HOOK_PROBE"):
@@ -41,10 +38,8 @@ def main(arguments: Sequence[str]) -> NoReturn:
             from amnesia.serving.hooks.events import handle
 
             handle(hook)
-    except AmnesiaError as error:
-        hook.fail(str(error))
     except BaseException as error:  # noqa: BLE001 - a client must never see a hook fail
-        hook.fail(journal.describe(error))
+        hook.fail(error)
     hook.answer()
 
 
@@ -98,6 +93,8 @@ def _is_repeat(hook: HookContext, *, is_plugin: bool) -> bool:
 
 def _mentions_hook(name: str, event: str) -> bool:
     """Search the client's settings as bytes, which spares most calls the parsers."""
+    from amnesia.adapters.wiring import Hooks
+
     client = adapters.served_client(name)
     for part in client.wiring(client.home):
         with suppress(OSError):

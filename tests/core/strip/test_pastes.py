@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 
 strip = Stripper().text
 

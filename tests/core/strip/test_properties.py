@@ -11,9 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import amnesia
-from amnesia.core.strip import Stripper, signs
+from amnesia.core.strip import signs
 from amnesia.core.strip.passwords import PASSWORD_SIGNS
 from amnesia.core.strip.signs import Signs
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.timeline import Event, Kind, Outcome
 from tests.core.strip.test_secrets import BEGIN, END, KEYS
 

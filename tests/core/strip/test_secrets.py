@@ -2,7 +2,7 @@
 
 import pytest
 
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 
 strip = Stripper().text
 

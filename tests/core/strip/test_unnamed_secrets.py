@@ -4,7 +4,7 @@ import hashlib
 
 import pytest
 
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from tests.core.strip.test_secrets import HEX, NOISE
 
 UUID = "123e4567-e89b-42d3-a456-426614174000"

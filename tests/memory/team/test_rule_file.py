@@ -1,7 +1,7 @@
 import pytest
 
 from amnesia.core.belief import Type
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from amnesia.memory.team.rule_file import Rule, parse
 
 

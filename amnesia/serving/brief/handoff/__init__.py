@@ -7,10 +7,10 @@ from typing import NamedTuple
 from amnesia.adapters import CLIENTS
 from amnesia.core import phrases
 from amnesia.core.period import now
-from amnesia.core.strip import Stripper
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.timeline import HOUR, MINUTE, SECOND, Kind, StrippedEvent
 from amnesia.history import repository
-from amnesia.history.live import NO_TRANSCRIPT, LiveProject, LiveSession, TranscriptEnd
+from amnesia.history.live import LiveProject, LiveSession, TranscriptEnd, no_transcript
 from amnesia.serving.brief.handoff.summary import (
     GIVEN_PLAN,
     Ending,
@@ -115,7 +115,7 @@ def describe_work(handoff: Handoff, *, to_store: bool = False) -> Iterator[str]:
     """Word the session's work. Text that is to be stored takes nothing from tool calls."""
     # A plan or a test's name may repeat words that the person has had forgotten.
     stored_only = to_store or any(FORGOTTEN in event.text for event in handoff.events)
-    work = Work(handoff.events, NO_TRANSCRIPT) if stored_only else handoff.work
+    work = Work(handoff.events, no_transcript()) if stored_only else handoff.work
     points = (
         ("Ended", _ENDINGS[handoff.ending]),
         ("Title", handoff.session.title),

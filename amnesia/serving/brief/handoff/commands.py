@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from amnesia.core import phrases
 from amnesia.core.errors import AmnesiaError, UsageError
 from amnesia.core.period import Zone, now
-from amnesia.core.strip import Stripper
 from amnesia.core.strip.plain import shorten
+from amnesia.core.strip.stripper import Stripper
 from amnesia.core.timeline import TYPED_KINDS, Kind, StrippedEvent
 from amnesia.history.live import LiveProject
 from amnesia.memory.scope import project_for
