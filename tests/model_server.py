@@ -354,7 +354,7 @@ def gemini(home, monkeypatch):  # noqa: ARG001 - `home` clears the environment, 
     with ModelServer() as server:
         monkeypatch.setenv("GEMINI_API_KEY", KEY)
         monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", server.url)
-        monkeypatch.setattr("amnesia.model.sender.sleep", server.waits.append)
+        monkeypatch.setattr("amnesia.model.retry.sleep", server.waits.append)
         yield server
     if server.mistakes:
         raise server.mistakes[0]

@@ -6,14 +6,9 @@ from collections.abc import Collection, Iterator
 from io import BufferedIOBase, BufferedReader, FileIO
 from pathlib import Path
 
-from amnesia.adapters.contract import CompressionError, OnError, Source
+from amnesia.adapters.contract import OnError, Source
 
 COMPRESSED = ".zst"
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 
 def root_from(variable: str, default: str) -> Path:
@@ -53,6 +48,8 @@ def walk(
 
 def open_transcript(path: str) -> BufferedIOBase:
     if path.endswith(COMPRESSED):
+        from amnesia.adapters.compressed import CompressedFile
+
         return CompressedFile(path)
     return BufferedReader(FileIO(path), buffer_size=1 << 17)
 
@@ -94,17 +91,3 @@ def database_at(client: str, root: str, path: Path) -> Source:
 def modified_at(path: str) -> int:
     """Return when a file last changed, to date a transcript that has no times of its own."""
     return Path(path).stat().st_mtime_ns // 1_000_000
-
-
-class CompressedFile(zstd.ZstdFile):
-    def read(self, size: int | None = -1) -> bytes:
-        try:
-            return super().read(size)
-        except (zstd.ZstdError, EOFError) as error:
-            raise CompressionError from error
-
-    def readline(self, size: int | None = -1) -> bytes:
-        try:
-            return super().readline(size)
-        except (zstd.ZstdError, EOFError) as error:
-            raise CompressionError from error

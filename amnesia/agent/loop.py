@@ -40,13 +40,14 @@ _TURNS_REMEMBERED = 6
 _MAX_CALLS_A_STEP = 8
 _OUTPUT_TOKENS = 4096
 
-_ID = "[0-9a-f]{6,16}"
+_BELIEF_ID = "[0-9a-f]{6,16}"
 # In brackets, but not a link or an index; or after the word "belief". A bare one may be a commit.
-_CITATION = re.compile(
-    rf" ?(?<!\w)\[(?:belief:? |id:? )?({_ID}(?:[,;] ?{_ID})*)\](?!\()| ?\(?belief:? ({_ID})\b\)?",
+_BELIEF_CITATION = re.compile(
+    rf" ?(?<!\w)\[(?:belief:? |id:? )?({_BELIEF_ID}(?:[,;] ?{_BELIEF_ID})*)\](?!\()"
+    rf"| ?\(?belief:? ({_BELIEF_ID})\b\)?",
     re.IGNORECASE,
 )
-_SESSION = re.compile(r" ?\[session:? ([^\s\]]+)\](?!\()", re.IGNORECASE)
+_SESSION_CITATION = re.compile(r" ?\[session:? ([^\s\]]+)\](?!\()", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,8 +123,8 @@ class Conversation:
             answer.trouble = str(error)
         else:
             self.found += toolbox.found
-            text, answer.history = _check_sessions(reply.text, self.found)
-            answer.text, answer.cited = _check(self.store, text, toolbox.project)
+            text, answer.history = _check_session_citations(reply.text, self.found)
+            answer.text, answer.cited = _check_belief_citations(self.store, text, toolbox.project)
             if answer.text and not reply.calls:
                 self.earlier = [*self.earlier, question, reply][-2 * _TURNS_REMEMBERED :]
         answer.written = toolbox.written
@@ -174,7 +175,7 @@ def _recap(calls: list[CallResult]) -> str:
     )
 
 
-def _check_sessions(answer: str, found: list[Passage]) -> tuple[str, list[Passage]]:
+def _check_session_citations(answer: str, found: list[Passage]) -> tuple[str, list[Passage]]:
     """Remove the sessions that no search found from an answer, and return the passages cited."""
     cited: dict[Passage, None] = {}
 
@@ -184,10 +185,12 @@ def _check_sessions(answer: str, found: list[Passage]) -> tuple[str, list[Passag
         cited.update(dict.fromkeys(true))
         return f" {true[0].citation}" if true else ""
 
-    return _SESSION.sub(keep_true, answer).strip(), list(cited)
+    return _SESSION_CITATION.sub(keep_true, answer).strip(), list(cited)
 
 
-def _check(store: Store, answer: str, project: int | None) -> tuple[str, list[Belief]]:
+def _check_belief_citations(
+    store: Store, answer: str, project: int | None
+) -> tuple[str, list[Belief]]:
     """Remove the ids that name no belief from an answer, and return the beliefs cited."""
     cited: dict[Belief, None] = {}
 
@@ -204,4 +207,4 @@ def _check(store: Store, answer: str, project: int | None) -> tuple[str, list[Be
         cited.update(dict.fromkeys(true))
         return "".join(f" [{belief.short_id}]" for belief in true)
 
-    return _CITATION.sub(keep_true, answer).strip(), list(cited)
+    return _BELIEF_CITATION.sub(keep_true, answer).strip(), list(cited)

@@ -55,7 +55,7 @@ _COMMANDS = {
     },
     "Look after the store": {
         "doctor": "doctor",
-        "ingest": "run",
+        "ingest": "ingest",
         "prune": "prune",
         "pin": "prune",
         "projects": "projects",

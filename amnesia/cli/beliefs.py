@@ -113,6 +113,18 @@ def why(belief: BeliefId, as_json: Json = False, demo: Demo = False) -> None:
         belief_listings.print_explanation(explanation, effect)
 
 
+def browse(project: ProjectName = None) -> None:
+    """Search, confirm and correct beliefs in the terminal, beside their evidence."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise UsageError("`browse` needs a terminal. In a script, use `amnesia beliefs --json`.")
+    from amnesia.cli.tui.app import Browser
+    from amnesia.cli.tui.library import Library
+
+    with opened(catch_up=False) as store:
+        key = None if project is None else projects.find(store, project).key
+    Browser(Library(current_author(), chosen_zone(None), key)).run()
+
+
 @contextmanager
 def _checked(demo: bool) -> Iterator[tuple[Store, Zone]]:
     """Check this folder's beliefs against its code, then yield a snapshot of the store."""
@@ -135,15 +147,3 @@ def offer_review(store: Store) -> None:
     if waiting := count_waiting(store):
         suggestions = phrases.counted(waiting, "suggestion")
         output.warn(f"\n{suggestions} for you to confirm or dismiss: run `amnesia review`.")
-
-
-def browse(project: ProjectName = None) -> None:
-    """Search, confirm and correct beliefs in the terminal, beside their evidence."""
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
-        raise UsageError("`browse` needs a terminal. In a script, use `amnesia beliefs --json`.")
-    from amnesia.cli.tui.app import Browser
-    from amnesia.cli.tui.library import Library
-
-    with opened(catch_up=False) as store:
-        key = None if project is None else projects.find(store, project).key
-    Browser(Library(current_author(), chosen_zone(None), key)).run()

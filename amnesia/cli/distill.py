@@ -16,7 +16,6 @@ from amnesia.cli.opening import no_history, opened
 from amnesia.cli.options import Json, NoIngest, Yes
 from amnesia.core import phrases
 from amnesia.core.errors import AmnesiaError, UsageError
-from amnesia.distill import offer
 from amnesia.model.access import Models
 from amnesia.model.own_plan import OwnPlan
 from amnesia.store import Store, distilled, history
@@ -25,8 +24,8 @@ if TYPE_CHECKING:
     from amnesia.distill.tasks import Distilled
 
 
-_WHAT_IS_SENT = f"{offer.WHAT_IS_SENT} `amnesia distill --dry-run` prints the exact requests."
-_WITHDRAWN = "`amnesia distill --withdraw`"
+_SEE_REQUESTS = "`amnesia distill --dry-run` prints the exact requests."
+_WITHDRAW_COMMAND = "`amnesia distill --withdraw`"
 
 
 @examples(
@@ -222,16 +221,21 @@ def _summary(done: "Distilled") -> str:
 
 
 def _require_consent(store: Store, models: Models, *, yes: bool) -> None:
+    from amnesia.distill import offer
+
     if models.has_consent:
         return
-    said = f"{_WHAT_IS_SENT} {offer.what_consent_covers(models, _WITHDRAWN)}"
+    covered = offer.what_consent_covers(models, _WITHDRAW_COMMAND)
+    said = f"{offer.WHAT_IS_SENT} {_SEE_REQUESTS} {covered}"
     if models.plan:
-        said = f"{_offer(store, models, models.plan)}\n\n{said}"
+        said = f"{_describe_own_plan(store, models, models.plan)}\n\n{said}"
     questions.require_consent(models, said, yes=yes)
 
 
 def _allow_hourly(store: Store, *, yes: bool) -> str:
     """Ask whether the hourly pass may distil, and return what then holds."""
+    from amnesia.distill import offer
+
     models = Models(store, "distill", unattended=True)
     ceiling = f"{models.ceiling.tokens:,} tokens a day"
     if not (plan := models.plan):
@@ -239,9 +243,10 @@ def _allow_hourly(store: Store, *, yes: bool) -> str:
     else:
         said = (
             f"`amnesia run`, which the hourly job starts, would use {plan.label} while you are "
-            f"away, for every client's unread sessions, until {_WITHDRAWN}. It stops at "
+            f"away, for every client's unread sessions, until {_WITHDRAW_COMMAND}. It stops at "
             f"{ceiling} ({models.ceiling.setting} under [model] in config.toml)."
-            f"\n\n{plan.on_a_timer} Read the terms: {plan.terms}\n\n{_WHAT_IS_SENT}"
+            f"\n\n{plan.on_a_timer} Read the terms: {plan.terms}"
+            f"\n\n{offer.WHAT_IS_SENT} {_SEE_REQUESTS}"
         )
         questions.require_consent(models, said, yes=yes)
     return (
@@ -250,8 +255,10 @@ def _allow_hourly(store: Store, *, yes: bool) -> str:
     )
 
 
-def _offer(store: Store, models: Models, plan: OwnPlan) -> str:
+def _describe_own_plan(store: Store, models: Models, plan: OwnPlan) -> str:
     """Say what was found, whose sessions would go to whom, and what that would take."""
+    from amnesia.distill import offer
+
     lines = [f"Found {plan.label}, which can read your history for Amnesia. No key is needed."]
     lines += (
         f'For {CLIENTS[name].label} instead, set provider = "{name}" under [model] in config.toml.'

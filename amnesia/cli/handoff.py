@@ -18,6 +18,37 @@ from amnesia.serving.brief.handoff import commands
 from amnesia.serving.brief.handoff.commands import HandoffReply
 from amnesia.store import projects
 
+
+def context(
+    client: Annotated[
+        str, Option(metavar="NAME", help="Leave out what this client's instruction files say.")
+    ] = "",
+    file: Annotated[
+        list[str] | None,
+        Option("--file", metavar="PATH", help="Put first what is known about it. Repeatable."),
+    ] = None,
+    project: OtherProject = None,
+    as_json: Json = False,
+) -> None:
+    """Print the brief that a new session in this folder, or another project, gets."""
+    if client:
+        served_client(client)
+    with opened(catch_up=False) as store:
+        if project:
+            here = LiveProject.of_project(store, projects.find(store, project).key)
+        else:
+            here = LiveProject(store, working_folder())
+        text = preview(here, client, files=file or ()).text
+    if as_json or text:
+        output.reply({"text": text}, text, as_json)
+    else:
+        output.warn(
+            f"Nothing to tell yet in this {'project' if project else 'folder'}. `amnesia beliefs` "
+            "lists what is known of every project, and `amnesia distill` or `amnesia run` learns "
+            "more."
+        )
+
+
 handoff = typer.Typer(
     epilog=epilog('handoff note "The migration is written, not run"', "handoff save before-rebase")
 )
@@ -63,33 +94,3 @@ def _answer(action: Callable[[LiveProject], HandoffReply], as_json: bool) -> Non
     with opened(catch_up=False) as store:
         reply = action(LiveProject(store, working_folder()))
     output.reply(reply, reply.text, as_json)
-
-
-def context(
-    client: Annotated[
-        str, Option(metavar="NAME", help="Leave out what this client's instruction files say.")
-    ] = "",
-    file: Annotated[
-        list[str] | None,
-        Option("--file", metavar="PATH", help="Put first what is known about it. Repeatable."),
-    ] = None,
-    project: OtherProject = None,
-    as_json: Json = False,
-) -> None:
-    """Print the brief that a new session in this folder, or another project, gets."""
-    if client:
-        served_client(client)
-    with opened(catch_up=False) as store:
-        if project:
-            here = LiveProject.of_project(store, projects.find(store, project).key)
-        else:
-            here = LiveProject(store, working_folder())
-        text = preview(here, client, files=file or ()).text
-    if as_json or text:
-        output.reply({"text": text}, text, as_json)
-    else:
-        output.warn(
-            f"Nothing to tell yet in this {'project' if project else 'folder'}. `amnesia beliefs` "
-            "lists what is known of every project, and `amnesia distill` or `amnesia run` learns "
-            "more."
-        )

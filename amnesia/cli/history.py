@@ -21,7 +21,7 @@ from amnesia.cli.options import (
     chosen_zone,
     scoped,
 )
-from amnesia.history import browse, commits
+from amnesia.history import browse, edits
 from amnesia.history.selection import explain_empty, find_client
 from amnesia.store import history, projects
 
@@ -41,7 +41,7 @@ def sessions(scope: ScopeOptions, as_json: Json = False, file: EditedFile = None
     with scope.selected() as (store, selection):
         chosen = selection
         if file is not None:
-            chosen, by_name = commits.narrow_to_file(store, selection, file)
+            chosen, by_name = edits.narrow_to_file(store, selection, file)
         listed = browse.list_sessions(store, chosen)
         if not listed and file and selection.sessions:
             output.warn(

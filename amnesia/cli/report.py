@@ -1,4 +1,4 @@
-"""`amnesia report`, `log` and `card`."""
+"""`amnesia report` and `log`."""
 
 from dataclasses import replace
 from typing import Annotated

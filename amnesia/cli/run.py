@@ -1,4 +1,4 @@
-"""`amnesia run`, and `ingest`, which is its first stage."""
+"""`amnesia run`."""
 
 import os
 import sys
@@ -8,13 +8,11 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from amnesia.adapters import CLIENTS
 from amnesia.cli import output, questions
 from amnesia.cli.beliefs import offer_review
 from amnesia.cli.opening import ingest_with_progress, measuring, no_history, opened
 from amnesia.cli.options import Json
 from amnesia.cli.remember import go_through
-from amnesia.core import phrases
 from amnesia.core.belief import CURRENT, PERSON, Belief, Status
 from amnesia.core.errors import AlreadyRunningError, AmnesiaError
 from amnesia.core.phrases import counted
@@ -102,32 +100,3 @@ def _lead_into_review(store: Store, waiting: list[Belief]) -> None:
             go_through(store)
             return
     offer_review(store)
-
-
-def ingest(as_json: Json = False) -> None:
-    """Read what is new in your clients' transcripts."""
-    with opened(catch_up=False) as store:
-        done = ingest_with_progress(store)
-    if not (done.files_found or done.problems):
-        output.warn(no_history(store.settings))
-    if as_json:
-        reply = {
-            "new_events": done.new_events,
-            "files_found": done.files_found,
-            "files_read": done.files_read,
-            "problems": done.problems,
-            "unknown_records": dict(done.unknown_records),
-        }
-        output.as_json(reply)
-        return
-    found = phrases.counted(done.files_found, "transcript")
-    if done.files_read:
-        events = phrases.counted(done.new_events, "new event")
-        output.say(
-            f"Read {done.files_read:,} of {found} ({phrases.size(done.bytes_read)}): {events}."
-        )
-    elif done.files_found:
-        output.say(f"Nothing new in {found}.")
-    for client, types in done.unknown_records.items():
-        records = phrases.counted(types.total(), f"{CLIENTS[client].label} record")
-        output.say(f"Skipped {records} of unknown type. `amnesia doctor` names the types.")

@@ -53,19 +53,16 @@ def serve(
         app.run(create_app(token, LOOPBACK, demo=demo, one_time_code=code), listener)
 
 
-def _learn_if_new(store: Store) -> None:
-    """Give a newcomer's first screen something to review."""
-    from amnesia.ops import hourly
+def mcp(
+    home: Annotated[str | None, Option(hidden=True)] = None,
+    plugin: Annotated[str | None, Option(hidden=True)] = None,
+) -> None:
+    """Serve memory over MCP on stdio. `setup` wires this."""
+    if home:
+        os.environ["AMNESIA_HOME"] = home
+    from amnesia.serving.mcp.server import build, build_for_plugin
 
-    if not (hourly.last_pass(store.home) or beliefs.keys_with(store)):
-        hourly.learn_without_a_model(store)
-
-
-def _start_browser(address: str) -> None:
-    """Open the address before the demo hides the browser's profile. A text one never returns."""
-    starting = threading.Thread(target=webbrowser.open, args=(address,), daemon=True)
-    starting.start()
-    starting.join(_SECONDS_FOR_A_BROWSER)
+    (build_for_plugin(plugin) if plugin else build()).run()
 
 
 def hook(
@@ -82,13 +79,16 @@ def hook(
     main([client, event])
 
 
-def mcp(
-    home: Annotated[str | None, Option(hidden=True)] = None,
-    plugin: Annotated[str | None, Option(hidden=True)] = None,
-) -> None:
-    """Serve memory over MCP on stdio. `setup` wires this."""
-    if home:
-        os.environ["AMNESIA_HOME"] = home
-    from amnesia.serving.mcp.server import build, build_for_plugin
+def _learn_if_new(store: Store) -> None:
+    """Give a newcomer's first screen something to review."""
+    from amnesia.ops import hourly
 
-    (build_for_plugin(plugin) if plugin else build()).run()
+    if not (hourly.last_pass(store.home) or beliefs.keys_with(store)):
+        hourly.learn_without_a_model(store)
+
+
+def _start_browser(address: str) -> None:
+    """Open the address before the demo hides the browser's profile. A text one never returns."""
+    starting = threading.Thread(target=webbrowser.open, args=(address,), daemon=True)
+    starting.start()
+    starting.join(_SECONDS_FOR_A_BROWSER)

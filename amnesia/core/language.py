@@ -1,4 +1,4 @@
-"""Comparing short texts by their words, in any language."""
+"""Splitting short texts into words and sentences, and comparing them, in any language."""
 
 import re
 import sys
@@ -108,6 +108,17 @@ def content_words(text: str) -> list[str]:
     return [word for word in words(text) if word not in STOP_WORDS]
 
 
+def asking_words(text: str) -> list[str]:
+    """Return the content words, from the first that does more than agree or pick an option."""
+    words = content_words(_GO_ON_UNSPACED.sub(" ", text))
+    return list(dropwhile(only_agrees, words))
+
+
+def only_agrees(word: str) -> bool:
+    """Tell whether a word is a mere go-ahead, such as "continue" or the number of an option."""
+    return word in _GO_ON_WORDS or len(word) == 1 or word.isdigit()
+
+
 def stems(text: str) -> frozenset[str]:
     return frozenset(map(stem, content_words(text)))
 
@@ -169,13 +180,3 @@ def _split_unspaced(word: str) -> list[str]:
         elif run:
             parts.append(run)
     return parts
-
-
-def asking_words(text: str) -> list[str]:
-    """Return the content words, from the first that does more than agree or pick an option."""
-    words = content_words(_GO_ON_UNSPACED.sub(" ", text))
-    return list(dropwhile(only_agrees, words))
-
-
-def only_agrees(word: str) -> bool:
-    return word in _GO_ON_WORDS or len(word) == 1 or word.isdigit()

@@ -1,4 +1,4 @@
-"""Reading and writing a file of the person's, so that only its text changes."""
+"""Editing a file of the person's, or Amnesia's marked block in it, so that nothing else changes."""
 
 import codecs
 import os
@@ -10,7 +10,7 @@ from pathlib import Path
 from amnesia.core.errors import AmnesiaError, UneditableError
 from amnesia.core.files import PRIVATE, atomic_write
 
-_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
+_UNSAFE_IN_PATH = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
 
 
 def read(path: Path) -> bytes | None:
@@ -57,27 +57,24 @@ def _has_windows_line_ends(content: bytes) -> bool:
 
 
 def require_plain(*paths: Path, reader: str) -> None:
+    """Refuse a path that cannot be written into another program's settings."""
     for path in map(str, paths):
-        if _UNWRITABLE.search(path):
+        if _UNSAFE_IN_PATH.search(path):
             raise AmnesiaError(
                 f"No {reader} can take {path!r}: it holds a control character or is not valid "
                 "text. Rename the folder."
             )
 
 
-def _markers(name: str) -> tuple[str, str]:
-    return f"<!-- amnesia:{name}:begin -->", f"<!-- amnesia:{name}:end -->"
-
-
 def has_block(text: str, name: str) -> bool:
-    return _span(text, name) is not None
+    return _find_block(text, name) is not None
 
 
 def with_block(text: str, name: str, body: str) -> str:
     """Replace the block where it stands, or else add it at the end."""
     begin, end = _markers(name)
     block = f"{begin}\n{body.strip()}\n{end}\n"
-    if span := _span(text, name):
+    if span := _find_block(text, name):
         return text[: span[0]] + block + text[span[1] :]
     if not text:
         return block
@@ -85,7 +82,7 @@ def with_block(text: str, name: str, body: str) -> str:
 
 
 def without_block(text: str, name: str) -> str:
-    if not (span := _span(text, name)):
+    if not (span := _find_block(text, name)):
         return text
     before, after = text[: span[0]], text[span[1] :]
     if before.endswith("\n\n") and after[:1] in {"", "\n"}:  # the blank line that came with it
@@ -93,7 +90,11 @@ def without_block(text: str, name: str) -> str:
     return before + after
 
 
-def _span(text: str, name: str) -> tuple[int, int] | None:
+def _markers(name: str) -> tuple[str, str]:
+    return f"<!-- amnesia:{name}:begin -->", f"<!-- amnesia:{name}:end -->"
+
+
+def _find_block(text: str, name: str) -> tuple[int, int] | None:
     """Find the block. A marker counts only on a line of its own, so prose may mention one."""
     begin, end = _markers(name)
     found = list(

@@ -12,8 +12,8 @@ from amnesia.distill.gate import ModelAnswer
 from amnesia.distill.tasks import Distilled, Manifest, StaleError, Task
 from amnesia.model.errors import BadAnswerError
 from amnesia.model.messages import as_text, tokens_in
-from amnesia.store import Store, ledger, request_folders
-from amnesia.store.request_folders import StoredRequest
+from amnesia.store import Store, ledger, requests
+from amnesia.store.requests import StoredRequest
 
 MAX_ANSWER_CHARS = 1_000_000
 
@@ -61,7 +61,7 @@ def take_answer(store: Store, request_id: str, text: str, model: str, done: Dist
         raise UnusableAnswerError(f"is over {MAX_ANSWER_CHARS:,} characters. Give only the JSON.")
     stale = "is stale: what it covers was read, changed or forgotten since. Ask for new requests."
     with store.writing():
-        if (request := request_folders.get(store, request_id)) is None:
+        if (request := requests.get(store, request_id)) is None:
             raise UnusableAnswerError("is stale: this store has no such request. Ask for new ones.")
         if request.answered:
             raise UnusableAnswerError("is repeated: it was taken before, and counts once.")
@@ -76,7 +76,7 @@ def take_answer(store: Store, request_id: str, text: str, model: str, done: Dist
             ) from None
         except StaleError:
             raise UnusableAnswerError(stale) from None
-        request_folders.save(store, request._replace(answered=True))
+        requests.save(store, request._replace(answered=True))
         usage = ledger.Usage(request.tokens, tokens_in(text))
         row = ledger.reserve(store, now(), "distill", model, usage)
         ledger.settle(store, row, ledger.ANSWERED, usage)
@@ -93,5 +93,5 @@ def _hand_out(store: Store, task: Task) -> OfflineRequest:
     )
     with store.writing():
         stored = StoredRequest(request_id, now(), manifest.model_dump_json(), tokens_in(text))
-        request_folders.save(store, stored)
+        requests.save(store, stored)
     return OfflineRequest(request_id, text, len(manifest.parts))

@@ -12,8 +12,8 @@ from amnesia.distill import distiller, handout
 from amnesia.distill.handout import UnusableAnswerError
 from amnesia.distill.tasks import Distilled
 from amnesia.model.messages import tokens_in
-from amnesia.store import Store, request_folders
-from amnesia.store.request_folders import files, ids_in
+from amnesia.store import Store, requests
+from amnesia.store.requests import files, ids_in
 
 _BATCH_TOKENS = 100_000
 
@@ -28,7 +28,7 @@ class RequestFile(NamedTuple):
 def write_requests(store: Store, folder: Path) -> list[RequestFile]:
     """Write the next round, and clear away the files of earlier ones that are done with."""
     make_private_folder(folder)
-    request_folders.note(store.home, folder)
+    requests.note_folder(store.home, folder)
     written = {}
     for its in handout.next_round(store, store.settings.model.batch_tokens or _BATCH_TOKENS):
         request, answer = files(folder, its.id)
@@ -37,9 +37,7 @@ def write_requests(store: Store, folder: Path) -> list[RequestFile]:
         written[its.id] = RequestFile(request, answer, its.sessions, tokens_in(its.text))
     for request_id in ids_in(folder) - written.keys():
         request, answer = files(folder, request_id)
-        if (known := request_folders.get(store, request_id)) and (
-            known.answered or not answer.exists()
-        ):
+        if (known := requests.get(store, request_id)) and (known.answered or not answer.exists()):
             request.unlink(missing_ok=True)
             answer.unlink(missing_ok=True)
     return list(written.values())
@@ -51,7 +49,7 @@ def read_answers(store: Store, folder: Path) -> Distilled:
         raise AmnesiaError(
             f"{folder} holds no request or answer. `amnesia distill --requests DIR` writes them."
         )
-    request_folders.note(store.home, folder)
+    requests.note_folder(store.home, folder)
     done = Distilled()
     for request_id in found:
         _, answer = files(folder, request_id)

@@ -14,7 +14,7 @@ from amnesia.store.projects import Project
 MADE_UP = "made-up"
 """A file beside the demo's store, so that no report or card of it can pass for someone's."""
 
-_SHORT_CHARS = 8
+_SHORT_ID_CHARS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +76,6 @@ def short_session_id(source: str) -> str:
     if team := TeamSource.parse(source):
         return f"{TEAM_FOLDER}/{team.file}"
     client, _, native_id = source.partition(":")
-    if client not in CLIENTS or len(native_id) <= _SHORT_CHARS:
+    if client not in CLIENTS or len(native_id) <= _SHORT_ID_CHARS:
         return source
-    return native_id[-_SHORT_CHARS:].lstrip("-")  # or it would be taken for an option
+    return native_id[-_SHORT_ID_CHARS:].lstrip("-")  # or it would be taken for an option

@@ -66,14 +66,11 @@ class Corrections:
         return was_offered and not compare.covers(overruled.text, claim.text)
 
 
-def _is_close(one: str, other: str) -> bool:
-    shorter, longer = sorted((one, other), key=lambda text: len(compare.stance(text).stems))
-    is_telling = len(compare.stance(shorter).stems) >= _MIN_WORDS
-    return compare.same(one, other) or (is_telling and compare.covers(longer, shorter, _MOSTLY))
-
-
 def hold_back_overruled(store: Store) -> None:
-    """Supersede the guesses that a correction forbids, in the caller's transaction."""
+    """Supersede the guesses that a correction forbids, in the caller's transaction.
+
+    A correction made on one machine thus beats what another guessed before it heard of it.
+    """
     if not beliefs.overruled(store):
         return
     corrections = Corrections(store)
@@ -83,3 +80,9 @@ def hold_back_overruled(store: Store) -> None:
     for b in guesses:
         if corrections.forbid(Claim(b.text, b.type, b.project, b.author, tuple(evidence[b.key]))):
             Act(store, "sync").supersede(b, None)
+
+
+def _is_close(one: str, other: str) -> bool:
+    shorter, longer = sorted((one, other), key=lambda text: len(compare.stance(text).stems))
+    is_telling = len(compare.stance(shorter).stems) >= _MIN_WORDS
+    return compare.same(one, other) or (is_telling and compare.covers(longer, shorter, _MOSTLY))

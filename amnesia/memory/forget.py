@@ -22,7 +22,7 @@ from amnesia.store import (
     history,
     log,
     projects,
-    request_folders,
+    requests,
     rows,
     tombstones,
 )
@@ -153,7 +153,7 @@ def request_files(store: Store, going: ForgetPlan) -> list[Path]:
             session in text and its.search(text) for session, its in patterns
         )
 
-    return list(request_folders.holding(store.home, has_it))
+    return list(requests.holding(store.home, has_it))
 
 
 def forget(store: Store, wanted: str, author: str = PERSON) -> tuple[ForgetPlan, bool]:

@@ -231,14 +231,6 @@ def _is_another_rule(belief: Belief, claim: Claim) -> bool:
     )
 
 
-def _is_open_guess(belief: Belief) -> bool:
-    return belief.origin is Origin.INFERRED and belief.status in CURRENT
-
-
-def _newest(evidence: Iterable[Evidence]) -> int:
-    return max((item.at for item in evidence), default=0)
-
-
 def retire_unfounded(store: Store) -> None:
     """Retire each guess whose every quote was cut out of its prompt."""
     with store.writing():
@@ -255,3 +247,11 @@ def retire_unfounded(store: Store) -> None:
         ]
         for belief in unfounded:
             Act(store, MENDING).supersede(belief, None, NOT_SAID)
+
+
+def _is_open_guess(belief: Belief) -> bool:
+    return belief.origin is Origin.INFERRED and belief.status in CURRENT
+
+
+def _newest(evidence: Iterable[Evidence]) -> int:
+    return max((item.at for item in evidence), default=0)

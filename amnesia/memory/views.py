@@ -53,7 +53,7 @@ _AUTHORS = {
     COMMIT: "git history",
     MODEL + ANSWER_FILES: "a model's answer file",
 }
-_DEEDS = {
+_ACTIONS = {
     Action.CONFIRM: "confirmed",
     Action.OVERRULE: "overruled",
     Action.SUPERSEDE: "superseded",
@@ -61,7 +61,7 @@ _DEEDS = {
     Action.LINK: "links changed",
     Action.UNDO: "last change undone",
 }
-_DEEDS_WITH_REASON = {
+_ACTIONS_WITH_REASON = {
     Action.SUPERSEDE: "retired as {}",
     Action.REVERSE: "{}",
     Action.HOLD: "held back: {}",
@@ -140,6 +140,18 @@ class Explanation:
     history: list[Step]
     merged: list[BeliefView]
     """The beliefs that were merged into it."""
+
+
+@dataclass(frozen=True)
+class Beliefs:
+    """A list of beliefs, as the MCP server and the web API send it."""
+
+    beliefs: list[BeliefView]
+
+
+@dataclass(frozen=True)
+class Brief:
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -333,7 +345,7 @@ def _steps(history: list[Change], zone: Zone) -> list[Step]:
                 gone = "withdrawn" if change.author.startswith(TEAM) else "its line was removed"
                 steps.append(Step(at, gone, by, None))
         elif change.claim is None:
-            steps.append(Step(at, _deed(change, history), by, None))
+            steps.append(Step(at, _action_in_words(change, history), by, None))
         elif change.claim.text == text:
             again = "merged with its twins" if _is_tidying(change) else "reinforced"
             steps.append(Step(at, "cited" if is_import else again, by, None))
@@ -343,7 +355,7 @@ def _steps(history: list[Change], zone: Zone) -> list[Step]:
     return steps
 
 
-def _deed(change: Change, history: list[Change]) -> str:
+def _action_in_words(change: Change, history: list[Change]) -> str:
     if change.action is Action.UNDO and any(
         _is_tidying(undone) for undone in history if undone.act == change.other
     ):
@@ -353,19 +365,9 @@ def _deed(change: Change, history: list[Change]) -> str:
     if change.reason == MERGED and change.other:
         return f"merged into {hexadecimal(change.other)[:8]}"
     if change.reason:
-        return _DEEDS_WITH_REASON[change.action].format(change.reason)
-    return _DEEDS[change.action]
+        return _ACTIONS_WITH_REASON[change.action].format(change.reason)
+    return _ACTIONS[change.action]
 
 
 def _is_tidying(change: Change) -> bool:
     return change.author.startswith(CONSOLIDATION)
-
-
-@dataclass(frozen=True)
-class Beliefs:
-    beliefs: list[BeliefView]
-
-
-@dataclass(frozen=True)
-class Brief:
-    text: str

@@ -124,7 +124,7 @@ class Models:
 
     def ask(self, request: Request, *, deadline: float | None = None) -> Reply:
         """Get a whole, usable reply. `deadline` is a time on `time.monotonic`."""
-        from amnesia.model.sender import retrying
+        from amnesia.model.retry import retrying
 
         if problem := self.how_to_add_key:
             raise ModelUnavailableError(problem)

@@ -1,4 +1,4 @@
-"""The daily ceiling, and the account of what was spent. A day is the person's local day."""
+"""The limits on spending, and the account of what was spent. A day is the person's local day."""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -121,7 +121,10 @@ def _spent(
 
 @dataclass(slots=True)
 class Credits:
-    """Only a paid answer shows that credits are in use, so that is remembered until the reset."""
+    """Pauses requests once a client's plan is used up and the client would go on for money.
+
+    Only a paid answer shows that credits are in use, so that is remembered until the reset.
+    """
 
     store: Store
     place: Destination

@@ -1,4 +1,4 @@
-"""Why an ask gave no reply, sorted by what the caller should do about it."""
+"""Why a request got no reply, sorted by what the caller should do about it."""
 
 import re
 from typing import Literal
@@ -25,16 +25,6 @@ _EXPLANATIONS: dict[Reason, tuple[str, str]] = {
     ),
 }
 
-TOO_LONG = re.compile(
-    r"too long|too large|context.(window|length|size)|maximum number of tokens", re.IGNORECASE
-)
-
-_MAX_CHARS_A_TOKEN = 6
-"""More than any tokenizer reaches over a whole request. English takes about four."""
-_REPEATS = re.compile(r"(.)\1{2,}", re.DOTALL)
-_CUT_SIZES = frozenset(2**power + more for power in range(9, 18) for more in (-1, 0, 1, 2))
-"""Ollama cuts to its context, or to half of it and two tokens."""
-
 
 class ModelUnavailableError(AmnesiaError):
     """Stop for now. The request is not at fault, and may be sent another time."""
@@ -59,6 +49,18 @@ class BadAnswerError(AmnesiaError):
 
 class ModelChangedError(AmnesiaError):
     """The model that made this turn's calls is gone. Start again from the user's message."""
+
+
+TOO_LONG = re.compile(
+    r"too long|too large|context.(window|length|size)|maximum number of tokens", re.IGNORECASE
+)
+"""Matches a server's complaint that its context is too small."""
+
+_MAX_CHARS_A_TOKEN = 6
+"""More than any tokenizer reaches over a whole request. English takes about four."""
+_REPEATS = re.compile(r"(.)\1{2,}", re.DOTALL)
+_CUT_SIZES = frozenset(2**power + more for power in range(9, 18) for more in (-1, 0, 1, 2))
+"""Ollama cuts to its context, or to half of it and two tokens."""
 
 
 def was_cut(request: Request, reported: int, cached: int = 0) -> bool:

@@ -25,7 +25,7 @@ from amnesia.model.single_turn import SingleTurn
 _AT_THE_LIMIT = re.compile(r"usage limit|hit your [\w ]*limit|limit reached|quota", re.IGNORECASE)
 _SIGNED_OUT = re.compile(r"log(ged)? ?in|sign(ed)? ?in|unauthorized|authenticat", re.IGNORECASE)
 
-_WATCH = 'read -r group && ! read -r _ && kill -s KILL -- "-$group"; rm -rf -- "$1"'
+_WATCHER_SCRIPT = 'read -r group && ! read -r _ && kill -s KILL -- "-$group"; rm -rf -- "$1"'
 """Learns a process group on its input, and ends it when that input closes."""
 
 
@@ -120,7 +120,7 @@ class OwnClient(ABC):
         with TemporaryFile() as given, TemporaryFile() as output, TemporaryFile() as errors:
             given.write(launch.input.encode(errors="replace"))
             given.seek(0)
-            status = _run(
+            status = _run_supervised(
                 lambda: subprocess.Popen(  # noqa: S603 - no shell, and no stored text
                     [program, *launch.arguments],
                     stdin=given,
@@ -138,8 +138,13 @@ class OwnClient(ABC):
             return Ended(status, *(f.read().decode(errors="replace") for f in (output, errors)))
 
 
-def _run(start: Callable[[], subprocess.Popen[bytes]], timeout: float, scratch: Path) -> int:
-    """Start a child, which must lead a session of its own, and return its exit status."""
+def _run_supervised(
+    start: Callable[[], subprocess.Popen[bytes]], timeout: float, scratch: Path
+) -> int:
+    """Run a child that cannot outlive its time limit or Amnesia, and return its exit status.
+
+    The child must lead a session of its own.
+    """
     with _watcher(scratch) as watch:
         child = start()
         try:
@@ -160,7 +165,7 @@ def _watcher(scratch: Path) -> Iterator[Callable[[int], object]]:
         yield lambda _group: None
         return
     with subprocess.Popen(  # noqa: S603 - the script is fixed
-        ["/bin/sh", "-c", _WATCH, "amnesia-watcher", scratch],
+        ["/bin/sh", "-c", _WATCHER_SCRIPT, "amnesia-watcher", scratch],
         bufsize=0,
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,

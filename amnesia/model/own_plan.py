@@ -91,8 +91,39 @@ class OwnPlan(NamedTuple):
         )
 
 
+class _ClaudeSettings(NamedTuple):
+    variables: dict[str, str]
+    """The environment as Claude Code sees it: `env` in its settings overrules the shell."""
+    has_key_helper: bool
+
+
+def _claude_settings() -> _ClaudeSettings:
+    """Read the settings that hold in any folder. `--safe-mode` switches none of these off."""
+    weakest_first = (
+        root_from(VARIABLE, "") / ".claude.json",
+        root_from(VARIABLE, ".claude") / "settings.json",
+        MANAGED_FOLDER / "managed-settings.json",
+        *sorted(MANAGED_FOLDER.glob("managed-settings.d/*.json")),
+    )
+    variables, helper = dict(os.environ), None
+    for settings in map(_read_settings, weakest_first):
+        if isinstance(own := settings.get("env"), dict):
+            variables |= {name: str(value) for name, value in own.items() if value is not None}
+        helper = settings.get("apiKeyHelper", helper)
+    return _ClaudeSettings(variables, bool(helper))
+
+
+def _read_settings(file: Path) -> Json:
+    """Return nothing for a file that is missing or broken, which Claude Code passes over too."""
+    try:
+        found = json.loads(file.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return {}
+    return found if isinstance(found, dict) else {}
+
+
 def _claude_route() -> Route:
-    variables, has_key_helper = _in_force()
+    variables, has_key_helper = _claude_settings()
     switch = next((name for name in _CLOUDS if variables.get(name, "").lower() in _ON), "")
     if switch:
         cloud, redirect = _CLOUDS[switch]
@@ -142,34 +173,3 @@ CODEX = OwnPlan(
     "config.toml, or in OPENAI_BASE_URL, is not used.",
     8_000,
 )
-
-
-class ClaudeSettings(NamedTuple):
-    variables: dict[str, str]
-    """The environment as Claude Code sees it: `env` in its settings overrules the shell."""
-    has_key_helper: bool
-
-
-def _in_force() -> ClaudeSettings:
-    """Read the settings that hold in any folder. `--safe-mode` switches none of these off."""
-    weakest_first = (
-        root_from(VARIABLE, "") / ".claude.json",
-        root_from(VARIABLE, ".claude") / "settings.json",
-        MANAGED_FOLDER / "managed-settings.json",
-        *sorted(MANAGED_FOLDER.glob("managed-settings.d/*.json")),
-    )
-    variables, helper = dict(os.environ), None
-    for settings in map(_read, weakest_first):
-        if isinstance(own := settings.get("env"), dict):
-            variables |= {name: str(value) for name, value in own.items() if value is not None}
-        helper = settings.get("apiKeyHelper", helper)
-    return ClaudeSettings(variables, bool(helper))
-
-
-def _read(file: Path) -> Json:
-    """Return nothing for a file that is missing or broken, which Claude Code passes over too."""
-    try:
-        found = json.loads(file.read_bytes())
-    except (OSError, ValueError, RecursionError):
-        return {}
-    return found if isinstance(found, dict) else {}

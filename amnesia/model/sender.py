@@ -1,31 +1,12 @@
 """The contract of a provider's sender: one request, ending in a `RawAnswer` or a `Failure`."""
 
-import time
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from time import sleep
 from typing import Any, Protocol
-
-from tenacity import (
-    RetryCallState,
-    Retrying,
-    retry_if_exception,
-    stop_after_attempt,
-    stop_any,
-    wait_exponential,
-    wait_random,
-)
-from tenacity.stop import stop_base
 
 from amnesia.model.errors import Reason
 from amnesia.model.messages import Call, Json, Request
 from amnesia.store.ledger import Usage
-
-_ATTEMPTS = 3
-# A quota by the minute clears within this. Beyond it, the next model is quicker.
-_MAX_WAIT_SECONDS = 90.0
-
-_backoff = wait_exponential() + wait_random(0, 0.5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,33 +52,3 @@ class Sender(Protocol):
     def wire_form(self, model: str, request: Request) -> Json: ...
 
     def send(self, model: str, request: Request, timeout: float) -> RawAnswer: ...
-
-
-def retrying(deadline: float) -> Retrying:
-    return Retrying(
-        retry=retry_if_exception(_may_pass),
-        wait=_wait,
-        stop=stop_any(stop_after_attempt(_ATTEMPTS), _StopBeforeLongWait(deadline)),
-        sleep=sleep,
-        reraise=True,
-    )
-
-
-def _may_pass(error: BaseException) -> bool:
-    return isinstance(error, Failure) and error.kind in {FailureKind.BUSY, FailureKind.UNREACHABLE}
-
-
-def _wait(state: RetryCallState) -> float:
-    failure = state.outcome.exception() if state.outcome else None
-    hint = failure.wait if isinstance(failure, Failure) else None
-    return max(hint or 0, _backoff(state))
-
-
-class _StopBeforeLongWait(stop_base):
-    def __init__(self, deadline: float) -> None:
-        self._deadline = deadline
-
-    def __call__(self, retry_state: RetryCallState) -> bool:
-        return retry_state.upcoming_sleep > min(
-            _MAX_WAIT_SECONDS, self._deadline - time.monotonic()
-        )

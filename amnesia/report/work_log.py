@@ -113,37 +113,8 @@ def build(store: Store, selection: Selection) -> WorkLog:
     return WorkLog(selection, days, unknown, store.settings.idle_minutes)
 
 
-def _sessions_by_day(window: Window) -> list[tuple[date, int]]:
-    """Pair each day with the sessions that had a prompt or active time on it, in order."""
-    zone = window.period.zone
-    moments = pl.concat(
-        [
-            window.actions.filter(is_kind(Kind.PROMPT, Kind.FEEDBACK)).select("session", "at"),
-            window.spans.select("session", at="start"),
-        ]
-    )
-    pairs = set(local_time.locate(moments, zone).select("at", "date", "session").rows())
-    for session, start, end in window.spans.select("session", "start", "end").rows():
-        later_days = Period(zone.day(start), zone.day(end - 1), zone).days()[1:]
-        pairs.update((zone.midnight(day), day, session) for day in later_days)
-    return list(dict.fromkeys((day, session) for _, day, session in sorted(pairs)))
-
-
-def _logged(store: Store, session: StoredSession, day: Period) -> LoggedSession:
-    title, continued = titles.title(store, session), session.started_at < day.start
-    request = titles.first_request(store, session, day.start, day.end) if continued else ""
-    return LoggedSession(
-        session.id, session.client, title, continued, "" if request == title else request
-    )
-
-
-def _day(day: date, total: float | None, projects: list[LoggedProject]) -> LoggedDay:
-    projects.sort(key=lambda entry: (-(entry.active_hours or 0), entry.project or ""))
-    is_unknown = not total and any(entry.active_hours is None for entry in projects)
-    return LoggedDay(day, None if is_unknown else total, projects)
-
-
 def plain(log: WorkLog) -> str:
+    """Write the log as plain text, to paste into a standup."""
     blocks = [f"Work log · {labels.title(log.selection)}"]
     for day in log.days:
         lines = [_with_hours(_date_of(day), day.active_hours)]
@@ -178,6 +149,36 @@ def notes(log: WorkLog) -> list[str]:
     if any(len(day.projects) > 1 for day in log.days):
         rule += " Projects can overlap."
     return [*found, rule]
+
+
+def _sessions_by_day(window: Window) -> list[tuple[date, int]]:
+    """Pair each day with the sessions that had a prompt or active time on it, in order."""
+    zone = window.period.zone
+    moments = pl.concat(
+        [
+            window.actions.filter(is_kind(Kind.PROMPT, Kind.FEEDBACK)).select("session", "at"),
+            window.spans.select("session", at="start"),
+        ]
+    )
+    pairs = set(local_time.locate(moments, zone).select("at", "date", "session").rows())
+    for session, start, end in window.spans.select("session", "start", "end").rows():
+        later_days = Period(zone.day(start), zone.day(end - 1), zone).days()[1:]
+        pairs.update((zone.midnight(day), day, session) for day in later_days)
+    return list(dict.fromkeys((day, session) for _, day, session in sorted(pairs)))
+
+
+def _logged(store: Store, session: StoredSession, day: Period) -> LoggedSession:
+    title, continued = titles.title(store, session), session.started_at < day.start
+    request = titles.first_request(store, session, day.start, day.end) if continued else ""
+    return LoggedSession(
+        session.id, session.client, title, continued, "" if request == title else request
+    )
+
+
+def _day(day: date, total: float | None, projects: list[LoggedProject]) -> LoggedDay:
+    projects.sort(key=lambda entry: (-(entry.active_hours or 0), entry.project or ""))
+    is_unknown = not total and any(entry.active_hours is None for entry in projects)
+    return LoggedDay(day, None if is_unknown else total, projects)
 
 
 def _date_of(day: LoggedDay) -> str:

@@ -1,4 +1,4 @@
-"""The ASGI application: the guard, the API, the pages and MCP."""
+"""Building the ASGI application from the guard, API, pages and MCP, and serving it on loopback."""
 
 import errno
 import socket
@@ -20,16 +20,21 @@ from amnesia.web import api, failures, pages
 from amnesia.web.guard import Guard, OneTimeCode
 from amnesia.web.site import Site
 
-_router = APIRouter(prefix="/static")
+_static = APIRouter(prefix="/static")
 
-_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml", "ttf": "font/ttf"}
-_FILES = {
+_MEDIA_TYPES = {
+    "css": "text/css",
+    "js": "text/javascript",
+    "svg": "image/svg+xml",
+    "ttf": "font/ttf",
+}
+_STATIC_FILES = {
     file.name: file
     for folder in (files("amnesia.web") / "static", files("amnesia.report.card") / "fonts")
     for file in folder.iterdir()
-    if file.name.rpartition(".")[2] in _TYPES
+    if file.name.rpartition(".")[2] in _MEDIA_TYPES
 }
-_KEPT = {"cache-control": "max-age=600"}
+_CACHED = {"cache-control": "max-age=600"}
 
 _SECONDS_TO_FINISH = 3
 
@@ -69,31 +74,11 @@ def create_app(
     app.get("/health")(health)
     app.include_router(api.router)
     app.include_router(pages.router, include_in_schema=False)
-    app.include_router(_router, include_in_schema=False)
+    app.include_router(_static, include_in_schema=False)
     app.router.routes.extend(mcp_routes)
     hosts = frozenset(host.lower() for host in allowed_hosts)
     app.add_middleware(Guard, token, hosts, OneTimeCode(one_time_code) if one_time_code else None)
     return app
-
-
-async def health() -> dict[str, str]:
-    """Say that the server is up. It needs no token, and does not open the store."""
-    return {"status": "ok"}
-
-
-@_router.get("/palette.css")
-def palette() -> Response:
-    light, dark = asdict(PALETTES["light"]), asdict(PALETTES["dark"])
-    colours = "".join(f"--{name}: light-dark({light[name]}, {dark[name]});" for name in light)
-    return Response(f":root {{{colours}}}", headers=_KEPT, media_type=_TYPES["css"])
-
-
-@_router.get("/{name}")
-def asset(name: str) -> Response:
-    if name not in _FILES:
-        raise HTTPException(HTTPStatus.NOT_FOUND)
-    kind = _TYPES[name.rpartition(".")[2]]
-    return Response(_FILES[name].read_bytes(), headers=_KEPT, media_type=kind)
 
 
 def listen(port: int) -> socket.socket:
@@ -120,3 +105,23 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
     uvicorn.Server(config).run([listener])
+
+
+async def health() -> dict[str, str]:
+    """Say that the server is up. It needs no token, and does not open the store."""
+    return {"status": "ok"}
+
+
+@_static.get("/palette.css")
+def palette() -> Response:
+    light, dark = asdict(PALETTES["light"]), asdict(PALETTES["dark"])
+    colours = "".join(f"--{name}: light-dark({light[name]}, {dark[name]});" for name in light)
+    return Response(f":root {{{colours}}}", headers=_CACHED, media_type=_MEDIA_TYPES["css"])
+
+
+@_static.get("/{name}")
+def asset(name: str) -> Response:
+    if name not in _STATIC_FILES:
+        raise HTTPException(HTTPStatus.NOT_FOUND)
+    kind = _MEDIA_TYPES[name.rpartition(".")[2]]
+    return Response(_STATIC_FILES[name].read_bytes(), headers=_CACHED, media_type=kind)

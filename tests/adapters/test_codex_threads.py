@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from amnesia.adapters.files import zstd
+from amnesia.adapters.compressed import zstd
 from tests.builders import CodexSession
 
 

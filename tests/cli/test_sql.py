@@ -4,7 +4,7 @@ import signal
 import psutil
 import pytest
 
-from amnesia.measure.sql import tables
+from amnesia.measure.sql import limits
 from tests.builders import ClaudeSession
 from tests.habits import work
 
@@ -64,7 +64,7 @@ def test_anything_but_a_question_is_refused(home, amnesia, query, message):
 
 
 def test_an_endless_query_is_ended(amnesia, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_SECONDS", 0.1)
+    monkeypatch.setattr(limits, "MAX_SECONDS", 0.1)
     assert "may run for 0.1 seconds" in amnesia("sql", ENDLESS, status=2).err
 
 

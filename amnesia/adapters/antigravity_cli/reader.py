@@ -45,7 +45,7 @@ _HEADER = pattern(
     r"(?P<code>-?\d{1,9}))\.?\s*(?:Output:\s*)?)?"
 )
 
-_TABLE = "conversation_summaries"
+_SUMMARIES = "conversation_summaries"
 _MAX_SUBAGENT_DEPTH = 16
 _BEFORE_DRIVE = pattern(r"^/(?=[A-Za-z]:)")
 
@@ -143,32 +143,34 @@ def _plain(value: object) -> object:
     return embedded(f'{{"value": {value}}}').get("value", value) if is_encoded else value
 
 
-class Summary(NamedTuple):
+class _Summary(NamedTuple):
+    """What the client keeps about a conversation outside its transcript."""
+
     title: str
     folder: str
     owner: str
     """For a subagent's conversation, the id of the one at the top."""
 
 
-def _summary_of(root: Path, native_id: str) -> Summary:
+def _summary_of(root: Path, native_id: str) -> _Summary:
     """Look a conversation up in the index or, if that lacks it, in the files of older versions."""
-    row = _row(root, native_id)
+    row = _summary_row(root, native_id)
     owner, above = "", row
     for _ in range(_MAX_SUBAGENT_DEPTH):
-        if not (parent := _parent(root, owner or native_id, above)):
+        if not (parent := _parent_id(root, owner or native_id, above)):
             break
-        owner, above = parent, _row(root, parent)
-    folder = _workspace(row) or _typed_in(root, owner or native_id)
-    return Summary(string(row.get("title")), folder, owner)
+        owner, above = parent, _summary_row(root, parent)
+    folder = _workspace(row) or _folder_in_history(root, owner or native_id)
+    return _Summary(string(row.get("title")), folder, owner)
 
 
-def _row(root: Path, native_id: str) -> Record:
-    with suppress(OSError), opened(str(root / f"{_TABLE}.db"), [_TABLE]) as database:
-        return database.row(f"SELECT * FROM {_TABLE} WHERE conversation_id = ?", native_id)  # noqa: S608
+def _summary_row(root: Path, native_id: str) -> Record:
+    with suppress(OSError), opened(str(root / f"{_SUMMARIES}.db"), [_SUMMARIES]) as database:
+        return database.row(f"SELECT * FROM {_SUMMARIES} WHERE conversation_id = ?", native_id)  # noqa: S608
     return {}
 
 
-def _parent(root: Path, native_id: str, row: Record) -> str:
+def _parent_id(root: Path, native_id: str, row: Record) -> str:
     if row:
         return string(row.get("parent_conversation_id"))
     with suppress(OSError, ValueError):
@@ -187,7 +189,7 @@ def _workspace(row: Record) -> str:
     return ""
 
 
-def _typed_in(root: Path, native_id: str) -> str:
+def _folder_in_history(root: Path, native_id: str) -> str:
     with suppress(OSError):
         for line in all_lines(str(root / "history.jsonl"), Reading(), '{"display"'):
             if line.get("conversationId") == native_id:

@@ -9,8 +9,8 @@ from amnesia.core.timeline import Bookmark
 
 
 def _read(source: Source, bookmark: Bookmark | None) -> Reading:
-    if source.name == layout.INDEX:
-        return layout.check(source)
+    if source.name == layout.NAME_INDEX:
+        return layout.check_name_index(source)
     return deferred(f"{__name__}.reader", "Reader.read")(source, bookmark)
 
 

@@ -1,4 +1,4 @@
-"""Where Codex keeps rollouts, and what one rollout needs to know about the others."""
+"""Where Codex keeps rollouts and their names, and what one rollout needs to know of the others."""
 
 import os
 import re
@@ -14,12 +14,12 @@ from amnesia.adapters.jsonl import MAX_LINE_BYTES, Lines, decode
 from amnesia.core.lazy import pattern
 
 NAME = "codex"
+NAME_INDEX = "session_index.jsonl"
+"""The file in which Codex keeps the names of its threads."""
 
 _THREAD_IN_NAME = pattern(r"rollout-(?:[\d-]{10}T[\d-]{8}-)?([^_.]+)")
 _TURN_ID = rb'"turn_id": ?"([^"]{1,80})"'
 _MAX_SUBAGENT_DEPTH = 16
-
-INDEX = "session_index.jsonl"
 
 
 def find(root: str, on_error: OnError) -> Iterator[Source]:
@@ -27,8 +27,8 @@ def find(root: str, on_error: OnError) -> Iterator[Source]:
     _files_by_thread.cache_clear()
     _imports.cache_clear()
     yield from _rollouts(root, on_error)
-    if is_file(index := Path(root, INDEX), on_error):
-        yield Source(NAME, root, INDEX, str(index))
+    if is_file(index := Path(root, NAME_INDEX), on_error):
+        yield Source(NAME, root, NAME_INDEX, str(index))
 
 
 def _rollouts(root: str, on_error: OnError) -> Iterator[Source]:
@@ -147,14 +147,14 @@ def _turn_ids_in(path: str, _size: int, _modified: int) -> frozenset[str]:
 
 
 def titles(root: Path) -> dict[str, str]:
-    """Map threads to their names. What is wrong with the file is reported by `check`."""
+    """Map threads to their names. `check_name_index` reports what is wrong with the file."""
     with suppress(OSError):
-        if is_file(root / INDEX, ignore):
-            return _names_in(str(root / INDEX), Reading())
+        if is_file(root / NAME_INDEX, ignore):
+            return _names_in(str(root / NAME_INDEX), Reading())
     return {}
 
 
-def check(source: Source) -> Reading:
+def check_name_index(source: Source) -> Reading:
     """Read the index for its faults alone: a name must not add a session, which may be excluded."""
     _names_in(source.path, reading := Reading())
     return reading

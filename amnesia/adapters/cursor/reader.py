@@ -1,4 +1,4 @@
-"""The editor's store: a composer is a session, and lists its messages, which are bubbles."""
+"""Reading Cursor's two kinds of history: the editor's database, and the agent's transcripts."""
 
 import os
 from collections import Counter
@@ -44,10 +44,12 @@ _NOT_IN_SLUG = pattern(r"[^A-Za-z0-9]+")
 
 
 def read(source: Source, bookmark: Bookmark | None) -> Reading:
-    return Reader.read(source, bookmark) if source.in_place else _read(source)
+    return Reader.read(source, bookmark) if source.in_place else _read_transcript(source)
 
 
 class Reader(DatabaseReader):
+    """Reads the database, in which a session is a "composer" and a message is a "bubble"."""
+
     tables = ("cursorDiskKV",)
 
     def versions(self) -> Iterator[Record]:
@@ -78,7 +80,7 @@ class Reader(DatabaseReader):
             if at := moment(bubble.get("createdAt")) or at:
                 # Without the session, so that a duplicated chat meets its original.
                 key = digest(NAME, string(bubble.get("bubbleId")) or (native_id, position), at)
-                _add(EventBuilder(session, key, at, session.secondhand), bubble, model)
+                _add_bubble(EventBuilder(session, key, at, session.secondhand), bubble, model)
         return session
 
     def _value(self, key: str) -> Record:
@@ -120,7 +122,7 @@ class Reader(DatabaseReader):
         return folders
 
 
-def _add(turn: EventBuilder, bubble: Record, model: object) -> None:
+def _add_bubble(turn: EventBuilder, bubble: Record, model: object) -> None:
     if bubble.get("type") == _PERSON:
         turn.prompt(string(bubble.get("text")))
         return
@@ -141,14 +143,15 @@ def _add(turn: EventBuilder, bubble: Record, model: object) -> None:
             finish(call, turn.at, outcome(failed=failed), string(tool.get("result")))
 
 
-def _read(source: Source) -> Reading:
+def _read_transcript(source: Source) -> Reading:
+    """Read an agent's transcript, which has no times, model, tokens or results."""
     reading, path = Reading(), Path(source.path)
     if path.suffix == ".txt":
-        messages = _from_text(content(path, reading).decode("utf-8-sig", "replace"))
+        messages = _messages_in_text(content(path, reading).decode("utf-8-sig", "replace"))
     else:
         messages = all_lines(source.path, reading)
     slug = _slug(Path(source.name).parts[1])
-    session = stand_in(NAME, path.stem, _folder(Path(path.anchor), slug))
+    session = stand_in(NAME, path.stem, _folder_of_slug(Path(path.anchor), slug))
     at, seen = modified_at(source.path), Counter[int]()
 
     def turn(*said: object) -> EventBuilder:
@@ -173,7 +176,7 @@ def _read(source: Source) -> Reading:
     return reading
 
 
-def _from_text(text: str) -> list[Record]:
+def _messages_in_text(text: str) -> list[Record]:
     """Read the plain text form. A reply ends where reasoning or a result starts."""
     pieces = _SPEAKER.split("\n".join(text.splitlines()))
     messages = []
@@ -188,7 +191,7 @@ def _slug(name: str) -> str:
     return _NOT_IN_SLUG.sub("-", name).strip("-")
 
 
-def _folder(above: Path, slug: str) -> str:
+def _folder_of_slug(above: Path, slug: str) -> str:
     """Find the folder that a slug stands for. Its slashes are lost, so the folder must exist."""
     if os.name == "nt" and slug[1:2] == "-" and above == Path(above.anchor):
         above, slug = Path(f"{slug[0]}:/"), slug[2:]
@@ -198,6 +201,6 @@ def _folder(above: Path, slug: str) -> str:
             if name and name == slug and child.is_dir():
                 return str(child)
             rest = slug.removeprefix(f"{name}-")
-            if rest != slug and (found := _folder(child, rest)):
+            if rest != slug and (found := _folder_of_slug(child, rest)):
                 return found
     return ""

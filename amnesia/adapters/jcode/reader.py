@@ -1,4 +1,4 @@
-"""jcode's messages, turned into events."""
+"""Turning a jcode session into events, less the messages that it copied from another."""
 
 import re
 from itertools import dropwhile
@@ -53,7 +53,7 @@ _NEVER_RAN = (_SKIPPED_BY_PERSON, "[Skipped - server reloading]", "[Tool '")
 
 _HELPER_TITLE = re.compile(r"(?:auto)?(?:review|judge)$|.*\(@[^()]{1,80} swarm\)$", re.DOTALL)
 _TIME_IN_ID = re.compile(r"message_(\d{13})_")
-_DEEPEST_HELPER = 16
+_MAX_HELPER_DEPTH = 16
 
 
 def read(source: Source, _bookmark: Bookmark | None) -> Reading:
@@ -214,11 +214,11 @@ def _time_of(message: Record) -> int:
 def _served_session(source: Source, meta: Record) -> str:
     """Return the session that a reviewer, judge or swarm worker works for, if this is one."""
     served = ""
-    for _ in range(_DEEPEST_HELPER):
+    for _ in range(_MAX_HELPER_DEPTH):
         parent = _parent_of(meta)
         if not parent or not _HELPER_TITLE.match(string(meta.get("title"))):
             break
-        served, meta = parent, _saved(source, parent).meta
+        served, meta = parent, _load_other(source, parent).meta
     return served
 
 
@@ -239,12 +239,13 @@ def _launcher(meta: Record, own: list[Record]) -> str:
 
 
 def _own_messages(source: Source, saved: layout.SessionFiles) -> list[Record]:
+    """Return the messages that were not copied from a parent or from another client."""
     meta, messages = saved.meta, saved.messages
     created_at = moment(meta.get("created_at"))
     if source.name.startswith("imported_") or meta.get("provider_key") == "claude-code":
         return [m for m in messages if string(m.get("id")).startswith("message_")]
     if source.name.startswith("session_recovery_"):
-        return _after_recovery(messages, created_at, _saved(source, _parent_of(meta)).messages)
+        return _after_recovery(messages, created_at, _load_other(source, _parent_of(meta)).messages)
     if not _parent_of(meta):
         return messages
     # A judge's copies have new ids and no timestamps, so there the time in an id misleads.
@@ -273,7 +274,7 @@ def _parent_of(meta: Record) -> str:
     return parent if re.fullmatch(r"[\w-]{1,200}", parent) else ""
 
 
-def _saved(source: Source, name: str) -> layout.SessionFiles:
+def _load_other(source: Source, name: str) -> layout.SessionFiles:
     """Load another session's files. Their problems are reported when that session is read."""
     try:
         return layout.load(source.root, name, Reading()) if name else layout.SessionFiles({}, [])

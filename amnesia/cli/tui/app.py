@@ -19,7 +19,6 @@ from amnesia.history.selection import short_session_id
 from amnesia.memory.views import BeliefView, Explanation, matching
 
 _MAX_LISTED = 500
-
 _MAX_QUOTES = 30
 _COLOURS = {
     "suggested": "$text-accent",
@@ -79,7 +78,7 @@ class Browser(App[None]):
     def _explain(self) -> None:
         if belief := self._chosen:
             with self._telling_errors():
-                self._details.update(_details(self._library.explain(belief.id)))
+                self._details.update(_explanation_text(self._library.explain(belief.id)))
 
     def action_search(self) -> None:
         self._query.focus()
@@ -125,7 +124,7 @@ class Browser(App[None]):
         """Fill the list, with the cursor on the wanted belief or, if it is not listed, at a row."""
         found = matching(self._everything, self._query.value)
         self._listed = found[:_MAX_LISTED]
-        self._list.clear_options().add_options(map(_row, self._listed))
+        self._list.clear_options().add_options(map(_list_row, self._listed))
         self._list.border_title = f"{len(self._listed):,} of {len(self._everything):,} beliefs"
         if ids := [belief.id for belief in self._listed]:
             place = ids.index(wanted) if wanted in ids else min(otherwise, len(ids) - 1)
@@ -168,11 +167,12 @@ class CorrectionDialog(ModalScreen[str]):
         self.dismiss(event.value)
 
 
-def _row(belief: BeliefView) -> Content:
+def _list_row(belief: BeliefView) -> Content:
     return Content.assemble(_badge(belief, width=10), belief.text)
 
 
-def _details(explanation: Explanation) -> Content:
+def _explanation_text(explanation: Explanation) -> Content:
+    """Style a belief and its evidence. No markup is parsed, so brackets stay as typed."""
     belief = explanation.belief
     about = (belief.type, belief.project or "everywhere", *(f"#{tag}" for tag in belief.tags))
     lines = [

@@ -14,12 +14,26 @@ from amnesia.measure.window import Window
 
 
 class ToolKind(NamedTuple):
+    """Programs that do the same job, among which a project settles on one."""
+
     sentence: str
     pattern: str
     """Matches a whole program as it is stored. Its first group, if any, is the choice."""
 
     def among(self, programs: frozenset[str]) -> frozenset[str]:
-        return frozenset(filter(None, [_choice(self.pattern, program) for program in programs]))
+        return frozenset(
+            filter(None, [_chosen_tool(self.pattern, program) for program in programs])
+        )
+
+
+@lru_cache(maxsize=1 << 14)
+def _chosen_tool(pattern: str, program: str) -> str:
+    """Find the choice that a program shows. Cached: many sessions run the same few."""
+    match = re.fullmatch(pattern, program)
+    return match[match.lastindex or 0] if match else ""
+
+
+_TESTS = "Runs tests with `{}` here"
 
 
 _FORMATS = "Formats with `{}` here"
@@ -29,10 +43,9 @@ _LINTS = "Lints with `{}` here"
 _NODE = "(?:npm|pnpm|yarn|bun|deno)(?: run| task)?"
 _RUN = "(?:.* )?"
 _TASK = "(?:make|just|task|mise|mise run)"
-_TESTS = "Runs tests with `{}` here"
 
 # One to a language, since a project with two languages has two habits.
-_KINDS = (
+_TOOL_KINDS = (
     ToolKind(_TESTS, rf"{_RUN}(?:pytest|unittest|tox|nox)"),
     ToolKind(_TESTS, rf"{_NODE} test|{_RUN}(?:jest|vitest|mocha)"),
     ToolKind(_TESTS, r"cargo (?:test|nextest)"),
@@ -54,7 +67,7 @@ _KINDS = (
     ),
 )
 
-_SENTENCES = (*(kind.sentence for kind in _KINDS), "Works on {} here")
+_SENTENCES = (*(kind.sentence for kind in _TOOL_KINDS), "Works on {} here")
 _MIN_SESSIONS = 3
 _USUAL = 0.7
 _LOOK_BACK = (50, 12, 5)
@@ -83,7 +96,7 @@ class _Choice(NamedTuple):
 
 
 def choices_in(branch: str, programs: frozenset[str]) -> Choices:
-    taken = (*(kind.among(programs) for kind in _KINDS), _branch_kind(branch, programs))
+    taken = (*(kind.among(programs) for kind in _TOOL_KINDS), _branch_kind(branch, programs))
     return _shared(taken)
 
 
@@ -160,10 +173,3 @@ def _at_least(share: float, sample: int) -> float:
     """Return the low end of Wilson's 95% interval: 0.44 for 3 of 3, 0.85 for 41 of 43."""
     spread = _Z * math.sqrt(share * (1 - share) / sample + (_Z / sample) ** 2 / 4)
     return (share + _Z**2 / (2 * sample) - spread) / (1 + _Z**2 / sample)
-
-
-@lru_cache(maxsize=1 << 14)
-def _choice(pattern: str, program: str) -> str:
-    """Find the choice that a program shows. Cached: many sessions run the same few."""
-    match = re.fullmatch(pattern, program)
-    return match[match.lastindex or 0] if match else ""

@@ -65,22 +65,23 @@ def complete_holders(store: Store, terms: list[Term], numbers: set[int]) -> None
         term.holders.update(search.holders_among(store, term.expression, unknown))
 
 
-def as_asked(store: Store, query: str, scope: SearchScope, most: int) -> list[IndexedTurn]:
+def with_this_error(store: Store, query: str, scope: SearchScope, most: int) -> list[IndexedTurn]:
     """Find the error whose name, code or first line is the query."""
     name, line = query.strip("\"'`[]():"), errors.headline(query)
     labels = {errors.name_key(name): name} | ({errors.line_key(line): line} if line else {})
-    return _turns(store, labels, scope, most)
+    return _turns_with_errors(store, labels, scope, most)
 
 
-def named_in(store: Store, query: str, scope: SearchScope, most: int) -> list[IndexedTurn]:
+def with_errors_named(store: Store, query: str, scope: SearchScope, most: int) -> list[IndexedTurn]:
     """Find the errors that a longer query names."""
     labels = {errors.name_key(name): name for name in errors.error_names(query)}
-    return _turns(store, labels, scope, most) if labels else []
+    return _turns_with_errors(store, labels, scope, most) if labels else []
 
 
-def _turns(
+def _turns_with_errors(
     store: Store, labels: dict[str, str], scope: SearchScope, most: int
 ) -> list[IndexedTurn]:
+    """Find errors by their hashes, which is all that is stored, and label each as it was asked."""
     turns = []
     for found in search.with_error(store, labels, scope, most):
         named = ", ".join(label for key, label in labels.items() if key in found.errors)

@@ -20,19 +20,19 @@ _MAX_QUERY_CHARS = 2000
 _CANDIDATES = 40
 _SEEDS = 12
 """How many of the first candidates have their neighbours taken as candidates too."""
-_MEANING = 1.0
-_IN_PERIOD = 0.5
+_MEANING_WEIGHT = 1.0
+_IN_PERIOD_BONUS = 0.5
 _TOLD_LATER = 3 * 24 * 60 * MINUTE
 """How far past a named day to look, since a day's work is often spoken of later."""
 
 # What a word counts for in the turns before and after, nearest first. An answer seldom repeats
 # the words of its question.
-_BEFORE = (0.7, 0.4)
-_AFTER = (0.4, 0.3)
-_REACH = len(_BEFORE)
-_SESSION = 0.5
+_WEIGHTS_BEFORE = (0.7, 0.4)
+_WEIGHTS_AFTER = (0.4, 0.3)
+_REACH = len(_WEIGHTS_BEFORE)
+_SESSION_WEIGHT = 0.5
 _SATURATION = 0.6
-_LENGTH = 0.2
+_LENGTH_WEIGHT = 0.2
 _NEAR_IN_MEANING = (0.5, 0.25)
 
 
@@ -56,10 +56,13 @@ def find(store: Store, query: str, limit: int, zone: Zone, scope: SearchScope) -
         return []
     said = _in_text(store, query, limit, zone, scope)
     hits = [hit for hit in said if hit.match is Match.EXACT]
-    hits += (Hit(turn, Match.EXACT) for turn in candidates.as_asked(store, query, scope, limit))
+    hits += (
+        Hit(turn, Match.EXACT) for turn in candidates.with_this_error(store, query, scope, limit)
+    )
     hits += said
     hits += (
-        Hit(turn, Match.SOME_WORDS) for turn in candidates.named_in(store, query, scope, limit)
+        Hit(turn, Match.SOME_WORDS)
+        for turn in candidates.with_errors_named(store, query, scope, limit)
     )
     first: dict[int, Hit] = {}
     for hit in hits:
@@ -89,11 +92,11 @@ def _in_text(store: Store, query: str, limit: int, zone: Zone, scope: SearchScop
     turns = search.turns(store, numbers)
     beside = seeds | search.neighbours(store, numbers - seeds.keys(), _REACH)
     similarity = meaning.similarity_of_turns(numbers) if meaning else {}
-    scores = _blended(_by_words(turns, terms, beside), _by_meaning(similarity, beside))
+    scores = _blended(_word_scores(turns, terms, beside), _meaning_scores(similarity, beside))
     hits = []
     for turn in turns:
         if period and scopes[-1].start <= turn.at < scopes[-1].end:
-            scores[turn.number] *= 1 + _IN_PERIOD * (2 if turn.at < period.end else 1)
+            scores[turn.number] *= 1 + _IN_PERIOD_BONUS * (2 if turn.at < period.end else 1)
         has_words = _match(turn, query, terms, is_typed=turn.number in typed)
         if has_words or similarity.get(turn.number, 0) >= embeddings.ALIKE:
             hits.append(Hit(turn, has_words or Match.MEANING))
@@ -106,7 +109,7 @@ def _blended(words: Mapping[int, float], meaning: Mapping[int, float]) -> dict[i
     best = max(words.values()) or 1
     # A turn that has no vector yet is taken for an average candidate.
     usual = sum(meaning.values()) / len(meaning) if meaning else 0
-    return {n: score / best + _MEANING * meaning.get(n, usual) for n, score in words.items()}
+    return {n: score / best + _MEANING_WEIGHT * meaning.get(n, usual) for n, score in words.items()}
 
 
 def _match(turn: IndexedTurn, query: str, terms: list[Term], *, is_typed: bool) -> Match | None:
@@ -118,7 +121,7 @@ def _match(turn: IndexedTurn, query: str, terms: list[Term], *, is_typed: bool) 
     return None
 
 
-def _by_words(
+def _word_scores(
     turns: Sequence[IndexedTurn], terms: Sequence[Term], beside: Mapping[int, Neighbours]
 ) -> dict[int, float]:
     """Score by BM25, in which a turn may borrow a term from its neighbours and its session."""
@@ -129,8 +132,13 @@ def _by_words(
     scores = {}
     for turn in turns:
         text, (before, after) = folded(turn.text), beside[turn.number]
-        lenders = [*zip(before, _BEFORE, strict=False), *zip(after, _AFTER, strict=False)]
-        damping = _SATURATION * (1 - _LENGTH + _LENGTH * len(turn.text) / usual_length)
+        lenders = [
+            *zip(before, _WEIGHTS_BEFORE, strict=False),
+            *zip(after, _WEIGHTS_AFTER, strict=False),
+        ]
+        damping = _SATURATION * (
+            1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * len(turn.text) / usual_length
+        )
         score = 0.0
         for term in terms:
             if term.stem not in in_session[turn.session]:
@@ -140,12 +148,12 @@ def _by_words(
                 share = count * (1 + _SATURATION) / (count + damping)
             else:
                 share = max((lent for n, lent in lenders if n in term.holders), default=0)
-            score += term.rarity * (share + _SESSION)
+            score += term.rarity * (share + _SESSION_WEIGHT)
         scores[turn.number] = score
     return scores
 
 
-def _by_meaning(
+def _meaning_scores(
     similarity: Mapping[int, float], beside: Mapping[int, Neighbours]
 ) -> dict[int, float]:
     """Score by similarity to the query, drawn up towards that of the turn before or after."""

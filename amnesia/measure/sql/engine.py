@@ -17,7 +17,7 @@ from amnesia.core import phrases
 from amnesia.core.errors import AmnesiaError, UsageError
 from amnesia.core.period import Zone
 from amnesia.core.settings import Settings
-from amnesia.measure.sql import tables
+from amnesia.measure.sql import limits
 from amnesia.measure.sql.tables import TABLES
 from amnesia.store import Store, history, open_store
 
@@ -55,7 +55,7 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except duckdb.OutOfMemoryException as error:
-        raise tables.out_of_memory() from error
+        raise limits.out_of_memory() from error
     except duckdb.PermissionException as error:
         raise UsageError("A query cannot use files, the network or extensions.") from error
     except OverflowError as error:
@@ -66,7 +66,7 @@ def _explained() -> Iterator[None]:
 
 def _limit_memory(database: duckdb.DuckDBPyConnection) -> int:
     ((used,),) = database.execute("SELECT sum(memory_usage_bytes) FROM duckdb_memory()").fetchall()
-    limit: int = tables.MEMORY_PER_TABLE_BYTE * used + tables.SPARE_MEMORY_BYTES
+    limit: int = limits.MEMORY_PER_TABLE_BYTE * used + limits.SPARE_MEMORY_BYTES
     database.execute("SET memory_limit = ?", [f"{limit}B"])
     return limit
 
@@ -74,15 +74,15 @@ def _limit_memory(database: duckdb.DuckDBPyConnection) -> int:
 def _compute(database: duckdb.DuckDBPyConnection, query: str) -> list[str]:
     """Fill the table `answer` and return its columns. It is measured here, where rows are small."""
     result = database.sql(_without_semicolons(query))
-    result.limit(tables.MAX_ROWS + 1).to_table("answer")
+    result.limit(limits.MAX_ROWS + 1).to_table("answer")
     ((rows, widest),) = database.execute(
         "SELECT count(*), max(strlen(concat(*COLUMNS(*)))) FROM"
         " (SELECT COLUMNS(*)::TEXT FROM answer)"
     ).fetchall()
-    if rows > tables.MAX_ROWS:
-        raise tables.exceeded(f"A result has at most {tables.MAX_ROWS:,} rows.")
-    if rows and widest > tables.MAX_ROW_BYTES:
-        raise tables.exceeded(f"A row holds at most {phrases.size(tables.MAX_ROW_BYTES)}.")
+    if rows > limits.MAX_ROWS:
+        raise limits.exceeded(f"A result has at most {limits.MAX_ROWS:,} rows.")
+    if rows and widest > limits.MAX_ROW_BYTES:
+        raise limits.exceeded(f"A row holds at most {phrases.size(limits.MAX_ROW_BYTES)}.")
     return result.columns
 
 

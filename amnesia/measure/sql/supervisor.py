@@ -15,7 +15,7 @@ import psutil
 
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.period import Zone
-from amnesia.measure.sql import tables
+from amnesia.measure.sql import limits
 from amnesia.store import Store
 
 _SECONDS_BETWEEN_CHECKS = 0.01
@@ -56,19 +56,19 @@ def ask(store: Store, query: str, zone: Zone) -> QueryResult:
 
 
 def _watch(engine: psutil.Process, max_bytes: int, computed: Future[Any]) -> None:
-    deadline = time.monotonic() + tables.MAX_SECONDS
+    deadline = time.monotonic() + limits.MAX_SECONDS
     while not wait([computed], _SECONDS_BETWEEN_CHECKS).done:
         if engine.memory_info().rss > max_bytes:
-            raise tables.out_of_memory()
+            raise limits.out_of_memory()
         if time.monotonic() > deadline:
-            raise tables.exceeded(f"A query may run for {tables.MAX_SECONDS} seconds.")
+            raise limits.exceeded(f"A query may run for {limits.MAX_SECONDS} seconds.")
 
 
 def _receive(pipe: IO[bytes]) -> Any:  # noqa: ANN401
     try:
         message = pickle.load(pipe)  # noqa: S301 - from our own process
     except (EOFError, pickle.UnpicklingError):
-        raise tables.exceeded("The query was ended, perhaps for want of memory.") from None
+        raise limits.exceeded("The query was ended, perhaps for want of memory.") from None
     if isinstance(message, AmnesiaError):
         raise message
     return message

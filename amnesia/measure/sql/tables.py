@@ -4,21 +4,12 @@ from collections.abc import Callable
 
 import polars as pl
 
-from amnesia.core import phrases
-from amnesia.core.errors import UsageError
 from amnesia.core.timeline import LIST_SEPARATOR, MINUTE, StrippedEvent
 from amnesia.measure import frames
 from amnesia.store import Store, history
 from amnesia.store.history import StoredSession
 
 _FLAG, _NUMBER, _TEXT = pl.Boolean(), pl.Int64(), pl.String()
-
-MAX_ROWS = 1_000_000
-MAX_ROW_BYTES = 10_000_000
-MAX_SECONDS = 30
-MEMORY_PER_TABLE_BYTE = 4
-SPARE_MEMORY_BYTES = 256_000_000
-"""What a query may use beyond `MEMORY_PER_TABLE_BYTE` times the tables that it names."""
 
 
 def columns(store: Store) -> dict[str, list[str]]:
@@ -79,16 +70,3 @@ TABLES: dict[str, Callable[[Store, list[StoredSession]], pl.DataFrame]] = {
     "events": _events,
     "spans": _spans,
 }
-
-
-def exceeded(limit: str) -> UsageError:
-    return UsageError(
-        f"{limit} Add a LIMIT or a WHERE, or query the file from `amnesia export timeline.parquet`."
-    )
-
-
-def out_of_memory() -> UsageError:
-    return exceeded(
-        f"A query may use {MEMORY_PER_TABLE_BYTE} times the memory of its tables, and "
-        f"{phrases.size(SPARE_MEMORY_BYTES)} more. This one needs more."
-    )

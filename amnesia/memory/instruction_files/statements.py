@@ -42,18 +42,21 @@ _MIN_WORDS = 2
 _MAX_PASSAGE_CHARS = 600
 _MAX_LINE_CHARS = 5000
 
-_COMMENT = re.compile(r"\s*<!--(.{1,300}?)-->\s*")
-_EDGE = re.compile(r"(?<![a-z])(?:(begin|start)|end)s?(?![a-z])|^\s*/")
-_NAME = re.compile(r"[^\W_]+")
-_FILLERS = frozenset({"of", "the", "section", "block"})
+# The marks of a block that another tool wrote.
+_COMMENT_LINE = re.compile(r"\s*<!--(.{1,300}?)-->\s*")
+_BEGIN_OR_END = re.compile(r"(?<![a-z])(?:(begin|start)|end)s?(?![a-z])|^\s*/")
+_NAME_WORD = re.compile(r"[^\W_]+")
+_NOT_IN_NAME = frozenset({"of", "the", "section", "block"})
 # Some tools mark the part that is left to the person, and linters mark what they skip.
-_PERSONS = re.compile(r"\b(?:manual\w*|custom|users?|my|own|personal|ignore|disable|preserve)\b")
-_TAG = re.compile(r"\s*<(/?)([\w-]+)(?:\s[^<>]*)?>\s*")
+_LEFT_TO_PERSON = re.compile(
+    r"\b(?:manual\w*|custom|users?|my|own|personal|ignore|disable|preserve)\b"
+)
+_TAG_LINE = re.compile(r"\s*<(/?)([\w-]+)(?:\s[^<>]*)?>\s*")
 _TOOLS_TAGS = frozenset({"claude-mem-context", "laravel-boost-guidelines", "skills_system"})
-_NOTICE = re.compile(
+_GENERATED_NOTICE = re.compile(
     r"auto-?generated|(?:automatically|<!--.*) (?:generated|managed|maintained) by", re.IGNORECASE
 )
-_NOTICE_WITHIN = 4
+_NOTICE_LINES = 4
 
 
 class Statement(NamedTuple):
@@ -197,7 +200,7 @@ def _in_parts(text: str) -> Iterator[str]:
 
 
 def _without_generated(lines: list[str]) -> list[str]:
-    """Blank the generated blocks, keeping the line numbers."""
+    """Blank the blocks that other tools wrote, keeping the line numbers."""
     kept = lines.copy()
     for first, last in (*_between_comments(lines), *_between_tags(lines)):
         kept[first : last + 1] = [""] * (last + 1 - first)
@@ -208,15 +211,19 @@ def _between_comments(lines: list[str]) -> Iterator[tuple[int, int]]:
     """Pair comments such as `BEGIN NAME` and `END NAME`, or `name:start` and `name:end`."""
     opened: dict[str, int] = {}
     for number, line in enumerate(lines):
-        comment = _COMMENT.fullmatch(line.lower())
-        if not comment or not (edge := _EDGE.search(comment[1])):
+        comment = _COMMENT_LINE.fullmatch(line.lower())
+        if not comment or not (edge := _BEGIN_OR_END.search(comment[1])):
             continue
-        words = [w for w in _NAME.findall(_EDGE.sub(" ", comment[1], 1)) if w not in _FILLERS]
+        words = [
+            w
+            for w in _NAME_WORD.findall(_BEGIN_OR_END.sub(" ", comment[1], 1))
+            if w not in _NOT_IN_NAME
+        ]
         name = words[0] if words else ""
         if not edge[1]:
             if name in opened:
                 yield opened.pop(name), number
-        elif not _PERSONS.search(" ".join(words[:3])):
+        elif not _LEFT_TO_PERSON.search(" ".join(words[:3])):
             opened[name] = number
 
 
@@ -224,12 +231,12 @@ def _between_tags(lines: list[str]) -> Iterator[tuple[int, int]]:
     """Find tagged blocks. People use tags too, so a tool's must be known or say what it is."""
     opened: dict[str, int] = {}
     for number, line in enumerate(lines):
-        if not (tag := _TAG.fullmatch(line)):
+        if not (tag := _TAG_LINE.fullmatch(line)):
             continue
         if tag[1]:
             if tag[2] in opened:
                 yield opened.pop(tag[2]), number
-        elif tag[2] in _TOOLS_TAGS or _has_notice(lines[number + 1 : number + 1 + _NOTICE_WITHIN]):
+        elif tag[2] in _TOOLS_TAGS or _has_notice(lines[number + 1 : number + 1 + _NOTICE_LINES]):
             opened.setdefault(tag[2], number)
     yield from ((first, len(lines) - 1) for name, first in opened.items() if name in _TOOLS_TAGS)
 
@@ -237,4 +244,4 @@ def _between_tags(lines: list[str]) -> Iterator[tuple[int, int]]:
 def _has_notice(lines: list[str]) -> bool:
     """Tell whether a comment or heading, rather than a rule, says that a tool wrote this."""
     remarks = (line[:300] for line in lines if line.lstrip().startswith(("<!--", "#", "_")))
-    return any(map(_NOTICE.search, remarks))
+    return any(map(_GENERATED_NOTICE.search, remarks))

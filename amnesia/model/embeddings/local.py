@@ -1,5 +1,7 @@
-"""A sentence-embedding model in ONNX form, run on this machine's processor."""
+"""Finding a sentence-embedding model in ONNX form, and running it on this machine's processor."""
 
+import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -14,6 +16,11 @@ from amnesia.model.embeddings.arrays import Matrix
 
 _MAX_TOKENS = 128
 _FATAL_ONLY = 4
+
+_TOKENIZER = "tokenizer.json"
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+_CHECK_SETTING = "Check model under [embeddings] in config.toml."
 
 
 class LocalModel:
@@ -57,3 +64,57 @@ def _explained() -> Iterator[None]:
             f"Cannot run the embedding model: {reason}. Check that model under [embeddings] in "
             "config.toml is a sentence-embedding model in ONNX form, and that its files are whole."
         ) from error
+
+
+def find_files(model: str, home: Path, *, fetch: bool) -> tuple[Path, Path]:
+    """Find the weights and the tokenizer. A relative folder is taken from `home`."""
+    folder = home / os.path.expanduser(model)  # noqa: PTH111 - never raises
+    if folder.is_dir():
+        return _in_folder(folder)
+    if not _HUB_NAME.fullmatch(model):
+        raise AmnesiaError(
+            f"{model} is neither a folder nor a name such as owner/model. {_CHECK_SETTING}"
+        )
+    if cached := _in_cache(model):
+        return cached
+    if not fetch:
+        raise AmnesiaError(f"{model} is not on this machine. `amnesia embed` fetches it.")
+    return _download(model, _WEIGHTS), _download(model, (_TOKENIZER,))
+
+
+def _in_folder(folder: Path) -> tuple[Path, Path]:
+    weights = next((folder / name for name in _WEIGHTS if (folder / name).is_file()), None)
+    if not (weights and (folder / _TOKENIZER).is_file()):
+        raise AmnesiaError(f"{folder} must hold {_TOKENIZER} and model.onnx. {_CHECK_SETTING}")
+    return weights, folder / _TOKENIZER
+
+
+def _in_cache(model: str) -> tuple[Path, Path] | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    def first(*names: str) -> Path | None:
+        paths = (try_to_load_from_cache(model, name) for name in names)
+        return next((Path(path) for path in paths if isinstance(path, str)), None)
+
+    try:
+        weights, tokenizer = first(*_WEIGHTS), first(_TOKENIZER)
+    except ValueError as error:
+        raise AmnesiaError(f"{model} cannot be a name at Hugging Face. {_CHECK_SETTING}") from error
+    return (weights, tokenizer) if weights and tokenizer else None
+
+
+def _download(model: str, names: tuple[str, ...]) -> Path:
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import RemoteEntryNotFoundError
+
+    for name in names:
+        try:
+            return Path(hf_hub_download(model, name))
+        except RemoteEntryNotFoundError:
+            continue
+        except Exception as error:  # its errors and its HTTP library's share no base
+            raise AmnesiaError(
+                f"Cannot fetch {model} from Hugging Face ({type(error).__name__}). Check the "
+                "connection and the name, or set model under [embeddings] to a folder."
+            ) from error
+    raise AmnesiaError(f"{model} has no {names[-1]}, so it is not an ONNX model. {_CHECK_SETTING}")

@@ -24,7 +24,13 @@ _MAX_QUOTES = 3
 # What Python, the clock and a model need. Any other variable might lead to a client's files.
 _FOR_PYTHON = ("PATH", "SYSTEMROOT", "COMSPEC", "TEMP", "TMP", "TMPDIR", "TZ", "LANG")
 _FOR_NETWORK = ("SSL_CERT_FILE", "HTTPS_PROXY", "NO_PROXY")
-_KEPT = (*_FOR_PYTHON, *_FOR_NETWORK, "GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_GEMINI_BASE_URL")
+_KEPT_VARIABLES = (
+    *_FOR_PYTHON,
+    *_FOR_NETWORK,
+    "GEMINI_API_KEY",
+    "GOOGLE_API_KEY",
+    "GOOGLE_GEMINI_BASE_URL",
+)
 
 
 @contextmanager
@@ -49,7 +55,29 @@ def demo_store(zone: Zone, *, learned: bool = False) -> Iterator[Store]:
         yield store
 
 
+@contextmanager
+def demo_home() -> Iterator[None]:
+    """Point the environment at the demo, so that nothing finds the real store or transcripts."""
+    outside = dict(os.environ)
+    with demo_store(Zone(), learned=True) as store:
+        nobody = store.home / "nobody"
+        nobody.mkdir()
+        # The person's own client would not be signed in, in a home that is nobody's.
+        (store.home / "config.toml").write_text('[model]\nprovider = "gemini"\n', encoding="utf-8")
+        os.environ.clear()
+        os.environ.update(
+            {name: outside[name] for name in outside if name.upper() in _KEPT_VARIABLES}
+        )
+        os.environ.update(AMNESIA_HOME=str(store.home), HOME=str(nobody), USERPROFILE=str(nobody))
+        try:
+            yield
+        finally:
+            os.environ.clear()
+            os.environ.update(outside)
+
+
 def _add_beliefs(store: Store) -> None:
+    """Add what a model and the made-up developer would have added."""
     intake.admit_all(store, [_claim(store, guess) for guess in script.GUESSES])
     for belief in beliefs.with_status(store):
         if better := script.CORRECTIONS.get(belief.text):
@@ -71,22 +99,3 @@ def _claim(store: Store, guess: script.Guess) -> Claim:
     )[-_MAX_QUOTES:]
     status = Status.SUGGESTED if guess.is_suggestion else Status.ACTIVE
     return Claim(guess.text, guess.type, project, _AUTHOR, evidence, status=status, strength=0.9)
-
-
-@contextmanager
-def demo_home() -> Iterator[None]:
-    """Point the environment at the demo, so that nothing finds the real store or transcripts."""
-    outside = dict(os.environ)
-    with demo_store(Zone(), learned=True) as store:
-        nobody = store.home / "nobody"
-        nobody.mkdir()
-        # The person's own client would not be signed in, in a home that is nobody's.
-        (store.home / "config.toml").write_text('[model]\nprovider = "gemini"\n', encoding="utf-8")
-        os.environ.clear()
-        os.environ.update({name: outside[name] for name in outside if name.upper() in _KEPT})
-        os.environ.update(AMNESIA_HOME=str(store.home), HOME=str(nobody), USERPROFILE=str(nobody))
-        try:
-            yield
-        finally:
-            os.environ.clear()
-            os.environ.update(outside)

@@ -21,19 +21,19 @@ from amnesia.ops.schedule import steps
 
 _SEPARATORS = {name: "," for client in served_clients() for name in client.list_variables}
 _SEPARATORS["SSL_CERT_DIR"] = os.pathsep
-_PLACES = (
+_PATH_VARIABLES = (
     *("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "XDG_CONFIG_HOME", "XDG_DATA_HOME"),
     *("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "GOOGLE_APPLICATION_CREDENTIALS", "CLOUDSDK_CONFIG"),
     *(name for client in served_clients() for name in client.variables),
     *_SEPARATORS,
 )
-_PLAIN = (
+_PLAIN_VARIABLES = (
     *("TZ", "NO_PROXY", "no_proxy", "GOOGLE_CLOUD_QUOTA_PROJECT"),
     *(name for client in served_clients() for name in client.verbatim_variables),
 )
 # An address can hold a password.
 _PROXIES = ("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "https_proxy", "http_proxy", "all_proxy")
-_SECRET = (*_PROXIES, *REDIRECTS, ENDPOINT_VARIABLE)
+_SECRET_VARIABLES = (*_PROXIES, *REDIRECTS, ENDPOINT_VARIABLE)
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,21 @@ def save(home: Path, saved: InstallRecord) -> steps.Step:
     return steps.write_private(saved_path(home), f"{text}\n", preview)
 
 
+def capture_variables(*others: str) -> dict[str, str]:
+    """Collect the variables, with paths made absolute, since the job starts in another folder."""
+    present = {name: value for name, value in os.environ.items() if value}
+    searched = (folder for folder in os.get_exec_path() if Path(folder).is_absolute())
+    return {
+        "PATH": os.pathsep.join(dict.fromkeys(searched)),
+        **{name: _anchored(name, present[name]) for name in _PATH_VARIABLES if name in present},
+        **{
+            name: present[name]
+            for name in (*_PLAIN_VARIABLES, *_SECRET_VARIABLES, *others)
+            if name in present
+        },
+    }
+
+
 def restore_environment(home: Path) -> None:
     """Give this process the variables of the shell that installed the job, if one did."""
     os.environ["AMNESIA_HOME"] = str(home)
@@ -91,19 +106,11 @@ def _is_sound(saved: InstallRecord) -> bool:
     return all(isinstance(text, str) for text in texts)
 
 
-def capture(*others: str) -> dict[str, str]:
-    """Collect the variables, with paths made absolute, since the job starts in another folder."""
-    present = {name: value for name, value in os.environ.items() if value}
-    searched = (folder for folder in os.get_exec_path() if Path(folder).is_absolute())
-    return {
-        "PATH": os.pathsep.join(dict.fromkeys(searched)),
-        **{name: _anchored(name, present[name]) for name in _PLACES if name in present},
-        **{name: present[name] for name in (*_PLAIN, *_SECRET, *others) if name in present},
-    }
-
-
 def _masked(variables: Mapping[str, str]) -> dict[str, str]:
-    return {name: "(not shown)" if name in _SECRET else value for name, value in variables.items()}
+    return {
+        name: "(not shown)" if name in _SECRET_VARIABLES else value
+        for name, value in variables.items()
+    }
 
 
 def _anchored(name: str, value: str) -> str:

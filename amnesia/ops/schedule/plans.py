@@ -10,7 +10,7 @@ from amnesia.adapters import CLIENTS
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.settings import load_settings, variables_in_exclude
 from amnesia.model.keys import checked, key_from_environment, key_path, save_key
-from amnesia.ops.schedule import install_record, steps
+from amnesia.ops.schedule import install_record
 from amnesia.ops.schedule.install_record import InstallRecord, load, save, saved_path
 from amnesia.ops.schedule.job import Job, this_python
 from amnesia.ops.schedule.schedulers import choose, holding
@@ -36,9 +36,9 @@ def plan_install(home: Path, wanted: str | None = None) -> SchedulePlan:
     scheduler = choose(wanted, in_use)
     job.check()
     holders = holding(job, in_use)
-    saving_key, key_digest = _plan_saving(home, before.key_digest if before else "")
+    saving_key, key_digest = _plan_saving_key(home, before.key_digest if before else "")
     since = before.since if before and holders else time.time_ns() // 1_000_000
-    needed = install_record.capture(*variables_in_exclude(load_settings(home, CLIENTS)))
+    needed = install_record.capture_variables(*variables_in_exclude(load_settings(home, CLIENTS)))
     after = InstallRecord(scheduler.NAME, str(job.python), since, key_digest, needed)
 
     steps = []
@@ -58,7 +58,7 @@ def plan_remove(home: Path) -> SchedulePlan:
     holders = holding(job, before.scheduler if before else None)
     steps = [
         *(step for scheduler in holders for step in scheduler.remove(job)),
-        *_plan_removal(home, before.key_digest if before else ""),
+        *_plan_deleting_key(home, before.key_digest if before else ""),
         *delete(saved_path(home)),
     ]
     return SchedulePlan(steps, holders[0].NAME if holders else None)
@@ -72,7 +72,7 @@ def _earlier(home: Path) -> InstallRecord | None:
         return None
 
 
-def _plan_saving(home: Path, owned: str) -> tuple[list[steps.Step], str]:
+def _plan_saving_key(home: Path, owned: str) -> tuple[list[Step], str]:
     """Plan saving the key. Also return the new `owned`: the digest of a file that install made."""
     path, key = key_path(home), key_from_environment()
     present = _digest_of(path)
@@ -80,17 +80,18 @@ def _plan_saving(home: Path, owned: str) -> tuple[list[steps.Step], str]:
         return [], owned
     wanted = sha256(checked(key, "The Gemini key").encode()).hexdigest()
     owned = wanted if present in {"", owned} else ""
-    if present == wanted and not steps.is_open_to_others(path):
+    if present == wanted and not is_open_to_others(path):
         return [], owned
     verb = "Replace" if present else "Write"
     detail = "The Gemini key from this shell (not shown). The scheduler never sees it."
     saving = partial(save_key, home, key)
-    return [steps.Step(f"{verb} {path}, readable by you alone", saving, detail)], owned
+    return [Step(f"{verb} {path}, readable by you alone", saving, detail)], owned
 
 
-def _plan_removal(home: Path, owned: str) -> list[steps.Step]:
+def _plan_deleting_key(home: Path, owned: str) -> list[Step]:
+    """Plan deleting the key's file, if an install made it and nobody has changed it."""
     path = key_path(home)
-    return steps.delete(path) if _digest_of(path) == owned != "" else []
+    return delete(path) if _digest_of(path) == owned != "" else []
 
 
 def _digest_of(path: Path) -> str:

@@ -1,4 +1,4 @@
-"""The changes that a plan is made of. What is shown and what is done come from the same object."""
+"""The steps of a plan, each both shown and done, and running a scheduler's own program."""
 
 import os
 import shlex
@@ -15,8 +15,7 @@ from amnesia.core.errors import AmnesiaError
 from amnesia.core.files import PRIVATE, atomic_write, make_private_folder
 
 _PAUSE_SECONDS = 1
-
-_PATIENCE_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 _NOT_FOUND = 127
 
 
@@ -25,6 +24,17 @@ class Step:
     summary: str
     apply: Callable[[], object] = field(repr=False)
     detail: str = ""
+
+
+@dataclass(frozen=True)
+class ProgramResult:
+    status: int
+    out: bytes = b""
+    complaint: str = ""
+
+    @property
+    def ok(self) -> bool:
+        return self.status == 0
 
 
 def write(path: Path, text: str, encoding: str = "utf-8") -> Step:
@@ -61,33 +71,6 @@ def is_open_to_others(path: Path) -> bool:
     return os.name == "posix" and path.exists() and bool(path.stat().st_mode & others)
 
 
-def _replace(path: Path, content: bytes, mode: int) -> None:
-    make_private_folder(path.parent)
-    with atomic_write(path, mode) as file:
-        file.write(content)
-
-
-def _insist(command: Sequence[str], attempts: int) -> None:
-    while not (answer := call(*command)).ok:
-        attempts -= 1
-        if not attempts:
-            raise AmnesiaError(
-                f"`{_spelled(command)}` failed: {answer.complaint}. Mend that and try again."
-            )
-        time.sleep(_PAUSE_SECONDS)
-
-
-@dataclass(frozen=True)
-class ProgramResult:
-    status: int
-    out: bytes = b""
-    complaint: str = ""
-
-    @property
-    def ok(self) -> bool:
-        return self.status == 0
-
-
 def exists(program: str) -> bool:
     return shutil.which(program) is not None
 
@@ -108,7 +91,7 @@ def call(
             cwd=folder,
             # Untranslated, since one of crontab's complaints has to be recognised.
             env={**os.environ, "LC_ALL": "C"} if environment is None else environment,
-            timeout=_PATIENCE_SECONDS,
+            timeout=_TIMEOUT_SECONDS,
         )
     except subprocess.TimeoutExpired:
         raise AmnesiaError(f"`{_spelled(command)}` did not answer. Try it by hand.") from None
@@ -118,6 +101,22 @@ def call(
     return ProgramResult(
         done.returncode, done.stdout, complaint or f"exit status {done.returncode}"
     )
+
+
+def _replace(path: Path, content: bytes, mode: int) -> None:
+    make_private_folder(path.parent)
+    with atomic_write(path, mode) as file:
+        file.write(content)
+
+
+def _insist(command: Sequence[str], attempts: int) -> None:
+    while not (answer := call(*command)).ok:
+        attempts -= 1
+        if not attempts:
+            raise AmnesiaError(
+                f"`{_spelled(command)}` failed: {answer.complaint}. Mend that and try again."
+            )
+        time.sleep(_PAUSE_SECONDS)
 
 
 def _spelled(command: Sequence[str]) -> str:

@@ -13,7 +13,7 @@ from amnesia.measure.window import Window
 from amnesia.store import Store
 from amnesia.store.projects import without_id
 
-_WHEN = {
+_WORD_FOR_WHEN = {
     "early bird": "Morning",
     "day worker": "Daylight",
     "evening worker": "Evening",
@@ -29,6 +29,8 @@ _SHORT_STRETCH = 15
 
 @dataclass(frozen=True, slots=True)
 class Style:
+    """The name of a working style: a word for when the person works, and one for how."""
+
     when: str
     how: str
     reasons: tuple[str, str]
@@ -87,7 +89,7 @@ def build(store: Store, selection: Selection, *, with_projects: bool = False) ->
     style = None
     if chronotype and active and hands_on and stretches and stretches.typical_minutes is not None:
         parallel = hours.parallel_hours(window).value or 0
-        habits = Habits(active, hands_on, parallel, switches or 0, stretches.typical_minutes)
+        habits = _Habits(active, hands_on, parallel, switches or 0, stretches.typical_minutes)
         style = _style_of(chronotype, habits)
     return Card(
         since=period.first,
@@ -115,7 +117,7 @@ def build(store: Store, selection: Selection, *, with_projects: bool = False) ->
 
 
 @dataclass(frozen=True, slots=True)
-class Habits:
+class _Habits:
     active_hours: float
     hands_on_hours: float
     parallel_hours: float
@@ -123,9 +125,9 @@ class Habits:
     stretch_minutes: float
 
 
-def _style_of(chronotype: Chronotype, habits: Habits) -> Style:
-    how, reason = _how(habits)
-    return Style(_WHEN[chronotype.name], how, (_core_hours(chronotype), reason))
+def _style_of(chronotype: Chronotype, habits: _Habits) -> Style:
+    how, reason = _word_for_how(habits)
+    return Style(_WORD_FOR_WHEN[chronotype.name], how, (_core_hours(chronotype), reason))
 
 
 def _core_hours(found: Chronotype) -> str:
@@ -135,7 +137,7 @@ def _core_hours(found: Chronotype) -> str:
     return f"{share} of hands-on time lies between {hours[0]:02}:00 and {hours[1]:02}:00."
 
 
-def _how(habits: Habits) -> tuple[str, str]:
+def _word_for_how(habits: _Habits) -> tuple[str, str]:
     """Choose the word for how the person works: the first that fits, the commonest last."""
     active, stretch = habits.active_hours, habits.stretch_minutes
     if (parallel := habits.parallel_hours / active) >= _MUCH_IN_PARALLEL:

@@ -1,4 +1,4 @@
-"""The card's words, shared by the picture and the Markdown."""
+"""The card's words, which the picture also uses, and the card as Markdown."""
 
 import math
 from collections.abc import Callable
@@ -116,16 +116,6 @@ def projects(card: Card, written: Callable[[str], str]) -> str:
     return "In " + phrases.listed([*named, *([f"{rest:,} more"] if rest else [])]) if named else ""
 
 
-def _noun(count: float, noun: str) -> str:
-    return noun if count == 1 else f"{noun}s"
-
-
-def _typical(lengths: Lengths | None) -> str | None:
-    if lengths is None or lengths.typical_minutes is None:
-        return None
-    return phrases.minutes(lengths.typical_minutes)
-
-
 def markdown(card: Card) -> str:
     figures = [active_time(card), *rhythm(card)]
     table = (
@@ -153,6 +143,16 @@ def _hour_chart(card: Card) -> str:
         return f"Hands-on time by hour: {UNKNOWN}"
     bars = "".join(_BARS[math.ceil(time / max(times) * (len(_BARS) - 1))] * 2 for time in times)
     return f"Hands-on time by hour:\n\n```text\n{bars}\n{_AXIS}\n```"
+
+
+def _noun(count: float, noun: str) -> str:
+    return noun if count == 1 else f"{noun}s"
+
+
+def _typical(lengths: Lengths | None) -> str | None:
+    if lengths is None or lengths.typical_minutes is None:
+        return None
+    return phrases.minutes(lengths.typical_minutes)
 
 
 def _printable(name: str) -> str:

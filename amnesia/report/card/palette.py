@@ -1,4 +1,4 @@
-"""The card's colours and shapes."""
+"""The card's colours, and the SVG elements that it is drawn with."""
 
 from dataclasses import dataclass
 from html import escape
@@ -8,7 +8,7 @@ from amnesia.report.card.typeface import TEXT, Typeface
 
 Theme = Literal["light", "dark"]
 
-_SMALLEST_SHARE = 0.5
+_MIN_TEXT_SCALE = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +50,8 @@ PALETTES: dict[Theme, Palette] = {
 
 @dataclass(frozen=True, slots=True)
 class Pen:
+    """Draws text. All text passes through here, so all of it is drawable, escaped and fitted."""
+
     size: float
     colour: str
     face: Typeface = TEXT
@@ -63,8 +65,8 @@ class Pen:
         if not text:
             return ""
         scale = room / self.width(text)
-        size = self.size * min(1, max(scale, _SMALLEST_SHARE))
-        if scale < _SMALLEST_SHARE:
+        size = self.size * min(1, max(scale, _MIN_TEXT_SCALE))
+        if scale < _MIN_TEXT_SCALE:
             text = self.face.shortened(text, size, room)
         return element(
             "text",
@@ -79,9 +81,11 @@ class Pen:
 
 
 def element(tag: str, markup: str = "", **attributes: str | float) -> str:
-    written = "".join(f' {k.replace("_", "-")}="{_value(v)}"' for k, v in attributes.items())
+    written = "".join(
+        f' {k.replace("_", "-")}="{_attribute_value(v)}"' for k, v in attributes.items()
+    )
     return f"<{tag}{written}>{markup}</{tag}>" if markup else f"<{tag}{written}/>"
 
 
-def _value(value: str | float) -> str:
+def _attribute_value(value: str | float) -> str:
     return escape(value) if isinstance(value, str) else f"{round(value, 2):g}"

@@ -24,14 +24,14 @@ from amnesia.store import Store
 
 _SECONDS_BETWEEN_INGESTS = 60
 
-Folder = Annotated[str, Field(description="The project's absolute path. Default: the server's.")]
-
-_next_ingest: dict[Path, float] = {}
-
 _MAX_ARGUMENT_CHARS = 100_000
 _MAX_LIST_ITEMS = 1000
 
 _WITH_OWN_LIMIT = {"answer"}  # a model's, to `learn_from_history`
+
+Folder = Annotated[str, Field(description="The project's absolute path. Default: the server's.")]
+
+_next_ingest: dict[Path, float] = {}
 
 
 @contextmanager
@@ -64,15 +64,17 @@ def calling_client(ctx: Context) -> str:
 
 
 class LimitedServer(MCPServer):
+    """A server that refuses oversized arguments before any tool works on them."""
+
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
         for argument in arguments.keys() - _WITH_OWN_LIMIT:
-            _check(argument, arguments[argument])
+            _require_small(argument, arguments[argument])
         return await super().call_tool(name, arguments, context)
 
 
-def _check(argument: str, given: object) -> None:
+def _require_small(argument: str, given: object) -> None:
     if isinstance(given, list) and len(given) > _MAX_LIST_ITEMS:
         raise ToolError(f"`{argument}` takes at most {_MAX_LIST_ITEMS:,} items. Send fewer.")
     if len(str(given)) > _MAX_ARGUMENT_CHARS:

@@ -1,4 +1,4 @@
-"""Wiring one file, and unwiring it."""
+"""Wiring or unwiring one file, and showing that as a diff."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -139,12 +139,15 @@ def _home_of(command: Command) -> Path:
 
 
 def probe(command: Command) -> str | None:
+    """Run a wired command as a client would, and return what is wrong with it, if anything."""
     if action_of(command) == "mcp":
-        return _run(command, _lists_tools, "The MCP server")
-    return _run(command, _says_ok, "A hook")
+        return _run_probe(command, _lists_tools, "The MCP server")
+    return _run_probe(command, _says_ok, "A hook")
 
 
-def _run(command: Command, works: Callable[[IO[bytes], IO[bytes]], bool], what: str) -> str | None:
+def _run_probe(
+    command: Command, works: Callable[[IO[bytes], IO[bytes]], bool], what: str
+) -> str | None:
     environment = {name: os.environ[name] for name in _BARE_ENVIRONMENT if name in os.environ}
     with tempfile.TemporaryFile() as complaints:
         try:

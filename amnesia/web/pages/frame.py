@@ -1,4 +1,4 @@
-"""What every page has around it."""
+"""What every page has around it: the filters, and the picker of dates."""
 
 from calendar import monthrange
 from collections.abc import Mapping

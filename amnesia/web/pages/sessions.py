@@ -36,7 +36,7 @@ class _SessionPageFilter(api.SessionFilter):
     q: str = ""
 
 
-class _Place(ScopeQuery, Paging):
+class _Position(ScopeQuery, Paging):
     """The turn or day to open at, and what to mark: a belief's quote, or the words searched for."""
 
     at: AwareDatetime | None = None
@@ -45,55 +45,8 @@ class _Place(ScopeQuery, Paging):
     q: str = ""
 
 
-@router.get("/sessions")
-def sessions(wanted: Annotated[_SessionPageFilter, Query()], frame: Frame) -> Response:
-    if not wanted.q.strip():
-        with reading() as (store, _):
-            zone = wanted.zone(store)
-        first = None if wanted.everything else wanted.options(zone).resolve(zone, None).first
-        return frame("sessions.html", page=api.sessions(wanted), first_day=first, hits=None)
-    found = api.search(api.Search(**wanted.model_dump()))
-    return frame(
-        "sessions.html",
-        hits=[(hit, _excerpt(hit, wanted.q)) for hit in found.hits],
-        marks=prose.words_of(wanted.q),
-        more=found.more,
-        page=wanted,
-    )
-
-
-@router.get("/sessions/{session:path}")
-def session(session: str, place: Annotated[_Place, Query()], frame: Frame) -> Response:
-    shown = api.show(session)
-    belief = beliefs.why(place.belief).belief if place.belief else None
-    quotes = [e.quote for e in belief.evidence if e.session == shown.session.id] if belief else []
-    every = _grouped(shown.events)
-    marked = prose.passages(quotes) if quotes else prose.words_of(place.q)
-    target = _said_at(every, place.at, marked) if place.at else None
-    day_start = _day_start(every, place)
-    opened = day_start if target is None else target
-    offset = place.offset if opened is None else opened - opened % _TURNS_A_PAGE
-    return frame(
-        "session.html",
-        shown=shown,
-        belief=belief,
-        turns=every[offset:][:_TURNS_A_PAGE],
-        target=target,
-        day_start=day_start,
-        marks=marked,
-        stuck_asks={
-            ask.at: (episode, number)
-            for episode in shown.stuck
-            for number, ask in enumerate(episode.quotes)
-            if ask.session == shown.session.id
-        },
-        page=Page(len(every), _TURNS_A_PAGE, offset),
-    )
-
-
-def _excerpt(hit: FoundTurn, query: str) -> str:
-    text = prose.plain(hit.text) if hit.kind == Kind.REPLY else hit.text
-    return around(text, query, _MAX_HIT_CHARS)
+class _StuckPageFilter(figures.StuckFilter):
+    limit: Limit = PAGE_SIZE
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +75,73 @@ class Turn:
         return phrases.listed([phrases.counted(*kind) for kind in said if kind[0]])
 
 
-def _day_start(every: list[Turn], place: _Place) -> int | None:
+@router.get("/sessions")
+def sessions(wanted: Annotated[_SessionPageFilter, Query()], frame: Frame) -> Response:
+    if not wanted.q.strip():
+        with reading() as (store, _):
+            zone = wanted.zone(store)
+        first = None if wanted.everything else wanted.options(zone).resolve(zone, None).first
+        return frame("sessions.html", page=api.sessions(wanted), first_day=first, hits=None)
+    found = api.search(api.Search(**wanted.model_dump()))
+    return frame(
+        "sessions.html",
+        hits=[(hit, _excerpt(hit, wanted.q)) for hit in found.hits],
+        marks=prose.words_of(wanted.q),
+        more=found.more,
+        page=wanted,
+    )
+
+
+@router.get("/sessions/{session:path}")
+def session(session: str, place: Annotated[_Position, Query()], frame: Frame) -> Response:
+    shown = api.show(session)
+    belief = beliefs.why(place.belief).belief if place.belief else None
+    quotes = [e.quote for e in belief.evidence if e.session == shown.session.id] if belief else []
+    every = _grouped(shown.events)
+    marked = prose.passages(quotes) if quotes else prose.words_of(place.q)
+    target = _said_at(every, place.at, marked) if place.at else None
+    day_start = _day_start(every, place)
+    opened = day_start if target is None else target
+    offset = place.offset if opened is None else opened - opened % _TURNS_A_PAGE
+    return frame(
+        "session.html",
+        shown=shown,
+        belief=belief,
+        turns=every[offset:][:_TURNS_A_PAGE],
+        target=target,
+        day_start=day_start,
+        marks=marked,
+        stuck_asks={
+            ask.at: (episode, number)
+            for episode in shown.stuck
+            for number, ask in enumerate(episode.quotes)
+            if ask.session == shown.session.id
+        },
+        page=Page(len(every), _TURNS_A_PAGE, offset),
+    )
+
+
+@router.get("/stuck")
+def episodes(wanted: Annotated[_StuckPageFilter, Query()], frame: Frame) -> Response:
+    return frame("stuck.html", page=figures.stuck(wanted))
+
+
+@router.get("/stuck/{session:path}")
+def episode(session: str, ask: str, frame: Frame) -> Response:
+    """Show the episode of one ask. Its session says what to read, where an id would need all."""
+    with reading() as (store, zone), looking_up():
+        found = explain(store, history.find_session(store, session), ask, zone)
+    if found is None:
+        raise HTTPException(HTTPStatus.NOT_FOUND, "That ask is no longer part of a stuck episode.")
+    return frame("episode.html", episode=found.episode, asks=found.asks, sequel=found.sequel)
+
+
+def _excerpt(hit: FoundTurn, query: str) -> str:
+    text = prose.plain(hit.text) if hit.kind == Kind.REPLY else hit.text
+    return around(text, query, _MAX_HIT_CHARS)
+
+
+def _day_start(every: list[Turn], place: _Position) -> int | None:
     """Find the chosen day's first turn. None if the session begins there, and so opens whole."""
     if place.day is None:
         return None
@@ -162,22 +181,3 @@ def _is_wordless(event: ShownEvent) -> bool:
 
 def _time(event: ShownEvent) -> datetime:
     return datetime.fromisoformat(event.at)
-
-
-class _StuckPageFilter(figures.StuckFilter):
-    limit: Limit = PAGE_SIZE
-
-
-@router.get("/stuck")
-def episodes(wanted: Annotated[_StuckPageFilter, Query()], frame: Frame) -> Response:
-    return frame("stuck.html", page=figures.stuck(wanted))
-
-
-@router.get("/stuck/{session:path}")
-def episode(session: str, ask: str, frame: Frame) -> Response:
-    """Show the episode of one ask. Its session says what to read, where an id would need all."""
-    with reading() as (store, zone), looking_up():
-        found = explain(store, history.find_session(store, session), ask, zone)
-    if found is None:
-        raise HTTPException(HTTPStatus.NOT_FOUND, "That ask is no longer part of a stuck episode.")
-    return frame("episode.html", episode=found.episode, asks=found.asks, sequel=found.sequel)

@@ -100,7 +100,41 @@ def look_at_worktree(here: LiveProject, since: int, seconds: float = 10) -> Work
     if here.place.repository is None:
         return None
     stripper = Stripper((here.place.folder,), here.store.settings.keep_relative_paths)
-    return _look(here.place.repository.top, since, stripper, seconds)
+    return _read_worktree(here.place.repository.top, since, stripper, seconds)
+
+
+def _read_worktree(folder: str, since: int, stripper: Stripper, seconds: float) -> Worktree | None:
+    """Read a worktree's state. None if it is no repository, or git is too slow."""
+    status = repository.git(folder, ["status", "--porcelain=v2", "--branch", "-z"], seconds / 2)
+    if status is None:
+        return None
+    branch, changed = "", []
+    entries = iter(status.split("\0"))
+    for entry in entries:
+        if entry.startswith("# branch.head "):
+            branch = entry.removeprefix("# branch.head ")
+        elif field := _PATH_FIELD.get(entry[:1]):
+            changed.append(entry.split(" ", field)[-1])
+            if entry[0] == "2":
+                next(entries, None)  # its name before it was renamed
+    log = [
+        "log",
+        f"-{_MAX_COMMITS}",
+        f"--since={since // SECOND}",
+        "--no-show-signature",
+        "--format=%h %s",
+    ]
+    commits = (repository.git(folder, log, seconds / 2) or "").splitlines()
+    return Worktree(
+        stripper.label(branch),
+        [stripper.label(_shown_path(path, stripper)) for path in changed[:_MAX_FILES]],
+        len(changed),
+        [stripper.label(commit) for commit in commits],
+    )
+
+
+def _shown_path(path: str, stripper: Stripper) -> str:
+    return path if stripper.keep_relative_paths else path.rstrip("/").rpartition("/")[2]
 
 
 def describe(handoff: Handoff, tree: Worktree | None) -> str:
@@ -135,37 +169,3 @@ def describe_worktree(tree: Worktree, handoff: Handoff | None = None) -> Iterato
     yield f"- Commits since that work began: {'; '.join(tree.commits) or 'none'}"
     if handoff and handoff.work.edited() and not (tree.changed or tree.commits):
         yield "- That session's edits are not in this worktree."
-
-
-def _look(folder: str, since: int, stripper: Stripper, seconds: float) -> Worktree | None:
-    """Read a worktree's state. None if it is no repository, or git is too slow."""
-    status = repository.git(folder, ["status", "--porcelain=v2", "--branch", "-z"], seconds / 2)
-    if status is None:
-        return None
-    branch, changed = "", []
-    entries = iter(status.split("\0"))
-    for entry in entries:
-        if entry.startswith("# branch.head "):
-            branch = entry.removeprefix("# branch.head ")
-        elif field := _PATH_FIELD.get(entry[:1]):
-            changed.append(entry.split(" ", field)[-1])
-            if entry[0] == "2":
-                next(entries, None)  # its name before it was renamed
-    log = [
-        "log",
-        f"-{_MAX_COMMITS}",
-        f"--since={since // SECOND}",
-        "--no-show-signature",
-        "--format=%h %s",
-    ]
-    commits = (repository.git(folder, log, seconds / 2) or "").splitlines()
-    return Worktree(
-        stripper.label(branch),
-        [stripper.label(_shown(path, stripper)) for path in changed[:_MAX_FILES]],
-        len(changed),
-        [stripper.label(commit) for commit in commits],
-    )
-
-
-def _shown(path: str, stripper: Stripper) -> str:
-    return path if stripper.keep_relative_paths else path.rstrip("/").rpartition("/")[2]

@@ -1,4 +1,4 @@
-"""Wording what a session was about, how far it got and how it ended."""
+"""Finding a session's current task, and wording how far it got and how it ended."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -20,6 +20,7 @@ _MAX_LINE_CHARS = 200
 _MAX_CONSTRAINTS = 3
 _MAX_EARLIER = 2
 _MAX_SINCE = 3
+_SELF_CONTAINED_WORDS = 40
 
 _CONSTRAINT = (
     r"(?i)\b(?:don['’]?t|do not|never|always|must|make sure|avoid|without|only (?:use|change|touch)"
@@ -38,8 +39,6 @@ _TEST_RUNS = {
     "failed": "the last test run failed",
     "unknown": "the last test run's outcome is not recorded",
 }
-
-_SELF_CONTAINED_WORDS = 40
 
 
 def ending_of(events: Sequence[StrippedEvent]) -> Ending:
@@ -79,6 +78,48 @@ class Task(NamedTuple):
         brief = len(language.words(self.request.text)) < _SELF_CONTAINED_WORDS
         candidates = [self.request, *self.since] if brief else self.since
         return next((said for said in reversed(candidates) if said.answered), None)
+
+
+GIVEN_PLAN = Task(Said("", 0, "", opens_turn=True), [], [])
+"""The task of a session that was opened with a plan, and in which nothing was typed."""
+
+
+def current_task(events: Sequence[StrippedEvent]) -> Task | None:
+    """Find the newest request that is more than a go-ahead. None if nothing was asked for."""
+    said = list(_said(events))
+    if not said:
+        return None
+    requests = [n for n, one in enumerate(said) if one.opens_turn and asking_words(one.text)]
+    *earlier, newest = requests or [0]
+    return Task(said[newest], [said[n] for n in earlier], said[newest + 1 :])
+
+
+def _said(events: Sequence[StrippedEvent]) -> Iterator[Said]:
+    flow = [e for e in events if not e.subagent and e.kind != Kind.USAGE]
+    before: StrippedEvent | None = None
+    reply = ""
+    for event, after in zip(flow, [*flow[1:], None], strict=False):
+        if event.kind == Kind.COMMAND and not _starts_work(before, event, after):
+            continue
+        if event.kind in TYPED_KINDS and event.text:
+            follows = before.kind if before else ""
+            is_feedback = event.kind == Kind.FEEDBACK
+            answered = reply if follows == Kind.REPLY or is_feedback else ""
+            yield Said(event.text, event.at, answered, follows != Kind.TOOL and not is_feedback)
+            reply = ""
+        elif event.kind == Kind.REPLY:
+            reply = event.text
+        before = event
+
+
+def _starts_work(
+    before: StrippedEvent | None, command: StrippedEvent, after: StrippedEvent | None
+) -> bool:
+    """Tell a command that sets the agent a task from one for the client, such as `/model`."""
+    if before and before.kind in {Kind.PROMPT, Kind.TOOL} and " " not in command.text:
+        return False  # a turn was under way, so what follows answers that turn
+    is_answered = after is not None and after.kind in {Kind.REPLY, Kind.TOOL, Kind.LIMIT}
+    return command.text.startswith("/") and is_answered
 
 
 def summary(
@@ -164,45 +205,3 @@ def _joined(said: list[Said]) -> str:
 
 def _line(text: str, longest: int) -> str:
     return shorten(" ".join(text.split()), longest)
-
-
-GIVEN_PLAN = Task(Said("", 0, "", opens_turn=True), [], [])
-"""The task of a session that was opened with a plan, and in which nothing was typed."""
-
-
-def current_task(events: Sequence[StrippedEvent]) -> Task | None:
-    """Find the newest request that is more than a go-ahead. None if nothing was asked for."""
-    said = list(_said(events))
-    if not said:
-        return None
-    requests = [n for n, one in enumerate(said) if one.opens_turn and asking_words(one.text)]
-    *earlier, newest = requests or [0]
-    return Task(said[newest], [said[n] for n in earlier], said[newest + 1 :])
-
-
-def _said(events: Sequence[StrippedEvent]) -> Iterator[Said]:
-    flow = [e for e in events if not e.subagent and e.kind != Kind.USAGE]
-    before: StrippedEvent | None = None
-    reply = ""
-    for event, after in zip(flow, [*flow[1:], None], strict=False):
-        if event.kind == Kind.COMMAND and not _starts_work(before, event, after):
-            continue
-        if event.kind in TYPED_KINDS and event.text:
-            follows = before.kind if before else ""
-            is_feedback = event.kind == Kind.FEEDBACK
-            answered = reply if follows == Kind.REPLY or is_feedback else ""
-            yield Said(event.text, event.at, answered, follows != Kind.TOOL and not is_feedback)
-            reply = ""
-        elif event.kind == Kind.REPLY:
-            reply = event.text
-        before = event
-
-
-def _starts_work(
-    before: StrippedEvent | None, command: StrippedEvent, after: StrippedEvent | None
-) -> bool:
-    """Tell a command that sets the agent a task from one for the client, such as `/model`."""
-    if before and before.kind in {Kind.PROMPT, Kind.TOOL} and " " not in command.text:
-        return False  # a turn was under way, so what follows answers that turn
-    is_answered = after is not None and after.kind in {Kind.REPLY, Kind.TOOL, Kind.LIMIT}
-    return command.text.startswith("/") and is_answered

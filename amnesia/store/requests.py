@@ -1,4 +1,4 @@
-"""Where requests for a model were written as files, so that forgetting can reach them."""
+"""Requests for a model that were handed out, and the folders in which forgetting must find them."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -16,10 +16,29 @@ REQUEST, ANSWER = ".request.txt", ".answer.json"
 _KEPT_FOR = 30 * DAY
 
 
-def note(home: Path, folder: Path) -> None:
+class StoredRequest(NamedTuple):
+    id: str
+    at: int
+    manifest: str
+    tokens: int
+    answered: bool = False
+
+
+def save(store: Store, request: StoredRequest) -> None:
+    store.execute("DELETE FROM requests WHERE at < ?", (request.at - _KEPT_FOR,))
+    store.insert("requests", to_row(request), "REPLACE")
+
+
+def get(store: Store, request_id: str) -> StoredRequest | None:
+    rows = store.rows("SELECT * FROM requests WHERE id = ?", (request_id,))
+    return next((from_row(StoredRequest, row) for row in rows), None)
+
+
+def note_folder(home: Path, folder: Path) -> None:
+    """Remember that requests were written to a folder."""
     if folder not in (known := _folders(home)):
-        make_private_folder(_list(home).parent)
-        with atomic_write(_list(home)) as file:
+        make_private_folder(_folder_list(home).parent)
+        with atomic_write(_folder_list(home)) as file:
             file.write(json.dumps([str(its) for its in (*known, folder) if its.is_dir()]).encode())
 
 
@@ -51,30 +70,12 @@ def _text(file: Path) -> str:
     return ""
 
 
-def _list(home: Path) -> Path:
+def _folder_list(home: Path) -> Path:
     return local(home, "request-folders.json")
 
 
 def _folders(home: Path) -> list[Path]:
     try:
-        return list(map(Path, json.loads(_list(home).read_bytes())))
+        return list(map(Path, json.loads(_folder_list(home).read_bytes())))
     except (FileNotFoundError, TypeError, ValueError):
         return []
-
-
-class StoredRequest(NamedTuple):
-    id: str
-    at: int
-    manifest: str
-    tokens: int
-    answered: bool = False
-
-
-def save(store: Store, request: StoredRequest) -> None:
-    store.execute("DELETE FROM requests WHERE at < ?", (request.at - _KEPT_FOR,))
-    store.insert("requests", to_row(request), "REPLACE")
-
-
-def get(store: Store, request_id: str) -> StoredRequest | None:
-    rows = store.rows("SELECT * FROM requests WHERE id = ?", (request_id,))
-    return next((from_row(StoredRequest, row) for row in rows), None)
