@@ -11,7 +11,7 @@ from amnesia.agent import passages
 from amnesia.agent.briefing import described
 from amnesia.agent.passages import Passage
 from amnesia.core import language
-from amnesia.core.belief import AGENT, Belief, Evidence, Type
+from amnesia.core.belief import Author, Belief, Evidence, Type
 from amnesia.core.errors import AmnesiaError, UsageError
 from amnesia.core.period import Zone, now
 from amnesia.history.projects import last_own_session
@@ -25,7 +25,7 @@ from amnesia.memory.work_clock import WorkClock
 from amnesia.model.messages import Call, Tool
 from amnesia.store import Store, beliefs
 
-AUTHOR = AGENT + "ask"
+AUTHOR = Author.agent("ask")
 
 _MAX_RECALLED = 10
 _MAX_PASSAGES = 5

@@ -12,7 +12,7 @@ from amnesia.cli.help import argument, examples
 from amnesia.cli.opening import opened
 from amnesia.cli.options import Json, NoIngest, ProjectName, Yes, chosen_zone
 from amnesia.core import phrases
-from amnesia.core.belief import COMMIT, FILE, PERSON, Belief
+from amnesia.core.belief import GIT_HISTORY, PERSON, Author, Belief
 from amnesia.core.errors import UsageError
 from amnesia.memory import views
 from amnesia.memory.scope import current_author, project_at, working_folder
@@ -244,16 +244,15 @@ def _here() -> str:
 def _tell(done: "Imported", as_json: bool) -> None:
     for problem in done.problems:
         output.warn(f"warning: {problem['reason']}")
-    lines = [
-        f"{count:>5}  {'git history' if author == COMMIT else author.removeprefix(FILE)}"
-        for author, count in done.sources.items()
-    ] or ["No instruction file, memory file or decision in git history was read."]
+    lines = [f"{count:>5}  {_source_name(author)}" for author, count in done.sources.items()] or [
+        "No instruction file, memory file or decision in git history was read."
+    ]
     lines.append(
         f"Added {done.added}, updated {done.updated}, retired {done.retired}; "
         f"{done.unchanged} unchanged."
     )
     if done.held_back:
-        places = ", ".join(place.removeprefix(FILE) for place in done.held_back[:_MAX_NAMED])
+        places = ", ".join(map(_source_name, done.held_back[:_MAX_NAMED]))
         lines.append(f"Left out, since you overruled or forgot them: {places}.")
     output.reply(done, "\n".join(lines), as_json)
     if done.problems and not done.sources:
@@ -263,3 +262,10 @@ def _tell(done: "Imported", as_json: bool) -> None:
 def _in_words(counts: dict[str, int]) -> str:
     nouns = {name.replace("_", " ").removesuffix("s"): n for name, n in counts.items() if n}
     return phrases.listed([phrases.counted(n, noun) for noun, n in nouns.items()])
+
+
+def _source_name(written: str) -> str:
+    source = Author(written)
+    if source == GIT_HISTORY:
+        return "git history"
+    return source.name if source.is_file else source

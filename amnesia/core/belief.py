@@ -1,8 +1,8 @@
-"""Beliefs, the evidence that they rest on, and the changes from which their state follows."""
+"""Beliefs, their authors and evidence, and the changes from which their state follows."""
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from amnesia.core.lazy import pattern
 from amnesia.core.timeline import digest, hexadecimal
@@ -45,30 +45,97 @@ CURRENT = (Status.ACTIVE, Status.SUGGESTED)
 CONFIRMED_ORIGINS = (Origin.CORRECTED, Origin.STATED)
 """The origins that the person stands behind. No pass may reword or replace such a belief."""
 
-# Who wrote a belief. An agent is `agent:<client>`, and a model is `model:<name>`, or
-# `consolidation:<name>` when it tidies.
-PERSON = "person"
-WORDING = "wording"
-RECURRENCE = "recurrence"
-MEASUREMENT = "measurement"
-EXPORT = "export"
+# How an author starts. The store's queries need these; other code asks an `Author`.
 AGENT = "agent:"
 MODEL = "model:"
-ANSWER_FILES = "files"
-"""Stands for a model's name when its answers came in files."""
 CONSOLIDATION = "consolidation:"
-LATER_WORD = "later word"
-"""The author of a change by which the later of two opposed beliefs wins."""
-MENDING = "mending"
-OFFLINE = (WORDING, RECURRENCE)
-# An imported belief is by its source, and its evidence adds the place: `file:CLAUDE.md:12`.
 FILE = "file:"
 MEMORY_FILE = "memory:"
 COMMIT = "commit:"
 TEAM = "team:"
 IMPORTED = (FILE, MEMORY_FILE, COMMIT, TEAM)
+
 TEAM_FOLDER = ".amnesia-team"
 _TEAM_SOURCE = pattern(rf"{TEAM}(.*?)@([0-9a-f]{{10}}) (.*)")
+
+
+class Author(str):
+    """Who or what wrote a belief, as it is stored: `person`, `agent:codex` or `file:CLAUDE.md`."""
+
+    __slots__ = ()
+
+    @classmethod
+    def agent(cls, client: str) -> Self:
+        return cls(AGENT + client)
+
+    @classmethod
+    def model(cls, name: str) -> Self:
+        return cls(MODEL + name)
+
+    @classmethod
+    def consolidation(cls, model: str) -> Self:
+        return cls(CONSOLIDATION + model)
+
+    @classmethod
+    def file(cls, name: str) -> Self:
+        return cls(FILE + name)
+
+    @classmethod
+    def memory_file(cls, name: str) -> Self:
+        return cls(MEMORY_FILE + name)
+
+    @property
+    def name(self) -> str:
+        """The client, model or file that follows the prefix."""
+        return self.partition(":")[2]
+
+    @property
+    def is_agent(self) -> bool:
+        return self.startswith(AGENT)
+
+    @property
+    def is_model(self) -> bool:
+        """Whether it is a model that read sessions."""
+        return self.startswith(MODEL)
+
+    @property
+    def is_consolidation(self) -> bool:
+        """Whether it is a model that tidied beliefs."""
+        return self.startswith(CONSOLIDATION)
+
+    @property
+    def is_file(self) -> bool:
+        """Whether it is an instruction file."""
+        return self.startswith(FILE)
+
+    @property
+    def is_memory_file(self) -> bool:
+        return self.startswith(MEMORY_FILE)
+
+    @property
+    def is_team(self) -> bool:
+        return self.startswith(TEAM)
+
+    @property
+    def is_imported(self) -> bool:
+        """Whether it is an instruction file, a memory file, a commit or a team rule."""
+        return self.startswith(IMPORTED)
+
+
+PERSON = Author("person")
+WORDING = Author("wording")
+RECURRENCE = Author("recurrence")
+OFFLINE = (WORDING, RECURRENCE)
+"""The two authors of the rules that are learned without a model."""
+MEASUREMENT = Author("measurement")
+EXPORT = Author("export")
+GIT_HISTORY = Author(COMMIT)
+LATER_WORD = Author("later word")
+"""The author of a change by which the later of two opposed beliefs wins."""
+MENDING = Author("mending")
+SYNC = Author("sync")
+ANSWER_FILES = "files"
+"""Stands for a model's name when its answers came in files."""
 
 NOT_SAID = "its quotes were not your own words"
 """Why a guess is retired that came from a template. Saying it oneself brings it back."""
@@ -108,8 +175,9 @@ class Evidence(NamedTuple):
     quote: str
 
     @property
-    def is_imported(self) -> bool:
-        return self.session.startswith(IMPORTED)
+    def source(self) -> Author:
+        """Where the quote is from. An imported line is its author and number: `file:A.md:12`."""
+        return Author(self.session)
 
 
 class TeamSource(NamedTuple):
@@ -124,8 +192,8 @@ class TeamSource(NamedTuple):
         found = _TEAM_SOURCE.fullmatch(written)
         return cls(*found.groups()) if found else None
 
-    def as_author(self) -> str:
-        return f"{TEAM}{self.file}@{self.commit} {self.author}"
+    def as_author(self) -> Author:
+        return Author(f"{TEAM}{self.file}@{self.commit} {self.author}")
 
 
 class Link(NamedTuple):
@@ -151,7 +219,7 @@ class Claim:
     type: Type
     project: int | None
     """The key of any of a project's aliases, or None for everywhere."""
-    author: str
+    author: Author
     evidence: tuple[Evidence, ...] = ()
     origin: Origin = Origin.INFERRED
     status: Status = Status.ACTIVE
@@ -192,7 +260,7 @@ class Change(NamedTuple):
     """The key shared by the changes that one command made, which are undone together."""
     belief: int
     action: Action
-    author: str
+    author: Author
     claim: Claim | None = None
     other: int | None = None
     """The belief that takes this one's place, or the act that is undone."""
@@ -212,7 +280,7 @@ class Belief:
     project: int | None
     topic: str
     tags: tuple[str, ...]
-    author: str
+    author: Author
     origin: Origin
     status: Status
     overruled: bool

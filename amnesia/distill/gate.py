@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from amnesia.core import language
 from amnesia.core.belief import (
-    MODEL,
     NEED_THE_PERSON,
+    Author,
     Belief,
     Claim,
     Evidence,
@@ -62,7 +62,7 @@ class Wording(BaseModel):
         except ValidationError:
             raise DroppedError("malformed") from None
 
-    def as_claim(self, author: str, stripper: Stripper) -> Claim:
+    def as_claim(self, author: Author, stripper: Stripper) -> Claim:
         """Strip it and make it a claim, as yet for everywhere and without evidence."""
         text = stripper.line(self.text)
         if not says_something(text):
@@ -121,7 +121,7 @@ class Gate:
         self._stripper = Stripper(keep_relative_paths=store.settings.keep_relative_paths)
         self._sessions = {session.id: session for session in sessions}
         self._shown = {belief.short_id: belief for belief in shown}
-        self._author = MODEL + self._stripper.label(model)
+        self._author = Author.model(self._stripper.label(model))
         self._events = cache(lambda session: history.events(store, session))
 
     def check(self, raw: object) -> list[Passed]:

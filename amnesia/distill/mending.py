@@ -14,7 +14,6 @@ from amnesia.core.belief import (
     CURRENT,
     MENDING,
     MERGED,
-    MODEL,
     OFFLINE,
     Action,
     Belief,
@@ -50,7 +49,9 @@ def mend_beliefs(store: Store) -> None:
         for belief in beliefs.learned(store):
             _drop_contrary_quotes(store, belief)
         for belief in beliefs.with_status(store, [Status.ACTIVE], Origin.INFERRED):
-            if belief.author.startswith((MODEL, CONSOLIDATION)) and _is_foreign(store, belief):
+            if (belief.author.is_model or belief.author.is_consolidation) and _is_foreign(
+                store, belief
+            ):
                 Act(store, MENDING).hold(belief, None)
         for belief in beliefs.with_status(store, CURRENT):
             if not belief.triggers:  # format 11 kept none
@@ -121,7 +122,7 @@ def _drop_contrary_quotes(store: Store, belief: Belief) -> None:
     for change, claim in claims:
         for item in claim.evidence:
             if (claim.author in OFFLINE and compare.at_odds(belief.text, item.quote)) or (
-                claim.author.startswith(MODEL)
+                claim.author.is_model
                 and support.is_contradicted(belief.text, item.quote, item.quote)
             ):
                 contrary[change.key].add(item)

@@ -5,12 +5,10 @@ from dataclasses import replace
 from pydantic import Field
 
 from amnesia.core.belief import (
-    AGENT,
-    CONSOLIDATION,
     CURRENT,
-    IMPORTED,
     MERGED,
     NEED_THE_PERSON,
+    Author,
     Belief,
     Claim,
     Origin,
@@ -53,8 +51,8 @@ def open_guesses(store: Store) -> list[Belief]:
         and belief.key not in restored
         and not (belief.is_doubted or belief.is_held)
         and not (belief.replaces and belief.status is Status.SUGGESTED)
-        and not belief.author.startswith(IMPORTED)
-        and not (belief.author.startswith(AGENT) and belief.replaces)
+        and not belief.author.is_imported
+        and not (belief.author.is_agent and belief.replaces)
     ]
 
 
@@ -76,7 +74,7 @@ def take(
     if not editable:
         raise StaleError
     stripper = Stripper(keep_relative_paths=store.settings.keep_relative_paths)
-    author, made = CONSOLIDATION + stripper.label(model), []
+    author, made = Author.consolidation(stripper.label(model)), []
     for raw in answer.beliefs:
         try:
             merge = _Merge.parse(raw)

@@ -8,18 +8,16 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from amnesia.core.belief import (
-    AGENT,
     CONFIRMED_ORIGINS,
     CURRENT,
-    IMPORTED,
     LATER_WORD,
     NOT_SAID,
     OUTRANKED,
     PERSON,
     REVERSED,
-    TEAM,
     WORDING,
     Action,
+    Author,
     Belief,
     Change,
     Evidence,
@@ -32,7 +30,7 @@ from amnesia.memory import compare, state
 from amnesia.memory.write_log import Act
 from amnesia.store import Store, beliefs, log
 
-_COMPARISON = "a comparison with your own rule"
+_COMPARISON = Author("a comparison with your own rule")
 
 
 class _Said(NamedTuple):
@@ -52,7 +50,7 @@ class _Side(NamedTuple):
 
     @property
     def is_imported(self) -> bool:
-        return self.belief.author.startswith(IMPORTED) and not self.belief.affirmed
+        return self.belief.author.is_imported and not self.belief.affirmed
 
     @property
     def quotes(self) -> list[tuple[Evidence, str]]:
@@ -64,7 +62,7 @@ class _Side(NamedTuple):
         is_guess = self.belief.origin is Origin.INFERRED
         for change in state.not_undone(self.history):
             claim = change.claim
-            is_saved = change.author == PERSON or (is_guess and change.author.startswith(AGENT))
+            is_saved = change.author == PERSON or (is_guess and change.author.is_agent)
             if is_saved and (claim or change.action is Action.CONFIRM):
                 yield _Said(change.at, change.clock)
             # A mere suggestion that is added to a served belief may quote a one-off request.
@@ -177,7 +175,7 @@ def _may_reverse(new: _Side, old: _Side) -> bool:
     if old.belief.guards:  # only the person lifts a guard
         return bool(new.belief.affirmed)
     if new.belief.origin in CONFIRMED_ORIGINS:
-        return not (new.is_imported and new.belief.author.startswith(TEAM))
+        return not (new.is_imported and new.belief.author.is_team)
     return not new.belief.is_account and any(
         item.at > old.said.at
         and compare.opposed(old.belief.text, item.quote)

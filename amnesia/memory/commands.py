@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from amnesia.core import language
 from amnesia.core.belief import (
-    AGENT,
     CONFIRMED_ORIGINS,
     CURRENT,
     MAX_TEXT_CHARS,
     PERSON,
+    Author,
     Belief,
     Claim,
     Evidence,
@@ -48,7 +48,7 @@ def remember(  # noqa: PLR0913
     store: Store,
     text: str,
     *,
-    author: str,
+    author: Author,
     scope: str | int | None,
     kind: Type | None = None,
     tags: Sequence[str] = (),
@@ -97,7 +97,7 @@ def remember(  # noqa: PLR0913
         return _settled(store, _linked(act, saved, (*saved.links, *links)))
 
 
-def link(store: Store, belief_id: str, links: Sequence[str], *, author: str) -> Belief:
+def link(store: Store, belief_id: str, links: Sequence[str], *, author: Author) -> Belief:
     """Set all the links of a belief, besides what its text names."""
     with store.writing():
         belief = beliefs.find(store, belief_id)
@@ -112,7 +112,7 @@ def correct(  # noqa: PLR0913
     belief_id: str,
     text: str | None,
     *,
-    author: str,
+    author: Author,
     proof: Evidence | None = None,
     quote: str = "",
     amends: str | None = None,
@@ -152,7 +152,7 @@ def correct(  # noqa: PLR0913
         return _replace(store, wrong, claim)
 
 
-def confirm(store: Store, belief_id: str, *, author: str) -> Belief:
+def confirm(store: Store, belief_id: str, *, author: Author) -> Belief:
     if author != PERSON:
         raise AmnesiaError("Only you can confirm a belief. Run this outside an agent's shell.")
     with store.writing():
@@ -168,7 +168,7 @@ def confirm(store: Store, belief_id: str, *, author: str) -> Belief:
 
 
 def undo(
-    store: Store, belief_id: str | None, *, author: str, change: str | None = None
+    store: Store, belief_id: str | None, *, author: Author, change: str | None = None
 ) -> list[Belief]:
     """Take back the last act, or the last on one belief. Returns the beliefs as they now are.
 
@@ -207,7 +207,7 @@ def _require_correctable(store: Store, wrong: Belief, text: str | None) -> None:
 
 def _disputed_by(store: Store, belief: Belief) -> Belief | None:
     """Find what an agent's correction is aimed at, if it has not been carried out."""
-    is_agents = belief.author.startswith(AGENT) and belief.origin is Origin.INFERRED
+    is_agents = belief.author.is_agent and belief.origin is Origin.INFERRED
     aim = beliefs.latest_wording(store, belief.replaces) if is_agents else None
     return aim if aim and aim.key != belief.key else None
 

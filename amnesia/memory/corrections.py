@@ -2,9 +2,9 @@
 
 from amnesia.core import language
 from amnesia.core.belief import (
-    AGENT,
     CURRENT,
     OFFLINE,
+    SYNC,
     WORDING,
     Belief,
     Claim,
@@ -75,11 +75,11 @@ def hold_back_overruled(store: Store) -> None:
         return
     corrections = Corrections(store)
     current = beliefs.with_status(store, CURRENT)
-    guesses = [b for b in current if b.origin is Origin.INFERRED and not b.author.startswith(AGENT)]
+    guesses = [b for b in current if b.origin is Origin.INFERRED and not b.author.is_agent]
     evidence = log.evidence_for(store, [belief.key for belief in guesses])
     for b in guesses:
         if corrections.forbid(Claim(b.text, b.type, b.project, b.author, tuple(evidence[b.key]))):
-            Act(store, "sync").supersede(b, None)
+            Act(store, SYNC).supersede(b, None)
 
 
 def _is_close(one: str, other: str) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from amnesia.core import language
-from amnesia.core.belief import MERGED, PERSON, Belief, Evidence, Origin
+from amnesia.core.belief import MERGED, PERSON, Author, Belief, Evidence, Origin
 from amnesia.core.errors import DiskError, UsageError
 from amnesia.core.period import now
 from amnesia.core.timeline import digest, hexadecimal
@@ -156,7 +156,7 @@ def request_files(store: Store, going: ForgetPlan) -> list[Path]:
     return list(requests.holding(store.home, has_it))
 
 
-def forget(store: Store, wanted: str, author: str = PERSON) -> tuple[ForgetPlan, bool]:
+def forget(store: Store, wanted: str, author: Author = PERSON) -> tuple[ForgetPlan, bool]:
     """Forget something. Return what went, and whether its traces have left the files yet.
 
     The plan is made under the write lock, so that nothing learned since the preview escapes it.

@@ -7,8 +7,8 @@ from amnesia.core import language
 from amnesia.core.belief import (
     CONFIRMED_ORIGINS,
     CURRENT,
-    IMPORTED,
     PERSON,
+    Author,
     Belief,
     Claim,
     Origin,
@@ -50,7 +50,7 @@ def checked(commands: Iterable[str], globs: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def guardable(store: Store, belief_id: str, *, author: str) -> Belief:
+def guardable(store: Store, belief_id: str, *, author: Author) -> Belief:
     """Find a belief whose guards are to change, and refuse if they cannot."""
     if author != PERSON:
         raise AmnesiaError("Only you can set or lift a guard. Run this outside an agent's shell.")
@@ -63,7 +63,7 @@ def guardable(store: Store, belief_id: str, *, author: str) -> Belief:
     return belief
 
 
-def add(store: Store, belief_id: str, wanted: Sequence[str], *, author: str) -> Belief:
+def add(store: Store, belief_id: str, wanted: Sequence[str], *, author: Author) -> Belief:
     """Add guards. The belief becomes the person's own, so that no pass or import can retire it."""
     with store.writing():
         belief, act = guardable(store, belief_id, author=author), Act(store, author)
@@ -72,13 +72,13 @@ def add(store: Store, belief_id: str, wanted: Sequence[str], *, author: str) -> 
             raise UsageError(f"A belief has at most {MAX_GUARDS} guards. Use a wider pattern.")
         if belief.origin not in CONFIRMED_ORIGINS:
             belief = act.confirm(belief)
-        if belief.author.startswith(IMPORTED) and not belief.guards:
+        if belief.author.is_imported and not belief.guards:
             own = Claim(belief.text, belief.type, belief.project, author, origin=Origin.STATED)
             belief = act.claim(belief.key, own)
         return act.guard(belief, guards)
 
 
-def lift(store: Store, belief_id: str, unwanted: Sequence[str], *, author: str) -> Belief:
+def lift(store: Store, belief_id: str, unwanted: Sequence[str], *, author: Author) -> Belief:
     """Lift these guards or, if none is named, all."""
     with store.writing():
         belief = guardable(store, belief_id, author=author)

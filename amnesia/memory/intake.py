@@ -6,14 +6,12 @@ from dataclasses import replace
 from enum import StrEnum
 
 from amnesia.core.belief import (
-    AGENT,
     CURRENT,
     DISPUTED,
     LATER_WORD,
     MEASUREMENT,
     MENDING,
     MERGED,
-    MODEL,
     NOT_SAID,
     OFFLINE,
     OUTRANKED,
@@ -137,7 +135,7 @@ class Intake:
         is_promoted = (known.status, claim.status) == (Status.SUGGESTED, Status.ACTIVE)
         # The offline learner only cuts words out of a prompt, and a model writes them afresh.
         is_reworded = (
-            claim.author.startswith(MODEL)
+            claim.author.is_model
             and known.origin is Origin.INFERRED
             and (known.author in OFFLINE or is_promoted)
             and claim.text != known.text
@@ -237,7 +235,7 @@ def retire_unfounded(store: Store) -> None:
         guesses = [
             belief
             for belief in beliefs.with_status(store, CURRENT, Origin.INFERRED)
-            if not belief.author.startswith(AGENT)
+            if not belief.author.is_agent
         ]
         evidence = log.evidence_for(store, [belief.key for belief in guesses])
         unfounded = [

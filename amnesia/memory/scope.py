@@ -3,7 +3,7 @@
 import os
 
 from amnesia.adapters import CLIENTS
-from amnesia.core.belief import AGENT, PERSON
+from amnesia.core.belief import PERSON, Author
 from amnesia.history.ingest.places import Place, Places
 from amnesia.history.repository import is_home_like
 from amnesia.store import Store
@@ -33,7 +33,7 @@ def working_folder() -> str:
         return ""
 
 
-def current_author() -> str:
+def current_author() -> Author:
     """Name the author: an agent if this process runs in a client's shell, else the person."""
     inside = (c.name for c in CLIENTS.values() if any(map(os.environ.get, c.shell_variables)))
-    return next((AGENT + client for client in inside), PERSON)
+    return next((Author.agent(client) for client in inside), PERSON)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from amnesia.core.belief import (
-    AGENT,
     CONFIRMED_ORIGINS,
     INFERRED_CAP,
     OFFLINE,
@@ -116,7 +115,7 @@ def _apply(belief: Belief, change: Change) -> Belief:
 
 def _confirmed(belief: Belief) -> Belief:
     is_correction = belief.origin is Origin.CORRECTED or (
-        belief.replaces is not None and belief.author.startswith(AGENT)
+        belief.replaces is not None and belief.author.is_agent
     )
     origin = Origin.CORRECTED if is_correction else Origin.STATED
     return replace(belief, origin=origin, status=Status.ACTIVE, replaced_by=None, reason="")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from amnesia.core.belief import CURRENT, PERSON, Belief, Origin
+from amnesia.core.belief import CURRENT, PERSON, Author, Belief, Origin
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.timeline import hexadecimal
 from amnesia.memory import state
@@ -11,7 +11,9 @@ from amnesia.memory.write_log import Act
 from amnesia.store import Store, beliefs, log
 
 
-def take_back(store: Store, belief: Belief | None, author: str, change: str | None) -> list[Belief]:
+def take_back(
+    store: Store, belief: Belief | None, author: Author, change: str | None
+) -> list[Belief]:
     """Undo the latest act, or the latest on a belief, which `change` must name if it is given.
 
     The caller's transaction is to be rolled back on a refusal.

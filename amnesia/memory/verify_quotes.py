@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from amnesia.core import language
-from amnesia.core.belief import AGENT, CURRENT, Belief, Evidence, Origin, Status, Utterance
+from amnesia.core.belief import CURRENT, Belief, Evidence, Origin, Status, Utterance
 from amnesia.core.lazy import pattern
 from amnesia.core.period import now
 from amnesia.core.timeline import DAY, HOUR
@@ -77,7 +77,7 @@ def verify_quotes(store: Store) -> int:
     """Promote the guesses whose quote is in a prompt of that project and time. Count them."""
     with store.writing():
         guesses = beliefs.with_status(store, CURRENT, Origin.INFERRED)
-        waiting = [belief for belief in guesses if belief.author.startswith(AGENT)]
+        waiting = [belief for belief in guesses if belief.author.is_agent]
         sessions = history.sessions(store) if waiting else []
         return sum(_verify(store, belief, sessions) for belief in waiting)
 

@@ -6,27 +6,21 @@ from dataclasses import dataclass, field
 from amnesia.adapters import LOCAL_CLIENTS
 from amnesia.core import language, phrases
 from amnesia.core.belief import (
-    AGENT,
     ANSWER_FILES,
-    COMMIT,
-    CONSOLIDATION,
     CURRENT,
     EXPORT,
-    FILE,
+    GIT_HISTORY,
     HALF_LIFE_DAYS,
-    IMPORTED,
     INFERRED_CAP,
     LATER_WORD,
     MEASUREMENT,
-    MEMORY_FILE,
     MERGED,
-    MODEL,
     PERSON,
     RECURRENCE,
-    TEAM,
     TEAM_FOLDER,
     WORDING,
     Action,
+    Author,
     Belief,
     Change,
     Evidence,
@@ -50,8 +44,8 @@ _AUTHORS = {
     MEASUREMENT: "a count",
     LATER_WORD: "your later word",
     EXPORT: "a Markdown export",
-    COMMIT: "git history",
-    MODEL + ANSWER_FILES: "a model's answer file",
+    GIT_HISTORY: "git history",
+    Author.model(ANSWER_FILES): "a model's answer file",
 }
 _ACTIONS = {
     Action.CONFIRM: "confirmed",
@@ -227,7 +221,7 @@ def show(store: Store, chosen: Sequence[Belief], zone: Zone) -> list[BeliefView]
             tags=list(b.tags),
             author=b.author,
             stale=bool(b.stale),
-            sessions=len({item.session for item in evidence[b.key] if not item.is_imported}),
+            sessions=len({item.session for item in evidence[b.key] if not item.source.is_imported}),
             evidence=[Quote(e.session, zone.iso(e.at), e.quote) for e in evidence[b.key]],
             stale_reason=b.stale,
             links=_links(b, held.get(b.key, [])),
@@ -240,9 +234,9 @@ def show(store: Store, chosen: Sequence[Belief], zone: Zone) -> list[BeliefView]
             change=hexadecimal(changes[b.key]) if b.key in changes else None,
             team=_team_rule(evidence[b.key]),
             contradicts=[
-                item.session.removeprefix(FILE)
+                item.source.name
                 for item in evidence[b.key if b.overruled else b.replaces or 0]
-                if item.session.startswith(FILE)
+                if item.source.is_file
             ],
         )
         for b in chosen
@@ -276,18 +270,19 @@ def explain(store: Store, belief_id: str, zone: Zone) -> Explanation:
     return Explanation(view, reasoning, before, after, steps, show(store, absorbed, zone))
 
 
-def author_in_words(author: str) -> str:
+def author_in_words(written: str) -> str:
+    author = Author(written)
     if source := TeamSource.parse(author):
         return f"{source.author}, in commit {source.commit[:7]}"
-    if author.startswith(AGENT):
-        return f"an agent in {author.removeprefix(AGENT)}"
-    if author.startswith(CONSOLIDATION):
-        return f"consolidation by {author_in_words(MODEL + author.removeprefix(CONSOLIDATION))}"
-    if author.startswith(MEMORY_FILE):
-        client, _, name = author.removeprefix(MEMORY_FILE).rpartition("/")
+    if author.is_agent:
+        return f"an agent in {author.name}"
+    if author.is_consolidation:
+        return f"consolidation by {author_in_words(Author.model(author.name))}"
+    if author.is_memory_file:
+        client, _, name = author.name.rpartition("/")
         owners = (c for c in LOCAL_CLIENTS if (c.name == client if client else c.memory_folder))
         return f"{next((c.label for c in owners), client)}'s memory file {name}"
-    return _AUTHORS.get(author, author.removeprefix(MODEL).removeprefix(FILE))
+    return _AUTHORS.get(author, author.name if author.is_model or author.is_file else author)
 
 
 def _team_rule(evidence: list[Evidence]) -> TeamRule | None:
@@ -327,9 +322,9 @@ def _why_stated(belief: Belief, team: TeamRule | None) -> str:
             f"It is your team's rule, from commit {team.commit[:7]} by {team.author}. "
             "It follows the default branch, and your own correction outranks it."
         )
-    if belief.author.startswith(TEAM):
+    if belief.author.is_team:
         return "It was your team's rule, until its file went or a correction of yours opposed it."
-    if belief.author.startswith(FILE):
+    if belief.author.is_file:
         return f"It is from your own {author_in_words(belief.author)}, so it is certain."
     return "You saved or confirmed this, so it is certain."
 
@@ -338,16 +333,16 @@ def _steps(history: list[Change], zone: Zone) -> list[Step]:
     steps, text = [], None
     for change, following in zip(history, [*history[1:], None], strict=True):
         by, at = author_in_words(change.author), zone.iso(change.at)
-        is_import = change.author.startswith(IMPORTED)
+        is_import = change.author.is_imported
         if is_import and change.claim is None:
             # A line that is edited or moved is taken back, and at once claimed again.
             if not (following and following.claim and following.author == change.author):
-                gone = "withdrawn" if change.author.startswith(TEAM) else "its line was removed"
+                gone = "withdrawn" if change.author.is_team else "its line was removed"
                 steps.append(Step(at, gone, by, None))
         elif change.claim is None:
             steps.append(Step(at, _action_in_words(change, history), by, None))
         elif change.claim.text == text:
-            again = "merged with its twins" if _is_tidying(change) else "reinforced"
+            again = "merged with its twins" if change.author.is_consolidation else "reinforced"
             steps.append(Step(at, "cited" if is_import else again, by, None))
         else:
             steps.append(Step(at, "reworded" if text else "written", by, change.claim.text))
@@ -357,7 +352,7 @@ def _steps(history: list[Change], zone: Zone) -> list[Step]:
 
 def _action_in_words(change: Change, history: list[Change]) -> str:
     if change.action is Action.UNDO and any(
-        _is_tidying(undone) for undone in history if undone.act == change.other
+        undone.author.is_consolidation for undone in history if undone.act == change.other
     ):
         return "consolidation undone"
     if change.guards is not None:
@@ -367,7 +362,3 @@ def _action_in_words(change: Change, history: list[Change]) -> str:
     if change.reason:
         return _ACTIONS_WITH_REASON[change.action].format(change.reason)
     return _ACTIONS[change.action]
-
-
-def _is_tidying(change: Change) -> bool:
-    return change.author.startswith(CONSOLIDATION)

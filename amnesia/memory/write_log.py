@@ -7,12 +7,11 @@ from typing import Any
 
 from amnesia.core.belief import (
     CONFIRMED_ORIGINS,
-    CONSOLIDATION,
     CURRENT,
-    MODEL,
     NEED_THE_PERSON,
     PERSON,
     Action,
+    Author,
     Belief,
     Change,
     Claim,
@@ -33,7 +32,7 @@ def unique_key() -> int:
     return int.from_bytes(os.urandom(8), signed=True)
 
 
-def spare_guarded(going: Iterable[Belief], author: str) -> None:
+def spare_guarded(going: Iterable[Belief], author: Author) -> None:
     """Refuse to let anyone but the person remove a belief, and its guard with it."""
     for belief in going:
         if belief.guards and author != PERSON:
@@ -43,7 +42,7 @@ def spare_guarded(going: Iterable[Belief], author: str) -> None:
             )
 
 
-def spare_stated(going: Iterable[Belief], author: str) -> None:
+def spare_stated(going: Iterable[Belief], author: Author) -> None:
     """Refuse to let an agent remove what the person stands behind."""
     for belief in going:
         if belief.origin in CONFIRMED_ORIGINS and belief.status in CURRENT and author != PERSON:
@@ -56,7 +55,7 @@ def spare_stated(going: Iterable[Belief], author: str) -> None:
 class Act:
     """Changes that are made, and undone, together. The caller holds the write lock."""
 
-    def __init__(self, store: Store, author: str, key: int | None = None) -> None:
+    def __init__(self, store: Store, author: Author, key: int | None = None) -> None:
         self._store, self._author, self._key = store, author, key or unique_key()
 
     def claim(self, belief: int, claim: Claim) -> Belief:
@@ -143,7 +142,7 @@ def refresh(store: Store, key: int) -> Belief | None:
 def _is_account(store: Store, belief: Belief, evidence: list[Evidence]) -> bool:
     return (
         belief.origin is Origin.INFERRED
-        and belief.author.startswith((MODEL, CONSOLIDATION))
+        and (belief.author.is_model or belief.author.is_consolidation)
         and belief.type not in NEED_THE_PERSON
         and not utterances.typed_among(store, evidence)
     )

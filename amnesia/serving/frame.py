@@ -46,7 +46,7 @@ def lines_for(beliefs: Sequence["Belief"]) -> ServedText:
 
 def line(belief: "Belief") -> str:
     remark = " (inferred)" if belief.origin == "inferred" else ""
-    remark += " (team rule)" if belief.author.startswith("team:") else ""
+    remark += " (team rule)" if belief.author.is_team else ""
     remark += f" (stale, may be out of date: {belief.stale})" if belief.stale else ""
     text = belief.text
     if belief.is_account:

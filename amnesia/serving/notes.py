@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from amnesia.core import journal
-from amnesia.core.belief import WORDING, Claim, Evidence
+from amnesia.core.belief import WORDING, Author, Claim, Evidence
 from amnesia.core.period import now
 from amnesia.core.timeline import DAY
 from amnesia.store import Store, served
@@ -145,5 +145,6 @@ def _rule(entry: Entry) -> tuple[Claim, str | None]:
         if isinstance(field.type, EnumType) and field.name in values:
             values[field.name] = field.type(values[field.name])
     values |= {"project": None, "evidence": tuple(Evidence(*item) for item in entry["evidence"])}
+    values["author"] = Author(values["author"])
     claim = Claim(**values)
     return claim, entry["folder"] and os.fsdecode(bytes.fromhex(entry["folder"]))

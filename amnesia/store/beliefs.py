@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from amnesia.core.belief import Belief, Origin, Status
+from amnesia.core.belief import FILE, Belief, Origin, Status
 from amnesia.core.errors import UsageError
 from amnesia.core.language import sentence_key
 from amnesia.core.timeline import digest, hexadecimal
@@ -115,7 +115,7 @@ def learned(store: Store) -> list[Belief]:
 def top_ranked(store: Store, project: int | None, most: int) -> list[Belief]:
     """Return roughly the best active beliefs that are served in a project."""
     rank = (
-        "origin != 'corrected', origin != 'stated', origin != 'measured', author LIKE 'file:%',"
+        f"origin != 'corrected', origin != 'stated', origin != 'measured', author LIKE '{FILE}%',"
         " fresh_at DESC"
     )
     return _where(
@@ -139,7 +139,7 @@ def likeliest_served(store: Store, project: int | None, most: int) -> tuple[list
     """
     firmest = (
         "stale != '', origin = 'measured', origin != 'corrected',"
-        " author LIKE 'file:%' AND NOT (sessions OR affirmed), origin != 'stated',"
+        f" author LIKE '{FILE}%' AND NOT (sessions OR affirmed), origin != 'stated',"
         " confidence * confidence * max(sessions, 1) DESC, fresh_at DESC"
     )
     chosen = f"FROM beliefs WHERE {_SERVED} AND type != 'event'"

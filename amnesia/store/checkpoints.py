@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from amnesia.core.belief import Author
 from amnesia.store.columns import from_row, to_row
 from amnesia.store.database import Store
 
@@ -12,7 +13,7 @@ class Checkpoint(NamedTuple):
     label: str
     """Its name, which is empty for a note."""
     session: str
-    author: str
+    author: Author
     at: int
     text: str
 

@@ -6,6 +6,7 @@ from functools import cache
 from types import UnionType
 from typing import Any, TypeVar
 
+from amnesia.core.belief import Author
 from amnesia.store.database import Row
 
 Record = TypeVar("Record")
@@ -48,7 +49,7 @@ def _decoder(name: str, hint: Any) -> Callable[[Any], object] | None:  # noqa: A
         hint = hint.__args__[0]  # the other is None, which is never decoded
     if hint == tuple[str, ...]:
         return lambda text: tuple(filter(None, text.split(_separator(name))))
-    return hint if hint is bool or isinstance(hint, EnumType) else None
+    return hint if hint in (bool, Author) or isinstance(hint, EnumType) else None
 
 
 def _separator(name: str) -> str:

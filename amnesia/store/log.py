@@ -3,13 +3,25 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from amnesia.core.belief import IMPORTED, LATER_WORD, PERSON, Action, Change, Claim, Evidence
+from amnesia.core.belief import (
+    AGENT,
+    CONSOLIDATION,
+    IMPORTED,
+    LATER_WORD,
+    MEASUREMENT,
+    PERSON,
+    Action,
+    Change,
+    Claim,
+    Evidence,
+)
 from amnesia.store.columns import from_row, to_row
 from amnesia.store.database import Row, Store, json_list
 
 _OPTIONAL = ("links", "triggers", "reason")
-_DELIBERATE = "author = 'person' OR author LIKE 'agent:%'"
-_UNASKED = f"author LIKE 'consolidation:%' OR author = '{LATER_WORD}'"
+_DELIBERATE = f"author = '{PERSON}' OR author LIKE '{AGENT}%'"
+_CONSOLIDATED = f"author LIKE '{CONSOLIDATION}%'"
+_UNASKED = f"{_CONSOLIDATED} OR author = '{LATER_WORD}'"
 _UNDONE = "SELECT other FROM changes undo WHERE undo.belief = changes.belief AND action = 'undo'"
 
 
@@ -91,14 +103,14 @@ def last_acts(store: Store, beliefs: Collection[int]) -> dict[int, int]:
 def with_consolidation_undone(store: Store) -> set[int]:
     """Return the beliefs that the person restored after a model had merged or retired them."""
     undone = f"{_UNDONE} AND ({_DELIBERATE})"
-    query = f"SELECT belief FROM changes WHERE author LIKE 'consolidation:%' AND act IN ({undone})"  # noqa: S608
+    query = f"SELECT belief FROM changes WHERE {_CONSOLIDATED} AND act IN ({undone})"  # noqa: S608
     return set(store.column(query))
 
 
 def was_said_after_retiring(store: Store, belief: int) -> bool:
     """Tell whether a belief in service came back after a consolidation had retired it."""
     query = (
-        "SELECT 1 FROM changes WHERE belief = ? AND author LIKE 'consolidation:%'"  # noqa: S608
+        f"SELECT 1 FROM changes WHERE belief = ? AND {_CONSOLIDATED}"  # noqa: S608
         f" AND action = 'supersede' AND other IS NULL AND act NOT IN ({_UNDONE})"
     )
     return bool(store.column(query, (belief,)))
@@ -130,7 +142,7 @@ def with_imports(store: Store, kinds: Collection[str] = IMPORTED) -> list[int]:
 
 def drop_counts(store: Store, belief: int) -> None:
     """Delete a belief's measured changes. Every pass counts afresh, so they are not history."""
-    chosen = "FROM changes WHERE belief = ? AND author = 'measurement'"
+    chosen = f"FROM changes WHERE belief = ? AND author = '{MEASUREMENT}'"
     store.execute(f"DELETE FROM evidence WHERE change IN (SELECT key {chosen})", (belief,))  # noqa: S608
     store.execute(f"DELETE {chosen}", (belief,))
 

@@ -11,6 +11,7 @@ from starlette.responses import HTMLResponse
 from amnesia import __version__
 from amnesia.adapters import CLIENTS, label_of
 from amnesia.core import phrases
+from amnesia.core.belief import Author
 from amnesia.history.selection import short_session_id
 from amnesia.memory import guards
 from amnesia.memory.views import author_in_words
@@ -55,6 +56,7 @@ _TEMPLATES.filters |= {
     "day": _day,
     "guard": guards.in_words,
     "is_session": _is_session,
+    "is_team_rule": lambda source: Author(source).is_team,
     "json": partial(json.dumps, indent=2, ensure_ascii=False),
     "on_page": pointing_to_the_page,
     "source": short_session_id,

@@ -6,7 +6,7 @@ import pytest
 
 from amnesia.cli.tui.app import Browser
 from amnesia.cli.tui.library import Library
-from amnesia.core.belief import PERSON
+from amnesia.core.belief import PERSON, Author
 from amnesia.core.period import Zone
 from tests.habits import say
 
@@ -60,7 +60,7 @@ def test_cancelling_and_undoing_leave_things_as_they_were(amnesia, learned):
 
 @pytest.mark.usefixtures("learned")
 def test_text_stays_text_and_a_refusal_is_a_notice():
-    shown = after("/", "[", "enter", "y", author="agent:codex")
+    shown = after("/", "[", "enter", "y", author=Author.agent("codex"))
     assert "Keep [bold]brackets[/] as typed" in shown
     assert "Only you can confirm" in shown
 

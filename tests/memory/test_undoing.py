@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from amnesia.core.belief import PERSON, Status
+from amnesia.core.belief import PERSON, Author, Status
 from amnesia.core.errors import AmnesiaError
 from amnesia.memory import commands
 from amnesia.serving.opening import open_user_store
@@ -75,7 +75,7 @@ def test_no_order_of_changes_puts_two_wordings_in_force(seed):
         done = 0
         for number in range(1, 80):
             belief = chance.choice(beliefs.with_status(store)[-4:]).id
-            author = chance.choice([PERSON, PERSON, "agent:codex"])
+            author = chance.choice([PERSON, PERSON, Author.agent("codex")])
             step = chance.choice(["reword", "reword", "retract", "confirm", "undo", "undo"])
             try:
                 if step == "undo":

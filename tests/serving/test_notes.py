@@ -3,7 +3,7 @@
 from dataclasses import MISSING, fields, replace
 
 from amnesia.core import journal
-from amnesia.core.belief import WORDING, Claim, Evidence, Origin, Status, Type
+from amnesia.core.belief import PERSON, WORDING, Claim, Evidence, Origin, Status, Type
 from amnesia.serving import notes
 
 EVIDENCE = Evidence("codex:a", 7, 1_750_000_000_000, "use uv")
@@ -12,7 +12,17 @@ EVIDENCE = Evidence("codex:a", 7, 1_750_000_000_000, "use uv")
 def test_every_field_of_a_claim_comes_back(amnesia):
     status = next(status for status in Status if status is not Status.ACTIVE)
     claim = Claim(
-        "Use uv", Type.PITFALL, None, "me", (EVIDENCE,), Origin.STATED, status, 0.5, "t", ("a",), 9
+        "Use uv",
+        Type.PITFALL,
+        None,
+        PERSON,
+        (EVIDENCE,),
+        Origin.STATED,
+        status,
+        0.5,
+        "t",
+        ("a",),
+        9,
     )
     claim = replace(claim, triggers=("program:uv",))
     assert all(f.default is MISSING or getattr(claim, f.name) != f.default for f in fields(Claim))

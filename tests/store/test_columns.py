@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import pytest
 
-from amnesia.core.belief import Origin
+from amnesia.core.belief import Author, Origin
 from amnesia.core.settings import Settings
-from amnesia.store import open_store
+from amnesia.store import beliefs, log, open_store
 from amnesia.store.backup import user_edits
 from amnesia.store.columns import from_row, to_row
 
@@ -42,3 +42,12 @@ def test_forgetting_removes_the_draft_of_a_killed_writer(amnesia):
     saved.with_name(f".{saved.name}.0a1b2c3d.tmp").write_bytes(saved.read_bytes())
     amnesia("forget", belief, "--yes")
     assert b"zanzibar" not in amnesia.stored_bytes()
+
+
+def test_an_author_is_stored_as_plain_text_and_comes_back_as_an_author(amnesia):
+    amnesia.remember("Use uv")
+    with open_store(amnesia.folder, Settings()) as store:
+        assert store.column("SELECT author FROM beliefs") == ["person"]
+        (belief,) = beliefs.with_status(store)
+        (change,) = log.history(store, belief.key)
+    assert {type(record.author) for record in (belief, change, change.claim)} == {Author}

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from amnesia.core.belief import Claim, Status, Type
+from amnesia.core.belief import Author, Claim, Status, Type
 from amnesia.memory.intake import admit_all
 from amnesia.serving.opening import open_user_store
 
@@ -16,7 +16,14 @@ def guess(status=Status.ACTIVE):
         admit_all(
             store,
             [
-                Claim(text, Type.FACT, None, "model:any", status=status, strength=1 - place / 10)
+                Claim(
+                    text,
+                    Type.FACT,
+                    None,
+                    Author.model("any"),
+                    status=status,
+                    strength=1 - place / 10,
+                )
                 for place, text in enumerate(TEXTS)
             ],
         )

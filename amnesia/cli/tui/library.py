@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from amnesia.core.belief import Belief
+from amnesia.core.belief import Author, Belief
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.period import Zone
 from amnesia.memory import commands, views
@@ -17,7 +17,7 @@ from amnesia.store import Store
 class Library:
     """The browser's access to beliefs. A change returns the id of the one to show next."""
 
-    author: str
+    author: Author
     zone: Zone
     project: int | None = None
     _made: list[tuple[str, str]] = field(default_factory=list)

@@ -8,6 +8,7 @@ from amnesia.core.belief import (
     CURRENT,
     OFFLINE,
     OUTRANKED,
+    Author,
     Belief,
     Claim,
     Evidence,
@@ -23,7 +24,7 @@ from amnesia.memory.write_log import Act
 from amnesia.store import Store, beliefs, distilled, log, prompts, utterances
 
 MAX_WAITING = 20
-_AUTHOR = "the offline learner"
+_AUTHOR = Author("the offline learner")
 _WORTH_RECORDING = 0.05
 """Every new prompt shifts every chance a little, and each change is logged and synced."""
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from amnesia.core import language
-from amnesia.core.belief import COMMIT, Claim, Evidence, Type
+from amnesia.core.belief import COMMIT, GIT_HISTORY, Claim, Evidence, Type
 from amnesia.core.period import now
 from amnesia.core.strip.plain import strip_private
 from amnesia.core.strip.stripper import Stripper
@@ -72,7 +72,9 @@ def decisions(checkout: Checkout, project: int, stripper: Stripper) -> History:
             withdrawn.add(cited)
         else:
             evidence = (Evidence(cited, 0, commit.at, text),)
-            claims.append(Claim(text, Type.DECISION, project, COMMIT, evidence, strength=strength))
+            claims.append(
+                Claim(text, Type.DECISION, project, GIT_HISTORY, evidence, strength=strength)
+            )
         given_up |= {old} - {new}
     return History(claims[:_MAX_DECISIONS], withdrawn)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from amnesia.adapters import served_clients
 from amnesia.core import user_files
-from amnesia.core.belief import CONFIRMED_ORIGINS, FILE, IMPORTED, Belief, Status, Type
+from amnesia.core.belief import CONFIRMED_ORIGINS, Author, Belief, Status, Type
 from amnesia.core.errors import UneditableError, naming
 from amnesia.memory.instruction_files.already_read import own_place
 from amnesia.memory.instruction_files.markdown_text import escaped, escaped_for_agents
@@ -64,7 +64,7 @@ def confirmed_rules(store: Store, project: int | None) -> list[Belief]:
         and belief.type is not Type.EVENT
     ]
     evidence = log.evidence_for(store, [rule.key for rule in rules])
-    left_out = (f"{FILE}{AGENTS}:", *(f"{FILE}{name}:" for name in PERSONAL))
+    left_out = tuple(f"{Author.file(name)}:" for name in (AGENTS, *PERSONAL))
     return [r for r in rules if not any(e.session.startswith(left_out) for e in evidence[r.key])]
 
 
@@ -109,6 +109,6 @@ def _entry(belief: BeliefView) -> Iterator[str]:
     yield f"- {escaped(belief.text)}"
     yield f"  - {' · '.join(detail for detail in details if detail)}"
     for item in belief.evidence[-_MAX_QUOTES:]:
-        is_repeat = item.quote == belief.text and item.session.startswith(IMPORTED)
+        is_repeat = item.quote == belief.text and Author(item.session).is_imported
         quote = f': "{escaped(item.quote)}"' if item.quote and not is_repeat else ""
         yield f"  - {item.at[:10]}, {escaped(item.session)}{quote}"

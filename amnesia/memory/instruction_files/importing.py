@@ -14,11 +14,10 @@ from typing import NamedTuple
 
 from amnesia.core import language
 from amnesia.core.belief import (
-    COMMIT,
     CONFIRMED_ORIGINS,
     CURRENT,
-    FILE,
-    MEMORY_FILE,
+    GIT_HISTORY,
+    Author,
     Belief,
     Claim,
     Origin,
@@ -92,7 +91,7 @@ def import_project(store: Store, folder: str, only: Path | None = None) -> Impor
             raise UsageError(f"{only} is in no project. `amnesia import --global` reads your own.")
         run.read([source])
     elif project:
-        cited = (a.removeprefix(FILE) for a in run.citations() if a.startswith(FILE))
+        cited = (author.name for author in run.citations() if author.is_file)
         again = filter(None, (sources.in_project(checkout, checkout.top / name) for name in cited))
         memories = sources.memory_files(checkout, store.settings)
         memories += sources.shared_memory_files(store.settings, _folder_test(store, folder))
@@ -141,7 +140,7 @@ class _Import:
             if wrong.project in {None, project}
         ]
 
-    def citations(self) -> dict[str, list[_Citation]]:
+    def citations(self) -> dict[Author, list[_Citation]]:
         """Group the imported claims by their source."""
         found = defaultdict(list)
         for belief in beliefs.with_keys(self._store, log.with_imports(self._store)):
@@ -149,7 +148,7 @@ class _Import:
                 history = state.not_undone(log.history(self._store, belief.key))
                 claims = [(change.act, change.claim) for change in history if change.claim]
                 for act, claim in claims:
-                    if claim.author.startswith((FILE, MEMORY_FILE, COMMIT)):
+                    if claim.author.is_imported and not claim.author.is_team:
                         found[claim.author].append(_Citation(belief, act, claim, len(claims) == 1))
         return found
 
@@ -160,7 +159,7 @@ class _Import:
         for author, source in by_author.items():
             try:
                 claims[author] = sources.claims_in(source, self._project, self._stripper)
-                self.done.sources[author] = len(claims[author])
+                self.done.sources[str(author)] = len(claims[author])
             except AmnesiaError as error:
                 self.done.problems.append({"file": str(source.path), "reason": str(error)})
         with self._store.writing():
@@ -169,15 +168,15 @@ class _Import:
                 is_shared = by_author[author].is_shared and self._project is not None
                 ours = [c for c in cited[author] if is_shared or self._was_read_here(c)]
                 gone += self._take(stated, cited[author], editable=ours)
-            for author in cited.keys() - {*by_author, COMMIT} if is_all else ():
+            for author in cited.keys() - {*by_author, GIT_HISTORY} if is_all else ():
                 gone += filter(self._was_read_here, cited[author])
             self.retire(gone)
 
     def read_history(self, checkout: Checkout, project: int) -> None:
         found = decisions(checkout, project, self._stripper)
-        self.done.sources |= {COMMIT: len(found.claims)} if found.claims else {}
+        self.done.sources |= {str(GIT_HISTORY): len(found.claims)} if found.claims else {}
         with self._store.writing():
-            cited = self.citations()[COMMIT]
+            cited = self.citations()[GIT_HISTORY]
             self._take(found.claims, cited, editable=[])
             chosen = set(map(_wording, found.claims))
             given_up = (citation for citation in cited if citation.place in found.withdrawn)

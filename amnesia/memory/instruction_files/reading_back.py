@@ -13,7 +13,7 @@ from amnesia.core.belief import (
     CURRENT,
     EXPORT,
     INFERRED_CAP,
-    TEAM,
+    Author,
     Belief,
     Claim,
     Evidence,
@@ -100,7 +100,7 @@ def _entries(markdown: str) -> Iterator[_Entry]:
         elif entry and (about := _DETAILS.fullmatch(text)):
             entry.id, entry.origin, entry.confidence = about[1], Origin(about[2]), float(about[3])
             entry.details = about[4].split(" · ") if about[4] else []
-        elif entry and text.partition(", ")[2].startswith(TEAM):
+        elif entry and Author(text.partition(", ")[2]).is_team:
             entry.is_the_teams = entry.origin is Origin.STATED
         elif entry and (quote := _QUOTE.fullmatch(text)):
             entry.quotes.append((quote[1], quote[2], quote[3] or ""))

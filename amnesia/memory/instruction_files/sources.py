@@ -9,7 +9,14 @@ from typing import NamedTuple
 
 from amnesia.adapters import served_clients
 from amnesia.core import language, phrases, user_files
-from amnesia.core.belief import FILE, MAX_TEXT_CHARS, MEMORY_FILE, Claim, Evidence, Origin, Type
+from amnesia.core.belief import (
+    MAX_TEXT_CHARS,
+    Author,
+    Claim,
+    Evidence,
+    Origin,
+    Type,
+)
 from amnesia.core.errors import AmnesiaError, UneditableError, naming
 from amnesia.core.period import now
 from amnesia.core.settings import Settings
@@ -40,7 +47,7 @@ _MAX_BYTES = 512 << 10
 
 
 class InstructionFile(NamedTuple):
-    author: str
+    author: Author
     """The author of its beliefs, such as `file:CLAUDE.md`."""
     path: Path
     scope: str = ""
@@ -50,12 +57,12 @@ class InstructionFile(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.author.partition(":")[2]
+        return self.author.name
 
     @property
     def is_shared(self) -> bool:
         """Whether every clone of the repository has this file."""
-        return self.author.startswith(FILE) and not self.author.endswith(PERSONAL)
+        return self.author.is_file and not self.author.endswith(PERSONAL)
 
 
 def has_instruction_name(path: Path) -> bool:
@@ -94,7 +101,7 @@ def in_project(checkout: Checkout, file: Path) -> InstructionFile | None:
     path = real.relative_to(top)
     is_nested = path.name in _IN_ANY_FOLDER and path.parent.name not in _CLIENT_FOLDERS
     scope = f"{path.parent.as_posix()}/" if is_nested else ""
-    return InstructionFile(FILE + Stripper().label(path.as_posix()), real, scope)
+    return InstructionFile(Author.file(Stripper().label(path.as_posix())), real, scope)
 
 
 def memory_files(checkout: Checkout, settings: Settings) -> list[InstructionFile]:
@@ -108,7 +115,7 @@ def memory_files(checkout: Checkout, settings: Settings) -> list[InstructionFile
         for folder in folders
     }
     found = (file for memory in filter(os.path.isdir, memories) for file in memory.glob("*.md"))
-    named = {MEMORY_FILE + Stripper().label(file.name): file for file in sorted(found)}
+    named = {Author.memory_file(Stripper().label(file.name)): file for file in sorted(found)}
     return [InstructionFile(author, file) for author, file in named.items() if file.is_file()]
 
 
@@ -124,7 +131,9 @@ def shared_memory_files(
             file = root / (kept.by_project if is_here else kept.everywhere)
             owner = client.name if number == 1 else f"{client.name}-{number}"
             lessons = partial(lambda pick, text: pick(text, is_here), kept.lessons)
-            found.append(InstructionFile(f"{MEMORY_FILE}{owner}/{file.name}", file, "", lessons))
+            found.append(
+                InstructionFile(Author.memory_file(f"{owner}/{file.name}"), file, "", lessons)
+            )
     return [source for source in found if os.path.isfile(source.path)]  # noqa: PTH113 - never raises
 
 
@@ -138,7 +147,7 @@ def own_files() -> list[InstructionFile]:
                 files = sorted(folder.glob(glob))
                 found |= {f"{owner}/{file.relative_to(folder).as_posix()}": file for file in files}
     return [
-        InstructionFile(FILE + Stripper().label(n), file)
+        InstructionFile(Author.file(Stripper().label(n)), file)
         for n, file in found.items()
         if file.is_file()
     ]
@@ -155,7 +164,7 @@ def claims_in(source: InstructionFile, project: int | None, stripper: Stripper) 
         lines = {number: text for number, text, _ in picked}
         markdown = "\n".join(lines.get(n, "") for n in range(1, max(lines, default=0) + 1))
     about = statements.front_matter(markdown)
-    is_memory = source.author.startswith(MEMORY_FILE)
+    is_memory = source.author.is_memory_file
     if is_memory:  # its index only repeats the other files
         markdown = _INDEX_ENTRY.sub("", markdown)
     globs = "" if about.get("alwaysApply") == "true" else about.get("globs") or about.get("paths")

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from amnesia.core import phrases
-from amnesia.core.belief import PERSON, TEAM_FOLDER
+from amnesia.core.belief import PERSON, TEAM_FOLDER, Author
 from amnesia.core.errors import AmnesiaError
 from amnesia.history.ingest.places import Place, Places
 from amnesia.history.repository import locate
@@ -36,7 +36,7 @@ class Clone(NamedTuple):
     problems: list[str]
 
 
-def start(store: Store, folder: str, author: str, done: Imported) -> None:
+def start(store: Store, folder: str, author: Author, done: Imported) -> None:
     """Take a clone's team rules now, and have each pass follow them."""
     for project, checkout in at_hand(store, folder).items():
         if not (repository := checkout.place.repository):

@@ -13,6 +13,7 @@ from amnesia.core.belief import (
     CURRENT,
     TEAM,
     TEAM_FOLDER,
+    Author,
     Belief,
     Change,
     Claim,
@@ -48,7 +49,7 @@ class Citations:
         for belief in beliefs.with_keys(store, log.with_imports(store, (TEAM,))):
             if belief.project == project:
                 history = log.history(store, belief.key)
-                self.changes += (change for change in history if change.author.startswith(TEAM))
+                self.changes += (change for change in history if change.author.is_team)
                 standing |= {change.key for change in state.not_undone(history)}
         self.changes.sort(key=lambda change: (change.clock, change.key))
         for change in self.changes:
@@ -156,7 +157,7 @@ class _Update:
         code_links.note_imported(self._store, key, author)
         self.cited.live[name].append(log.history(self._store, key)[-1])
 
-    def _claim(self, rule: Rule, author: str = TEAM) -> Claim:
+    def _claim(self, rule: Rule, author: Author) -> Claim:
         claim = Claim(rule.text, rule.type, self._project, author)
         return replace(claim, origin=Origin.STATED, triggers=rule.triggers)
 
@@ -164,7 +165,7 @@ class _Update:
         return (
             rule.wording in self._overruled_wordings
             or any(takes_overruled_side(rule.text, *sides) for sides in self._overruled.values())
-            or is_forgotten(self._store, self._claim(rule))
+            or is_forgotten(self._store, self._claim(rule, Author(TEAM)))
             or bool(tombstones.among(self._store, [self._first_key(name)]))
         )
 
@@ -196,7 +197,7 @@ class _Update:
         if belief.origin is Origin.CORRECTED or belief.guards or has_other_files:
             return False
         history = state.not_undone(log.history(self._store, belief.key))
-        own = [c.claim for c in history if c.claim and not c.author.startswith(TEAM)]
+        own = [c.claim for c in history if c.claim and not c.author.is_team]
         if name in self._shared:
             return True
         if code_links.was_imported(self._store, belief.key, SHARED):

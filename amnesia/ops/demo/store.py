@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from amnesia.core.belief import MODEL, PERSON, Claim, Evidence, Status
+from amnesia.core.belief import PERSON, Author, Claim, Evidence, Status
 from amnesia.core.period import Zone, now
 from amnesia.core.settings import Settings
 from amnesia.distill.offline import learning
@@ -18,7 +18,7 @@ from amnesia.ops.demo import script
 from amnesia.ops.demo.life import live
 from amnesia.store import Store, beliefs, history, open_store, projects, writer
 
-_AUTHOR = f"{MODEL}a made-up model"
+_AUTHOR = Author.model("a made-up model")
 _MAX_QUOTES = 3
 
 # What Python, the clock and a model need. Any other variable might lead to a client's files.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pydantic import ValidationError
 
 from amnesia.adapters import CLIENTS
-from amnesia.core.belief import AGENT, MEASUREMENT, Origin
+from amnesia.core.belief import MEASUREMENT, Author, Origin
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.strip.stripper import Stripper, without_told
 from amnesia.core.timeline import LIST_SEPARATOR, TYPED_KINDS, Alias, StrippedEvent, StrippedSession
@@ -174,7 +174,7 @@ class Merge:
         if any(kind == "belief" or record.at <= at for kind, at in gone):
             return
         evidence = [item for item in record.evidence if self._stands(item)]
-        is_guess = record.origin is Origin.INFERRED and not record.author.startswith(AGENT)
+        is_guess = record.origin is Origin.INFERRED and not Author(record.author).is_agent
         if record.evidence and not evidence and is_guess:
             return
         row = record.model_dump(mode="json", exclude=self._left_out)

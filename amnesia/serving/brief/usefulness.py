@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Sequence
 from enum import IntEnum
 
-from amnesia.core.belief import AGENT, IMPORTED, PERSON, TEAM, USUAL_HOURS, Belief, Origin, Type
+from amnesia.core.belief import PERSON, USUAL_HOURS, Belief, Origin, Type
 from amnesia.core.period import now
 from amnesia.core.timeline import DAY
 from amnesia.memory.work_clock import WorkClock
@@ -40,7 +40,7 @@ def is_of_use(belief: Belief) -> bool:
 def ranked(store: Store, found: Sequence[Belief], just_said: Collection[int] = ()) -> list[Entry]:
     """Rank beliefs, the most useful first."""
     at, clock, useful = now(), WorkClock(store), list(filter(is_of_use, found))
-    saved = [b for b in useful if b.author.startswith((PERSON, AGENT)) or b.key in just_said]
+    saved = [b for b in useful if b.author == PERSON or b.author.is_agent or b.key in just_said]
     saved.sort(key=_added_at)
     own, shared = [b for b in saved if b.project], [b for b in saved if not b.project]
     newest = (*own[-_MAX_NEW:], *shared[-_MAX_NEW:])
@@ -80,9 +80,9 @@ def _tier(belief: Belief) -> Tier:
         return Tier.COUNTED
     if belief.stale:
         return Tier.STALE
-    if belief.author.startswith(TEAM) and not (belief.sessions or belief.affirmed):
+    if belief.author.is_team and not (belief.sessions or belief.affirmed):
         return Tier.INFERRED  # no client reads it by itself, and the person's own word is above it
-    if belief.author.startswith(IMPORTED) and not (belief.sessions or belief.affirmed):
+    if belief.author.is_imported and not (belief.sessions or belief.affirmed):
         return Tier.IMPORTED
     return Tier[belief.origin.name]
 

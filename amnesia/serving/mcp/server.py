@@ -13,7 +13,7 @@ from pydantic import Field
 from amnesia import __version__
 from amnesia.adapters import client_named
 from amnesia.adapters.contract import MCP_RESULT_BYTES
-from amnesia.core.belief import AGENT, CONFIRMED_ORIGINS, Belief, Type
+from amnesia.core.belief import CONFIRMED_ORIGINS, Author, Belief, Type
 from amnesia.core.period import Zone
 from amnesia.core.strip.plain import shorten
 from amnesia.history import browse
@@ -281,8 +281,8 @@ def _where_unknown(here: LiveProject) -> str:
     return _NO_PROJECT if is_home_like(here.place.folder) else ""
 
 
-def _author(ctx: Context) -> str:
-    return AGENT + calling_client(ctx)
+def _author(ctx: Context) -> Author:
+    return Author.agent(calling_client(ctx))
 
 
 def _session(ctx: Context) -> str:

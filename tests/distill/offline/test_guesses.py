@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from amnesia.core.belief import MODEL, RECURRENCE, Claim, Evidence, Status, Type
+from amnesia.core.belief import RECURRENCE, Author, Claim, Evidence, Status, Type
 from amnesia.distill.offline import guesses
 from amnesia.distill.offline.rules.claims import learned
 from amnesia.distill.offline.rules.topics import topic
@@ -113,7 +113,7 @@ def test_a_guess_with_more_behind_it_stays(home, amnesia, backer):
         amnesia("confirm", old)
     elif backer == "model":
         say(home, "b", JUNK, day=1)
-        assert guess_from_the_first_prompt(amnesia, "Build failing", f"{MODEL}x") == old
+        assert guess_from_the_first_prompt(amnesia, "Build failing", Author.model("x")) == old
     amnesia("run")
     assert status(amnesia, old) == Status.ACTIVE
 

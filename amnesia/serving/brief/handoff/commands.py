@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from amnesia.core import phrases
+from amnesia.core.belief import Author
 from amnesia.core.errors import AmnesiaError, UsageError
 from amnesia.core.period import Zone, now
 from amnesia.core.strip.plain import shorten
@@ -50,7 +51,7 @@ def show(here: LiveProject, besides: str = "") -> HandoffReply:
     return HandoffReply("\n".join((text, *notes)), found.session.id, found.ending)
 
 
-def save(here: LiveProject, label: str, author: str) -> HandoffReply:
+def save(here: LiveProject, label: str, author: Author) -> HandoffReply:
     label = Stripper().label(label)
     if not label:
         raise UsageError("Give the checkpoint a label.")
@@ -68,7 +69,7 @@ def save(here: LiveProject, label: str, author: str) -> HandoffReply:
     return HandoffReply(f"Saved {label!r}, from {found.session.id}.", found.session.id)
 
 
-def note(here: LiveProject, text: str, author: str) -> HandoffReply:
+def note(here: LiveProject, text: str, author: Author) -> HandoffReply:
     """Leave a note that is served once, replacing any earlier one."""
     text = Stripper((here.place.folder,), here.store.settings.keep_relative_paths).text(text)
     if not 0 < len(text) <= _MAX_NOTE_CHARS:
@@ -113,7 +114,7 @@ def _saved(here: LiveProject) -> list[Checkpoint]:
     return [its for its in saved if not (its.session and its.session in here.withheld.sessions)]
 
 
-def _keep(here: LiveProject, label: str, session: str, author: str, text: str) -> None:
+def _keep(here: LiveProject, label: str, session: str, author: Author, text: str) -> None:
     if cloud.is_hosted():
         raise UsageError(
             "A hosted Amnesia would lose this, since notes and checkpoints are not synced. "
