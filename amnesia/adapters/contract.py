@@ -153,13 +153,16 @@ class Client(NamedTuple):
 
     wiring: Callable[[Path], list[Wiring]] = lambda _home: []
     program: str = ""
-    """Finds a client that was never started. Left out where other tools share the name."""
+    """Its program's name, to find it before it has a folder.
+
+    Empty if other tools share the name.
+    """
     last_step: str = ""
     """What only the person can do, once the files are written."""
     last_step_setting: tuple[str, tuple[str, ...]] | None = None
     """A file in the home, and the keys of a setting that is empty until that step is taken."""
     plugin_setting: tuple[str, tuple[str, ...]] | None = None
-    """Likewise, the setting that is true while the marketplace's plugin is enabled."""
+    """A file and the keys of the setting that is true while the marketplace's plugin is enabled."""
 
     @property
     def home(self) -> Path:

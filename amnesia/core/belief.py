@@ -138,17 +138,17 @@ ANSWER_FILES = "files"
 """Stands for a model's name when its answers came in files."""
 
 NOT_SAID = "its quotes were not your own words"
-"""Why a guess is retired that came from a template. Saying it oneself brings it back."""
+"""The reason for retiring a guess that came from a template. Saying it brings it back."""
 OUTRANKED = "no longer among the likeliest rules"
 """Why the offline learner retires a guess of its own. A later pass may bring it back."""
 MERGED, DISPUTED = "merged", "disputed"
 """The reasons for superseding a belief that later passes must respect."""
 
 REVERSED = "reversed"
-"""How the reason starts for which a belief gave way to its opposite."""
+"""The start of the reason that a belief has when it gave way to its opposite."""
 
 USUAL_HOURS = "usual working hours of the day"
-"""The topic of the count of when the person works."""
+"""The topic of the measured belief about the person's working hours."""
 
 
 class Utterance(NamedTuple):

@@ -1,4 +1,4 @@
-"""Where Amnesia's folder is. The filter before a tool call asks, so this imports only `os`."""
+"""Finding Amnesia's folder. It imports only `os`, since it runs before every tool call."""
 
 import os
 

@@ -1,4 +1,4 @@
-"""Blanking what settings files add to JSON. Every offset and line number holds."""
+"""Blanking what settings files add to JSON, such as comments, without moving any other text."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""What an agent says while it learns from history, which must not become history in its turn."""
+"""Keeping what an agent says while it learns from history out of that history."""
 
 from collections.abc import Iterable
 

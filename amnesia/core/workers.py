@@ -16,7 +16,7 @@ _SAFE_PATH = "PYTHONSAFEPATH"
 _STARTING = threading.Lock()
 _WORTH_PROCESSES = 8 << 20
 _MAX_WORKERS = 6
-"""More workers would only wait for the one process that writes."""
+"""The most worker processes. More would only wait for the one process that writes."""
 
 
 def worker_count(unread_bytes: int) -> int:

@@ -16,9 +16,9 @@ from amnesia.store.history import StoredSession
 
 _QUIET = 30 * MINUTE
 _PERIOD = 30 * DAY
-"""All projects' sessions of one period go before any older, since a ceiling may end the run."""
+"""Sessions are read in periods of this length, newest first, since a ceiling may end the run."""
 _SHARE_FOR_SESSIONS = 0.8
-"""The rest of a request is for the prompt and for what is already believed."""
+"""The share of a request that sessions may fill. The rest is the prompt and known beliefs."""
 _TOKENS_A_SESSION = 40
 _PARTS_AFTER_A_FAILURE = 4
 

@@ -12,7 +12,7 @@ from amnesia.core.strip.plain import shorten
 from amnesia.core.strip.stripper import Stripper
 from amnesia.distill import extraction
 from amnesia.distill.merging import REASONS, open_guesses, reviewed, version
-from amnesia.distill.tasks import TEXT, WORDING, Manifest, Task, list_of, request_for
+from amnesia.distill.tasks import PROPOSED_BELIEF, TEXT, Manifest, Task, list_of, request_for
 from amnesia.history.withheld import withheld
 from amnesia.memory.code_links import scan
 from amnesia.memory.instruction_files import sources
@@ -21,7 +21,7 @@ from amnesia.store import Store, beliefs, log, projects
 
 _SHARE_FOR_GUESSES = 0.5
 _MAX_GUESSES = 150
-"""So that the answer fits the model's output."""
+"""The most guesses in one request, so that the answer fits the model's output."""
 _MIN_GUESSES = 2
 _MAX_QUOTES = 3
 _MAX_QUOTE_CHARS = 160
@@ -30,7 +30,11 @@ _MIN_SIMILARITY = 0.2
 _MAX_SETTLED_CHARS = 300
 _LISTS = {
     "beliefs": list_of(
-        {"from": {"type": "array", "items": TEXT}, **WORDING}, "from", "text", "type", "confidence"
+        {"from": {"type": "array", "items": TEXT}, **PROPOSED_BELIEF},
+        "from",
+        "text",
+        "type",
+        "confidence",
     ),
     "retire": list_of(
         {"id": TEXT, "reason": {"type": "string", "enum": list(REASONS)}}, "id", "reason"

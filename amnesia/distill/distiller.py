@@ -24,9 +24,9 @@ from amnesia.store.distilled import SERVER_FAULTS
 
 _SECONDS_FOR_A_REQUEST = 120
 _SURELY_ENOUGH = 3
-"""With room for so many full requests, none needs measuring."""
+"""While the ceiling has room for this many full requests, one is sent without being measured."""
 _CONSOLIDATE_AT = 30
-"""So many untidied guesses are consolidated first, or a long backlog would never reach them."""
+"""From this many untidied guesses on, tidying comes first, or a backlog would put it off."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,8 +11,8 @@ from amnesia.distill.batches import Batch, Unread
 from amnesia.distill.gate import DroppedError, Gate, ModelAnswer
 from amnesia.distill.offline import guesses
 from amnesia.distill.tasks import (
+    PROPOSED_BELIEF,
     TEXT,
-    WORDING,
     Distilled,
     Manifest,
     Part,
@@ -32,7 +32,7 @@ _SHARE_FOR_BELIEFS = 0.1
 _BELIEFS = list_of(
     {
         "evidence": list_of({"session": TEXT, "quote": TEXT}, "session", "quote"),
-        **WORDING,
+        **PROPOSED_BELIEF,
         **dict.fromkeys(("failure", "reinforces", "replaces"), TEXT),
     },
     *("evidence", "text", "type", "confidence"),

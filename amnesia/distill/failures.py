@@ -14,7 +14,10 @@ _MAX_IN_A_ROW = 3
 
 @dataclass(slots=True)
 class Failures:
-    """Sessions are blamed only for an unusable answer, from a model that gave usable ones too."""
+    """The requests that failed in a run.
+
+    Sessions are blamed only for an unusable answer, from a model that gave usable ones too.
+    """
 
     batches: list[tuple[Batch, str]] = field(default_factory=list)
     """Each failed batch, with the reason. A consolidation's is empty."""

@@ -31,14 +31,14 @@ from amnesia.store.history import StoredSession
 
 _SURE_ENOUGH_TO_SERVE = 0.5
 _MIN_QUOTE_BYTES = 4
-"""So that two Chinese characters will do."""
+"""The shortest quote that counts as evidence. It is in bytes, so two Chinese characters will do."""
 
 
 class DroppedError(Exception):
     """Why one proposal did not pass."""
 
 
-class Wording(BaseModel):
+class ProposedBelief(BaseModel):
     """A belief as a model writes it, without what it rests on."""
 
     text: str = Field(min_length=1, max_length=500)
@@ -84,7 +84,7 @@ class _Cited(BaseModel):
     quote: str = ""
 
 
-class _Proposal(Wording):
+class _Proposal(ProposedBelief):
     evidence: list[_Cited]
     failure: str | None = None
     reinforces: str | None = None

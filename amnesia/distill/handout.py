@@ -25,11 +25,11 @@ class OfflineRequest(NamedTuple):
     text: str
     """The instructions, the answer's schema and the data, which need nothing else."""
     sessions: int
-    """0 for a consolidation."""
+    """How many sessions it covers. It is 0 for a consolidation."""
 
 
 class UnusableAnswerError(AmnesiaError):
-    """The message goes on from the answer's name."""
+    """An answer cannot be taken. The message is worded to follow the answer's name."""
 
 
 def next_round(

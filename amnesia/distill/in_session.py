@@ -1,6 +1,6 @@
-"""A sitting: the person's own agent reads requests piece by piece, and hands back the answers.
+"""Distilling inside a session: the person's own agent reads requests piece by piece, and answers.
 
-Only answers are kept, so a sitting can be dropped at any step, and the next one goes on from there.
+Only answers are kept, so the agent can stop at any step, and the next one goes on from there.
 """
 
 from collections import Counter
@@ -19,8 +19,11 @@ from amnesia.model.messages import tokens_in
 from amnesia.store import Store, beliefs
 
 _BATCH_TOKENS = 40_000
-_SITTING_TOKENS = 100_000
-"""With the last batch's excess, the answers and the tidying, this fits a context of 200,000."""
+_MAX_TOKENS_READ = 100_000
+"""The most tokens of history that one conversation reads.
+
+With the last batch's excess, the answers and the tidying, this fits a context of 200,000.
+"""
 _MAX_CONSOLIDATIONS = 2
 _MAX_LISTED = 15
 
@@ -29,7 +32,7 @@ _MAX_LISTED = 15
 class InSessionDistill:
     client: str
     project: int | None
-    """None for every project."""
+    """The project whose sessions are read, or None for every project."""
     piece_bytes: int
     done: Distilled = field(default_factory=Distilled)
     request: OfflineRequest | None = None
@@ -49,7 +52,7 @@ class InSessionDistill:
         tokens = 0
         for batch in batches(store, self._batch_tokens(store), self.project):
             tokens += sum(unread.tokens for unread in batch)
-            if tokens >= _SITTING_TOKENS:
+            if tokens >= _MAX_TOKENS_READ:
                 break
         by_client = ", ".join(f"{n:,} from {_label(name)}" for name, n in waiting.most_common())
         notice = (
@@ -57,7 +60,7 @@ class InSessionDistill:
             f"{'this project' if self.project else 'all projects'} can be learned from "
             f"({by_client}). Their text, stripped of secrets, code and paths, comes into this "
             f"conversation: about {max(round(tokens, -3), 1000):,} tokens "
-            f"{'for the newest of them' if tokens >= _SITTING_TOKENS else 'in all'}, "
+            f"{'for the newest of them' if tokens >= _MAX_TOKENS_READ else 'in all'}, "
             "paid for as this conversation is."
         )
         if others := [_label(name) for name in waiting if name != self.client]:
@@ -120,7 +123,7 @@ class InSessionDistill:
 
     def _next(self, store: Store) -> OfflineRequest | None:
         size = self._batch_tokens(store)
-        if self.tokens_read < _SITTING_TOKENS and not self.consolidations:
+        if self.tokens_read < _MAX_TOKENS_READ and not self.consolidations:
             return next(handout.next_round(store, size, self.project), None)
         if self.consolidations < _MAX_CONSOLIDATIONS:
             return handout.next_consolidation(store, size, self.project)

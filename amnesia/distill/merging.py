@@ -17,7 +17,7 @@ from amnesia.core.belief import (
 from amnesia.core.strip.stripper import Stripper
 from amnesia.core.timeline import digest
 from amnesia.distill import support
-from amnesia.distill.gate import DroppedError, ModelAnswer, Wording
+from amnesia.distill.gate import DroppedError, ModelAnswer, ProposedBelief
 from amnesia.distill.tasks import Distilled, Manifest, StaleError
 from amnesia.memory import triggers
 from amnesia.memory.intake import Intake, derived_key
@@ -29,7 +29,7 @@ REASONS = ("not lasting", "reversed", "already settled")
 _REVIEWED = "consolidated"
 
 
-class _Merge(Wording):
+class _Merge(ProposedBelief):
     sources: list[str] = Field(alias="from", min_length=1)
 
 

@@ -12,7 +12,7 @@ from amnesia.core.belief import Type
 from amnesia.model.messages import Json, Request
 
 TEXT: Json = {"type": "string"}
-WORDING: Json = {
+PROPOSED_BELIEF: Json = {
     "text": TEXT,
     "type": {"type": "string", "enum": [kind.value for kind in Type]},
     "confidence": {"type": "number"},
@@ -20,7 +20,7 @@ WORDING: Json = {
     "programs": {"type": "array", "items": TEXT},
     "paths": {"type": "array", "items": TEXT},
 }
-"""The schema of `gate.Wording`. It has no bounds and no `$ref`, which some services refuse."""
+"""The schema of `gate.ProposedBelief`, with no bounds or `$ref`, which some services refuse."""
 
 
 class Part(NamedTuple):
@@ -37,7 +37,7 @@ class Manifest(BaseModel):
     parts: list[Part] = []
     """The sessions that are read. A consolidation has none."""
     beliefs: list[int]
-    """The keys of those shown or, in a consolidation, the versions of those open to change."""
+    """The keys of the beliefs shown or, in a consolidation, the versions of those it may change."""
 
 
 class Task(NamedTuple):

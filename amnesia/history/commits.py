@@ -16,7 +16,10 @@ from amnesia.store.history import StoredSession
 
 _GIT_SECONDS = 20
 _MARGIN = 90 * DAY
-"""Git stops at the first commit older than it was asked for, and dates can be out of order."""
+"""How far before the period to read.
+
+Git stops at the first commit older than it was asked for, and dates can be out of order.
+"""
 # The bare `--all` leaves each worktree's HEAD, without stashes, notes or other tools' refs.
 _BRANCHES = ("--exclude=refs/*", "--all", "--branches", "--remotes", "--tags")
 _PLAIN = ("--no-merges", "--no-show-signature", "--no-notes", "--encoding=UTF-8", "-z")

@@ -18,7 +18,7 @@ from amnesia.adapters.files import ignore
 from amnesia.core.learning_turns import retellings
 from amnesia.core.period import now
 from amnesia.core.timeline import DAY, SECOND, Bookmark, Event, Kind, Session, StrippedEvent
-from amnesia.history.ingest.discovery import Found, roots, stat
+from amnesia.history.ingest.discovery import FoundSource, roots, stat
 from amnesia.history.ingest.exclusion import ExcludedFolders
 from amnesia.history.ingest.places import Place, Places
 from amnesia.history.repository import GIT_SECONDS, locate
@@ -200,7 +200,7 @@ class LiveProject:
                     return TranscriptEnd(calls, stripper, raw.mid_turn, raw.given_plan)
         return no_transcript()
 
-    def _transcript(self, client: Client, native_id: str, path: str) -> Found | None:
+    def _transcript(self, client: Client, native_id: str, path: str) -> FoundSource | None:
         for root in map(str, roots(client, self.store.settings)):
             if client.source_at and path.startswith(root + os.sep):
                 return stat(client.source_at(root, path), ignore)
@@ -224,7 +224,7 @@ class LiveProject:
             ]
         return self._listed[client.name, places]
 
-    def _changed(self) -> list[Found]:
+    def _changed(self) -> list[FoundSource]:
         listed = [source for client in LOCAL_CLIENTS for source in self._recent(client)]
         since, times = (now() - _RECENT) / SECOND, map(_modified_at, listed)
         recent = [pair for pair in zip(times, listed, strict=True) if pair[0] > since]
@@ -234,13 +234,13 @@ class LiveProject:
         stamps = sources.stamps(self.store, found)
         return [f for key, f in found.items() if stamps.get(key, Stamp()).signature != f.signature]
 
-    def _may_hold(self, found: Found) -> bool:
+    def _may_hold(self, found: FoundSource) -> bool:
         """Tell from a file's first lines whether it may belong to this project."""
         folder_of = CLIENTS[found.source.client].folder_of
         folder = folder_of(found.source) if folder_of else ""
         return not folder or self.holds(Place.at(folder))
 
-    def _read(self, found: Found, *, only_here: bool) -> Iterator[LiveSession]:
+    def _read(self, found: FoundSource, *, only_here: bool) -> Iterator[LiveSession]:
         excluded = ExcludedFolders(self.store.settings)
         for session in self._unread(found) if self.may_read else ():
             place = Place.of(session)
@@ -252,7 +252,7 @@ class LiveProject:
             if not only_here or self.holds(place):
                 yield from self._stripped(session, place)
 
-    def _unread(self, found: Found) -> list[Session]:
+    def _unread(self, found: FoundSource) -> list[Session]:
         client = CLIENTS[found.source.client]
         stamp = sources.stamp(self.store, found.key)
         if stamp.signature == found.signature:
@@ -265,7 +265,7 @@ class LiveProject:
         return _read_end(found, bookmark, _MAX_UNREAD_BYTES).sessions
 
     def _stripped(self, session: Session, place: Place) -> Iterator[LiveSession]:
-        from amnesia.history.ingest.mending import mended
+        from amnesia.history.ingest.mending import without_wrappers
         from amnesia.history.ingest.repeats import continued_in_haste
         from amnesia.history.ingest.worker import strip_session
         from amnesia.store import prompts
@@ -274,7 +274,9 @@ class LiveProject:
         stripped = strip_session(session, place, self.store.settings)
         if tombstones.forgotten_at(self.store, stripped, self.places.alias_keys(place)):
             return
-        stripped = mended(continued_in_haste(self.store, stripped), prompts.templates(self.store))
+        stripped = without_wrappers(
+            continued_in_haste(self.store, stripped), prompts.templates(self.store)
+        )
         if stripped.title and tombstones.has_lost_title(self.store, stripped.id):
             stripped = stripped._replace(title="")
         stored = history.session(self.store, stripped.id)
@@ -299,7 +301,7 @@ def _modified_at(source: Source) -> float:
         return 0
 
 
-def _read_end(found: Found, bookmark: Bookmark | None, max_bytes: int) -> Reading:
+def _read_end(found: FoundSource, bookmark: Bookmark | None, max_bytes: int) -> Reading:
     client = CLIENTS[found.source.client]
     with suppress(OSError):
         if client.read_tail:

@@ -12,7 +12,7 @@ from amnesia.store.history import StoredSession
 from amnesia.store.projects import Project
 
 MADE_UP = "made-up"
-"""A file beside the demo's store, so that no report or card of it can pass for someone's."""
+"""The file that marks the demo's store, so that its report or card cannot pass for someone's."""
 
 _SHORT_ID_CHARS = 8
 

@@ -13,7 +13,7 @@ _NEVER = 1 << 62
 
 class Withheld(NamedTuple):
     sessions: frozenset[str] = frozenset()
-    """By id."""
+    """The ids of the withheld sessions."""
     session_numbers: frozenset[int] = frozenset()
     beliefs: frozenset[int] = frozenset()
     projects: frozenset[int] = frozenset()

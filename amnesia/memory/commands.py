@@ -36,7 +36,7 @@ _TYPE_CUES = (
     (Type.CONVENTION, r"\b(always|never|must|should|don.t|do not|we use)\b|^(use|keep|run|write) "),
 )
 _MAX_GIVEN_CHARS = 20_000
-"""Before stripping, which would leave only scraps of a longer text."""
+"""The longest text that is accepted. Stripping would leave only scraps of a longer one."""
 _TOO_LONG = f"A belief has at most {MAX_TEXT_CHARS:,} characters. Split it into several."
 _MAX_SHOWN_CHARS = 200
 _MAX_LINKS = 20

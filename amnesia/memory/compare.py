@@ -16,7 +16,7 @@ from amnesia.memory.concepts import choice_between, choices_with, is_known
 
 _SAME = 0.6
 _MAX_UNSHARED = 4
-"""So many words of the shorter of two opposed clauses may be its own: a value, or its purpose."""
+"""The most words that the shorter of two opposed clauses may add, as for a value or a purpose."""
 _TIMES = frozenset({"before", "after", "when"})
 _PLACING_VERBS = "put keep store save place deploy publish host"
 _MEASURES = """

@@ -14,7 +14,7 @@ from amnesia.store.words import phrase
 
 _MIN_WORDS = 2
 _WORDS_BEYOND_CHANCE = 5
-"""Fewer, such as "run the tests", count only where they stand alone."""
+"""From this many words on, a match is no chance. Fewer count only where they stand alone."""
 _RETOLD = 0.6
 _ALL = -1
 

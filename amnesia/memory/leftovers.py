@@ -12,7 +12,7 @@ from amnesia.store.history import StoredSession
 
 _DONE = "leftovers of forgetting removed"
 _MIN_WORDS, _MAX_WORDS = 4, 40
-"""A shorter match may be a topic, which has a tombstone too."""
+"""The lengths of the runs of words that are looked up. A shorter one may match a topic."""
 
 
 def remove(store: Store) -> None:

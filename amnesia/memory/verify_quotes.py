@@ -1,4 +1,4 @@
-"""An agent's word becomes the person's once its quote turns up in one of their own prompts."""
+"""Making what an agent saved the person's own word, once its quote is found in their prompts."""
 
 import re
 from collections.abc import Iterator

@@ -15,7 +15,7 @@ from amnesia.store.ledger import Usage
 _SYSTEM = "system.txt"
 _READ = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _EFFORT = ("CLAUDE_CODE_EFFORT_LEVEL", "MAX_THINKING_TOKENS")
-"""What was chosen for hard work would multiply the cost of reading sessions."""
+"""The variables that set thinking effort. They are cleared, since they would multiply the cost."""
 
 
 class ClaudeCode(OwnClient):

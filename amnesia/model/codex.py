@@ -12,7 +12,7 @@ from amnesia.store.ledger import Usage
 
 _SCHEMA = "schema.json"
 _MUST_BE_OFF = ("hooks", "shell_tool", "unified_exec", "view_image")
-"""These go by `--disable`, so that a version that does not know one refuses to start."""
+"""The features that `--disable` turns off. A version that does not know one refuses to start."""
 _FEATURES_OFF = (
     *("plugins", "apps", "multi_agent", "goals", "image_generation", "sleep_tool", "tool_suggest"),
     *("browser_use", "computer_use", "daemon_auto_start", "unbounded_connection_retries"),
@@ -24,7 +24,10 @@ _SETTINGS = (
     "skills.include_instructions=false",
 )
 _SKILL_MENTION = re.compile(r"\$(?=[\w:-])")
-"""Codex would attach the skill of that name, unstripped. In JSON, an escape reads the same."""
+"""Matches the `$` that would make Codex attach a skill, unstripped.
+
+It is sent as a JSON escape, which the model reads the same.
+"""
 
 
 class Codex(OwnClient):

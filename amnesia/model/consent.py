@@ -10,7 +10,10 @@ from amnesia.store.cloud import SYNC_CONSENT
 
 
 class Consent(StrEnum):
-    """Asking and distilling are agreed to apart. The value starts the name of the record."""
+    """A kind of consent.
+
+    Asking and distilling are agreed to apart, and the value starts the name of the record.
+    """
 
     QUESTIONS = "consent to ask"
     PASSAGES = "consent to passages for"

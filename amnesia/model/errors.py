@@ -27,7 +27,7 @@ _EXPLANATIONS: dict[Reason, tuple[str, str]] = {
 
 
 class ModelUnavailableError(AmnesiaError):
-    """Stop for now. The request is not at fault, and may be sent another time."""
+    """No model can be used now. The request is not at fault, and may be sent another time."""
 
 
 class CeilingError(ModelUnavailableError):
@@ -57,10 +57,10 @@ TOO_LONG = re.compile(
 """Matches a server's complaint that its context is too small."""
 
 _MAX_CHARS_A_TOKEN = 6
-"""More than any tokenizer reaches over a whole request. English takes about four."""
+"""The most characters that a token averages over a whole request. English takes about four."""
 _REPEATS = re.compile(r"(.)\1{2,}", re.DOTALL)
 _CUT_SIZES = frozenset(2**power + more for power in range(9, 18) for more in (-1, 0, 1, 2))
-"""Ollama cuts to its context, or to half of it and two tokens."""
+"""The sizes that suggest a cut: Ollama cuts to its context, or to half of it and two tokens."""
 
 
 def was_cut(request: Request, reported: int, cached: int = 0) -> bool:

@@ -26,7 +26,7 @@ _AT_THE_LIMIT = re.compile(r"usage limit|hit your [\w ]*limit|limit reached|quot
 _SIGNED_OUT = re.compile(r"log(ged)? ?in|sign(ed)? ?in|unauthorized|authenticat", re.IGNORECASE)
 
 _WATCHER_SCRIPT = 'read -r group && ! read -r _ && kill -s KILL -- "-$group"; rm -rf -- "$1"'
-"""Learns a process group on its input, and ends it when that input closes."""
+"""A script that reads a process group's id, and kills the group when its input closes."""
 
 
 class Launch(NamedTuple):

@@ -16,7 +16,7 @@ from amnesia.core.errors import AmnesiaError
 from amnesia.core.period import Zone, now
 from amnesia.core.settings import Settings
 from amnesia.core.timeline import DAY, HOUR
-from amnesia.history.ingest.discovery import Found, discover_in, roots
+from amnesia.history.ingest.discovery import FoundSource, discover_in, roots
 from amnesia.history.ingest.problems import PROMPTLESS, FileProblem, why_unreadable
 from amnesia.memory.scope import working_folder
 from amnesia.memory.team import following
@@ -180,10 +180,10 @@ def _hook_failures(home: Path, zone: Zone) -> list[HookFailure]:
     return [HookFailure(*kind, len(ats), zone.iso(ats[-1])) for kind, ats in times.items()]
 
 
-def _look_for(client: Client, settings: Settings, checkup: Checkup) -> list[Found]:
+def _look_for(client: Client, settings: Settings, checkup: Checkup) -> list[FoundSource]:
     check = ClientCheck(client.name)
     checkup.clients.append(check)
-    everything: list[Found] = []
+    everything: list[FoundSource] = []
     for root in roots(client, settings):
         found = list(discover_in(client, root, partial(_note, check, checkup.problems, root)))
         size = sum(source.size for source in found)
@@ -218,7 +218,7 @@ def _check_history(
     check: ClientCheck,
     stamps: dict[int, sources.Stamp],
     troubled: dict[int, sources.Findings],
-    everything: list[Found],
+    everything: list[FoundSource],
     problems: list[FileProblem],
 ) -> None:
     read, faultless = [], sources.Findings()

@@ -20,7 +20,7 @@ class Known:
     origins: Counter[Origin]
     """How many served beliefs there are of each."""
     examples: list[BeliefView]
-    """The firmest, with rules before counted habits."""
+    """The firmest beliefs, with rules before counted habits."""
     suggestions: list[BeliefView]
     """The first few of those `waiting`, best first."""
     waiting: int
@@ -29,7 +29,7 @@ class Known:
 @dataclass(frozen=True, slots=True)
 class Spared:
     sentences: list[str]
-    """Empty if no session was ever served, and no call refused."""
+    """What memory has spared the person. Empty if no session was served and no call refused."""
     example: Effect | None
     """The rule that was said most, however it has fared."""
 

@@ -11,7 +11,7 @@ from amnesia.store import Store, beliefs, projects
 
 _MIN_SESSIONS = 3
 _NOT_INSTRUCTIONS = frozenset({Type.PITFALL, Type.EVENT})
-"""What these quote is mostly an error, or a report of one."""
+"""The types that are left out, since what they quote is mostly an error or a report of one."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,7 +51,7 @@ class LoggedProject:
     active_hours: float | None
     sessions: list[LoggedSession]
     commits: list[LoggedCommit] | None
-    """None where they could not be read."""
+    """The person's commits, or None if they could not be read."""
 
 
 @dataclass(frozen=True, slots=True)

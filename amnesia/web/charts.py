@@ -48,9 +48,9 @@ class Lane:
 @dataclass(frozen=True, slots=True)
 class Timeline:
     sessions: dict[str, Lane]
-    """By id, in the order that they began."""
+    """Each session's lane by its id, in the order that the sessions began."""
     shortest: set[str]
-    """Of very many, those that are drawn only on request."""
+    """The ids of the shortest sessions, which are drawn only on request if there are very many."""
     summed_hours: float
     union: Lane
     parallel: Lane

@@ -40,7 +40,7 @@ _SIGN_IN = (
 
 @dataclass(slots=True)
 class OneTimeCode:
-    """What a browser is started with, since others can read its command line. It buys the token."""
+    """A code that a browser trades for the token, since others can read its command line."""
 
     code: str
     until: float = field(default_factory=lambda: time.monotonic() + _SECONDS_FOR_A_CODE)
@@ -56,7 +56,7 @@ class Guard:
     app: ASGIApp
     token: str
     hosts: Collection[str]
-    """In lower case. One without a port stands for any port."""
+    """The allowed hosts, in lower case. One without a port stands for any port."""
     one_time: OneTimeCode | None = None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -6,26 +6,26 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 
 
-class _Place(NamedTuple):
+class _Page(NamedTuple):
     name: str
     address: str
 
 
-_STATUS = _Place("the Status page", "/status")
-_PLACES = {
-    "ask": _Place("Ask", "/ask"),
-    "beliefs": _Place("the Beliefs page", "/beliefs"),
-    "beliefs --stale": _Place("those beliefs", "/beliefs?stale=1"),
-    "correct": _Place("“That’s wrong”", "/beliefs"),
-    "distill": _Place("“Learn with a model”", "/learn"),
-    "distill --withdraw": _Place("you withdraw it on the Status page", "/status#model"),
+_STATUS = _Page("the Status page", "/status")
+_PAGES = {
+    "ask": _Page("Ask", "/ask"),
+    "beliefs": _Page("the Beliefs page", "/beliefs"),
+    "beliefs --stale": _Page("those beliefs", "/beliefs?stale=1"),
+    "correct": _Page("“That’s wrong”", "/beliefs"),
+    "distill": _Page("“Learn with a model”", "/learn"),
+    "distill --withdraw": _Page("you withdraw it on the Status page", "/status#model"),
     "doctor": _STATUS,
-    "guard": _Place("the list of guarded beliefs", "/beliefs?q=guarded"),
-    "projects": _Place("the Overview", "/?all=1"),
-    "review": _Place("the Suggested tab", "/beliefs?status=suggested"),
-    "run": _Place("“Run now”", "/status"),
-    "sessions --all": _Place("the Sessions page", "/sessions?all=1"),
-    "stuck --all": _Place("all stuck episodes", "/stuck?all=1"),
+    "guard": _Page("the list of guarded beliefs", "/beliefs?q=guarded"),
+    "projects": _Page("the Overview", "/?all=1"),
+    "review": _Page("the Suggested tab", "/beliefs?status=suggested"),
+    "run": _Page("“Run now”", "/status"),
+    "sessions --all": _Page("the Sessions page", "/sessions?all=1"),
+    "stuck --all": _Page("all stuck episodes", "/stuck?all=1"),
 }
 _CODE = re.compile(r"(\b[Rr]un )?`([^`\n]+)`( in a terminal)?")
 _STARTS_A_SENTENCE = re.compile(r"(?:^|[.!?]\s+)$")
@@ -38,7 +38,7 @@ def pointing_to_the_page(message: str) -> Markup:
         verb, code, where = found.groups("")
         parts.append(escape(message[end : found.start()]))
         end = found.end()
-        place = _PLACES.get(code.removeprefix("amnesia ")) if code.startswith("amnesia ") else None
+        place = _PAGES.get(code.removeprefix("amnesia ")) if code.startswith("amnesia ") else None
         if place is None:
             parts.append(Markup("{}<code>{}</code>{}").format(verb, code, where))
             continue

@@ -29,7 +29,7 @@ class Findings:
     sentences: list[str] = field(default_factory=list)
     episodes: list[Episode] = field(default_factory=list)
     beliefs: list[int] = field(default_factory=list)
-    """The keys of those that it added."""
+    """The keys of the beliefs that it added."""
 
 
 @dataclass(slots=True)
@@ -37,7 +37,7 @@ class Talk:
     earlier: list[Message] = field(default_factory=list)
     """What the model is reminded of."""
     answers: list[tuple[str, Answer]] = field(default_factory=list)
-    """Each with its question, to draw the page again."""
+    """Each question with its answer, to draw the page again."""
 
 
 @dataclass(slots=True)
@@ -47,9 +47,9 @@ class Site:
     progress: PassProgress = field(default_factory=PassProgress)
     is_stopping: bool = False
     findings: dict[str, Findings] = field(default_factory=dict)
-    """Of the last `run` and the last `distill` here."""
+    """What this server's last `run` and last `distill` found."""
     conversations: dict[str, Talk] = field(default_factory=dict)
-    """The least recently continued is first."""
+    """The conversations by id, the least recently continued first."""
     _forgotten: str = ""
 
     def drop_forgotten(self, store: Store) -> None:

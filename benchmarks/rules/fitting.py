@@ -14,7 +14,7 @@ from amnesia.distill.offline.rules.claims import scored
 from amnesia.distill.offline.rules.grouping import groups
 from amnesia.distill.offline.rules.sentences import clause_spans, sentences, without_opening
 from amnesia.distill.offline.rules.topics import subjects
-from amnesia.distill.offline.rules.wording import BIAS, Model, Wording, features
+from amnesia.distill.offline.rules.wording import BIAS, Model, WordingScorer, features
 from benchmarks.rules.labelled import Person, moment
 
 MIN_PEOPLE = 3
@@ -58,7 +58,7 @@ def fit(people: Sequence[Person]) -> Model:
     return Model(fit_wording(people), _regression(rows, answers, weights, _RANKING_LOOSENESS))
 
 
-def fit_wording(people: Sequence[Person]) -> Wording:
+def fit_wording(people: Sequence[Person]) -> WordingScorer:
     examples = written_examples()
     allowed = {name for example in examples for name, _ in features(example.text)}
     typists: Counter[str] = Counter()
@@ -76,7 +76,9 @@ def fit_wording(people: Sequence[Person]) -> Wording:
                 row[name] += value
     answers, weights = [e.is_rule for e in examples], [e.weight for e in examples]
     fitted = _regression(rows, answers, weights, _LOOSENESS)
-    return Wording({k: w for k, w in fitted.items() if abs(w) >= _SMALLEST_WEIGHT or k == BIAS})
+    return WordingScorer(
+        {k: w for k, w in fitted.items() if abs(w) >= _SMALLEST_WEIGHT or k == BIAS}
+    )
 
 
 def _examples_of(person: Person) -> Iterator[Example]:

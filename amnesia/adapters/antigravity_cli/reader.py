@@ -53,7 +53,7 @@ _BEFORE_DRIVE = pattern(r"^/(?=[A-Za-z]:)")
 @dataclass(slots=True)
 class State(ReaderState):
     open_calls: dict[str, int] = field(default_factory=dict)
-    """Keys, by the number of the step in which the result is due."""
+    """The keys of the calls that await a result, by the number of the step where it is due."""
     early_results: dict[str, tuple[int, str]] = field(default_factory=dict)
     """The time and outcome of results that were written before their calls."""
 

@@ -10,7 +10,7 @@ SELF_STARTED = (
     "<goal_context>",
     "<codex_internal_context",
 )
-"""What starts a turn that has no prompt."""
+"""How the messages begin by which Codex starts a turn without a prompt."""
 
 _MACHINE = (
     *(*SELF_STARTED, "# agents.md instructions", "<instructions>", "<user_instructions>"),

@@ -1,4 +1,4 @@
-"""Copilot CLI's events. Hook output is in `hook.end` and `transformedContent`: neither is read."""
+"""Copilot CLI's events, less the hooks' output in `hook.end` and `transformedContent`."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field

@@ -18,7 +18,7 @@ from amnesia.core.errors import AmnesiaError
 from amnesia.core.lazy import pattern
 
 MAX_INNER_ZIP_BYTES = 2 << 30
-"""A zip inside a zip is inflated several times over to find its way around."""
+"""The limit on a zip inside a zip, which has to be unpacked several times over."""
 MAX_INFLATION = 100
 """How many times its own size a zip may unpack to. Only repeated filler packs that well."""
 

@@ -1,4 +1,4 @@
-"""Telling what a person typed from what jcode types for them. Nothing marks either."""
+"""Telling what a person typed from what jcode types for them, which it does not mark."""
 
 from amnesia.adapters.fields import Record, blocks, string
 from amnesia.core.timeline import Kind

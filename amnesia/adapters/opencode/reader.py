@@ -21,7 +21,7 @@ def read(source: Source, bookmark: Bookmark | None) -> Reading:
 
 
 class Reader(DatabaseReader):
-    """An upgrade copies the old tables and keeps them, and version 1 may go on writing there."""
+    """Reads both versions' tables, since version 1 may still write to its own after an upgrade."""
 
     tables = ("session", "message", "part", "session_v2", "session_message", "session_part")
 

@@ -21,7 +21,7 @@ class Library:
     zone: Zone
     project: int | None = None
     _made: list[tuple[str, str]] = field(default_factory=list)
-    """The belief and the id of each change made here. Another window's are not its to undo."""
+    """The belief and id of each change made in this window, which undoes only its own."""
 
     def beliefs(self) -> list[BeliefView]:
         """List the current beliefs, suggestions first since they wait for the person."""

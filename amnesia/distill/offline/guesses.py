@@ -26,7 +26,10 @@ from amnesia.store import Store, beliefs, distilled, log, prompts, utterances
 MAX_WAITING = 20
 _AUTHOR = Author("the offline learner")
 _WORTH_RECORDING = 0.05
-"""Every new prompt shifts every chance a little, and each change is logged and synced."""
+"""The least change in confidence that is recorded.
+
+Every new prompt shifts every confidence a little, and each change is logged and synced.
+"""
 
 
 def unforgotten(store: Store, claims: Iterable[Claim], said: Iterable[Utterance]) -> list[Claim]:

@@ -71,7 +71,7 @@ _SENTENCES = (*(kind.sentence for kind in _TOOL_KINDS), "Works on {} here")
 _MIN_SESSIONS = 3
 _USUAL = 0.7
 _LOOK_BACK = (50, 12, 5)
-"""How many sessions are counted. Fewer, when a habit has just changed."""
+"""How many sessions to count, tried in turn, so that a habit that has just changed is found."""
 _MAIN_BRANCHES = {"main", "master", "trunk", "develop"}
 _OFTEN_PARALLEL = 0.2
 _MAX_EVIDENCE = 50

@@ -11,7 +11,9 @@ from amnesia.core.settings import Settings
 from amnesia.core.timeline import digest
 
 
-class Found(NamedTuple):
+class FoundSource(NamedTuple):
+    """A transcript, with the state of its files when it was found."""
+
     source: Source
     files: list[tuple[int, int, int]]
     """Each file's size, and the times at which its content and its status last changed."""
@@ -39,17 +41,17 @@ def roots(client: Client, settings: Settings) -> list[Path]:
     return list({os.path.realpath(root): root for root in (*client.roots(), *extra)}.values())
 
 
-def discover(settings: Settings, on_error: OnError) -> Iterator[Found]:
+def discover(settings: Settings, on_error: OnError) -> Iterator[FoundSource]:
     for client in LOCAL_CLIENTS:
         for root in roots(client, settings):
             yield from discover_in(client, root, on_error)
 
 
-def discover_in(client: Client, root: Path, on_error: OnError) -> Iterator[Found]:
+def discover_in(client: Client, root: Path, on_error: OnError) -> Iterator[FoundSource]:
     return filter(None, (stat(source, on_error) for source in client.find(str(root), on_error)))
 
 
-def stat(source: Source, on_error: OnError) -> Found | None:
+def stat(source: Source, on_error: OnError) -> FoundSource | None:
     files = []
     try:
         for path in (source.path, *source.companions):
@@ -60,4 +62,4 @@ def stat(source: Source, on_error: OnError) -> Found | None:
     except OSError as error:
         on_error(error)
         return None
-    return Found(source, files)
+    return FoundSource(source, files)

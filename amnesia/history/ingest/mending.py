@@ -12,8 +12,8 @@ _EARLIER_COMPARED = 500
 _KIND, _TEXT = map(StrippedEvent._fields.index, ("kind", "text"))
 
 
-def mend(store: Store) -> None:
-    """Mend the prompts that have come since the last time, and all if they show a new template."""
+def remove_wrappers(store: Store) -> None:
+    """Cut clients' wrappers and templates out of new prompts, or of all if a template is new."""
     if prompts.newest_event(store) == (done := int(store.recorded(_PROGRESS) or 0)):
         return
     with store.snapshot():
@@ -36,8 +36,8 @@ def mend(store: Store) -> None:
         store.record(_PROGRESS, str(min(newest, prompts.newest_event(store))))
 
 
-def mended(session: StrippedSession, known: Collection[int]) -> StrippedSession:
-    """Mend a session that is not stored yet, given the known templates."""
+def without_wrappers(session: StrippedSession, known: Collection[int]) -> StrippedSession:
+    """Cut wrappers and the known templates out of a session that is not stored yet."""
     events, emptied, prompt = [], [], str(Kind.PROMPT)
     for event in session.events:
         if event[_KIND] != prompt or not event[_TEXT]:

@@ -12,8 +12,8 @@ from amnesia.core.period import now
 from amnesia.core.strip.stripper import Stripper
 from amnesia.core.timeline import Bookmark
 from amnesia.history.ingest import repeats
-from amnesia.history.ingest.discovery import Found, discover
-from amnesia.history.ingest.mending import mend, mended
+from amnesia.history.ingest.discovery import FoundSource, discover
+from amnesia.history.ingest.mending import remove_wrappers, without_wrappers
 from amnesia.history.ingest.places import Places
 from amnesia.history.ingest.problems import PROMPTLESS, FileProblem, unreadable
 from amnesia.history.ingest.renaming import take_titles
@@ -39,7 +39,10 @@ _BATCH_BYTES = 6 << 20
 _BATCH_FILES = 500
 _QUEUED_PER_WORKER = 8
 _EVENTS_PER_COMMIT = 25_000
-"""About 0.5 s under the lock. Keys are random, so each commit rewrites much of their index."""
+"""How many events are saved at once, which holds the lock for about 0.5 s.
+
+Keys are random, so each commit rewrites much of their index.
+"""
 
 OnProgress = Callable[[int, int], None]
 """A callback for the bytes read so far, and the bytes in all."""
@@ -64,7 +67,7 @@ def ingest(store: Store, on_progress: OnProgress = lambda _done, _total: None) -
     run = _Run(store)
     ingested = run.complete(on_progress)
     join_worktrees(store)
-    mend(store)
+    remove_wrappers(store)
     restripping.restore_quotes(store)
     take_titles(store, run.told)
     erasure.finish(store)  # last, since it takes far more room than new lines do
@@ -118,7 +121,7 @@ class _Run:
         outcome.problems.sort(key=lambda problem: (problem.file, problem.line or 0))
         return outcome
 
-    def _plan(self, found: Found, stamp: Stamp) -> ReadTask | None:
+    def _plan(self, found: FoundSource, stamp: Stamp) -> ReadTask | None:
         if stamp.parser_version != self._parser_versions[found.source.client]:
             return ReadTask(found, stamp.revision, None)
         if stamp.signature == found.signature:
@@ -207,7 +210,7 @@ class _Run:
                     reading = Reading()  # no bookmark, which would keep its folder
                 continue
             self._outcome.new_events += batch.save(
-                mended(session, self._templates),
+                without_wrappers(session, self._templates),
                 *self._places.assign(place),
                 resumed=result.reading.resumed,
             )
@@ -231,7 +234,7 @@ class _Run:
         sources.save(store, found.key, stamp, position, latest.after(earlier or Findings()))
         return reading.finished
 
-    def _announce(self, found: Found, latest: Findings, earlier: Findings) -> None:
+    def _announce(self, found: FoundSource, latest: Findings, earlier: Findings) -> None:
         path, outcome = found.source.path, self._outcome
         outcome.problems += [FileProblem.at(path, *problem) for problem in latest.problems]
         if latest.promptless and not earlier.promptless:

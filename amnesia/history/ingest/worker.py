@@ -15,7 +15,7 @@ from amnesia.core.strip.stripper import Stripper
 from amnesia.core.strip.wrappers import own_words
 from amnesia.core.timeline import Bookmark, Kind, Session, StrippedSession, digest
 from amnesia.history import repository
-from amnesia.history.ingest.discovery import Found
+from amnesia.history.ingest.discovery import FoundSource
 from amnesia.history.ingest.exclusion import ExcludedFolders, expanded
 from amnesia.history.ingest.places import Place
 from amnesia.history.ingest.problems import why_unreadable
@@ -26,7 +26,7 @@ _MAX_ID_CHARS = 200
 
 
 class ReadTask(NamedTuple):
-    found: Found
+    found: FoundSource
     revision: int
     bookmark: Bookmark | None
 

@@ -48,7 +48,7 @@ class History(NamedTuple):
     """The commits that were reverted, or whose choice a later one gave up."""
 
 
-class _Commit(NamedTuple):
+class _CommitMessage(NamedTuple):
     id: str
     at: int
     subject: str
@@ -79,7 +79,7 @@ def decisions(checkout: Checkout, project: int, stripper: Stripper) -> History:
     return History(claims[:_MAX_DECISIONS], withdrawn)
 
 
-def _decision(commit: _Commit, subject: str, *, is_change: bool) -> tuple[str, float]:
+def _decision(commit: _CommitMessage, subject: str, *, is_change: bool) -> tuple[str, float]:
     """Word a commit's decision with its reason, if any. The text is empty if there is none."""
     # Not `language.sentences`: a forgotten decision is known by the hash of the text cut here.
     sentences = [
@@ -103,7 +103,7 @@ def _first_word(change: re.Match[str] | None, side: str) -> str:
     return words[0] if words else ""
 
 
-def _commits(checkout: Checkout) -> Iterator[_Commit]:
+def _commits(checkout: Checkout) -> Iterator[_CommitMessage]:
     plain = ("--no-merges", "--no-show-signature", "--encoding=UTF-8", "-z")
     listed = checkout.git("log", *plain, f"-{_MAX_COMMITS}", "--format=%H %at %an%n%B") or ""
     for entry in listed.split("\0"):
@@ -111,4 +111,6 @@ def _commits(checkout: Checkout) -> Iterator[_Commit]:
         if (found := re.match(r"(\w+) (\d+) ", header)) and not header.endswith("[bot]"):
             subject, _, body = strip_private(message).partition("\n")
             at = min(int(found[2]) * 1000, now())
-            yield _Commit(found[1][:_SHORT_HASH], at, subject[:_MAX_SENTENCE_CHARS].strip(), body)
+            yield _CommitMessage(
+                found[1][:_SHORT_HASH], at, subject[:_MAX_SENTENCE_CHARS].strip(), body
+            )

@@ -55,7 +55,7 @@ class _Entry:
     is_the_teams: bool = False
     details: list[str] = field(default_factory=list)
     quotes: list[tuple[str, str, str]] = field(default_factory=list)
-    """The day, session and words of each."""
+    """The day, session and words of each quote."""
 
 
 def is_export(path: Path) -> bool:

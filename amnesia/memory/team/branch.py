@@ -20,7 +20,7 @@ _COMMIT_FORMAT = "--format=%x00/%H %at %ct %P/%aN"
 _SHORT_HASH = 10
 
 
-class Commit(NamedTuple):
+class BranchCommit(NamedTuple):
     id: str
     written_at: int
     committed_at: int
@@ -36,7 +36,7 @@ class File(NamedTuple):
 
 class Contents(NamedTuple):
     rules: dict[str, Rule]
-    """By the file's name, as it is stored."""
+    """The rules, by the stored name of their file."""
     skipped: set[str]
     problems: list[dict[str, str]]
 
@@ -62,7 +62,7 @@ class Branch:
         return next((cls(checkout, refs[ref] or ref) for ref in wanted if ref in refs), None)
 
     @cached_property
-    def tip(self) -> Commit:
+    def tip(self) -> BranchCommit:
         header = self._git("log", *_PLAIN_LOG, "-1", _COMMIT_FORMAT, self._ref, "--")
         return self._commit(header.strip("\0\n"))
 
@@ -109,9 +109,9 @@ class Branch:
         return self.checkout.git("merge-base", "--is-ancestor", commit, self.tip.id) is not None
 
     @cached_property
-    def _last_changes(self) -> dict[str, Commit]:
+    def _last_changes(self) -> dict[str, BranchCommit]:
         shape = ("--topo-order", "-c", "--root", "--name-only", "--no-renames", _COMMIT_FORMAT)
-        found: dict[str, Commit] = {}
+        found: dict[str, BranchCommit] = {}
         commit = self.tip
         for field in self._git("log", *_PLAIN_LOG, *shape, self.tip.id, "--", TEAM_FOLDER).split(
             "\0"
@@ -122,14 +122,14 @@ class Branch:
                 found.setdefault(Stripper().label(name), commit)
         return found
 
-    def _commit(self, header: str) -> Commit:
+    def _commit(self, header: str) -> BranchCommit:
         _, about, author = header.split("/", 2)
         commit, written, committed, *parents = about.split(" ")
         repository = self.checkout.place.repository
         if repository and not any(parents) and Path(repository.git_directory, "shallow").exists():
             author = "someone before this shallow clone begins"
         times = (min(int(seconds or 0) * 1000, now()) for seconds in (written, committed))
-        return Commit(commit, next(times), next(times), Stripper().label(author))
+        return BranchCommit(commit, next(times), next(times), Stripper().label(author))
 
     def _git(self, *arguments: str) -> str:
         """Ask git. A failure must not pass for a folder that was emptied."""

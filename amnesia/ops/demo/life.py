@@ -19,7 +19,7 @@ from amnesia.core.timeline import (
     digest,
 )
 from amnesia.ops.demo import script
-from amnesia.ops.demo.script import DemoProject, Task
+from amnesia.ops.demo.script import DemoProject, DemoTask
 
 _DAYS = 60
 _STUCK_DAYS_AGO = 6
@@ -125,7 +125,7 @@ class _Actor:
         self.session.add(event)
         return event
 
-    def _turn(self, task: Task, ask: str, reply: str) -> None:
+    def _turn(self, task: DemoTask, ask: str, reply: str) -> None:
         random = self._random
         self.add(Kind.PROMPT, ask, seconds=round(random.expovariate(1 / 240)) + 20)
         for _ in range(random.choice((1, 1, 1, 2, 2, 3, 3, 10))):

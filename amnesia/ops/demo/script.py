@@ -7,7 +7,7 @@ from typing import NamedTuple
 from amnesia.core.belief import Type
 
 
-class Task(NamedTuple):
+class DemoTask(NamedTuple):
     title: str
     ask: str
     file: str
@@ -19,14 +19,14 @@ class DemoProject(NamedTuple):
     weight: int
     test: str
     checks: list[str]
-    tasks: list[Task]
+    tasks: list[DemoTask]
     remarks: list[str]
     """What the developer repeats now and then, because an agent keeps forgetting it."""
 
 
 _TABLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 PROJECTS = [
-    DemoProject(**p | {"tasks": [Task(**t) for t in p["tasks"]]}) for p in _TABLES["projects"]
+    DemoProject(**p | {"tasks": [DemoTask(**t) for t in p["tasks"]]}) for p in _TABLES["projects"]
 ]
 
 FOLLOW_UPS = (

@@ -10,7 +10,7 @@ from amnesia.core.belief import MEASUREMENT, Author, Origin
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.strip.stripper import Stripper, without_told
 from amnesia.core.timeline import LIST_SEPARATOR, TYPED_KINDS, Alias, StrippedEvent, StrippedSession
-from amnesia.history.ingest.mending import mended
+from amnesia.history.ingest.mending import without_wrappers
 from amnesia.memory import forget
 from amnesia.memory.write_log import refresh
 from amnesia.ops.exchange import shapes
@@ -129,7 +129,9 @@ class Merge:
         fields |= {name: label(fields[name]) for name in ("title", "branch", "launcher")}
         fields |= {"opened_at": record.opened_at or 0, "secondhand": not record.firsthand}
         turns, _ = without_told(list(events), ())  # an older release kept passwords given in answer
-        session = mended(StrippedSession(**fields, events=turns), prompts.templates(store))
+        session = without_wrappers(
+            StrippedSession(**fields, events=turns), prompts.templates(store)
+        )
         alias = record.alias and self._alias(record.alias)
         if tombstones.covers(store, session, [alias.key] if alias else []):
             return

@@ -55,7 +55,7 @@ class Card:
     sessions: int
     prompts: int
     automated_sessions: int
-    """They are in no other figure."""
+    """The sessions that a program started. No other figure counts them."""
     active_hours: float | None
     hands_on_hours: float | None
     chronotype: Chronotype | None
@@ -67,9 +67,9 @@ class Card:
     client_switches: int | None
     clients: tuple[Share, ...]
     projects: tuple[str, ...] | None
-    """Their names, each once, the busiest first. None unless they were asked for."""
+    """The projects' names, each once, the busiest first. None unless they were asked for."""
     project_count: int | None
-    """Two projects that share a name are two. None unless they were asked for."""
+    """How many projects there are, counting namesakes apart. None unless they were asked for."""
 
     @property
     def is_empty(self) -> bool:

@@ -22,7 +22,7 @@ router = APIRouter()
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class ShownFindings:
     findings: Findings
     served: list[BeliefView]
     suggested: list[BeliefView]
@@ -52,7 +52,7 @@ def estimate(frame: Frame) -> Response:
         return frame("estimate.html", estimate=offer.estimate(store, Models(store, "distill")))
 
 
-def found_by(site: Site, store: Store, zone: Zone, work: str) -> Found | None:
+def found_by(site: Site, store: Store, zone: Zone, work: str) -> ShownFindings | None:
     """Show what this server's last such work found, with the beliefs as they stand now."""
     site.drop_forgotten(store)
     if (findings := site.findings.get(work)) is None:
@@ -62,7 +62,7 @@ def found_by(site: Site, store: Store, zone: Zone, work: str) -> Found | None:
         store, [b for b in views.listed(store, views.Filter()) if b.key in added], zone
     )
     served = [belief for belief in shown if belief.status == Status.ACTIVE]
-    return Found(findings, served, [b for b in shown if b.status == Status.SUGGESTED])
+    return ShownFindings(findings, served, [b for b in shown if b.status == Status.SUGGESTED])
 
 
 @router.get("/status")

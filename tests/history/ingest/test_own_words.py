@@ -91,7 +91,7 @@ def unmended(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(worker, "own_words", str)
         patch.setattr(mending, "_own_text", lambda text, _: text)
-        patch.setattr(pipeline, "mend", lambda _: None)
+        patch.setattr(pipeline, "remove_wrappers", lambda _: None)
         yield
 
 

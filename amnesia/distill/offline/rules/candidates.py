@@ -17,12 +17,12 @@ from amnesia.distill.offline.rules.sentences import (
 )
 from amnesia.distill.offline.rules.statements import MIN_WORDS_IF_SURE, SURE, Statement, statements
 from amnesia.distill.offline.rules.topics import gist
-from amnesia.distill.offline.rules.wording import Wording, shipped
+from amnesia.distill.offline.rules.wording import WordingScorer, shipped
 from amnesia.memory import authorship, compare
 
 _TO_KEEP = -3.0
 LEAST_TO_SHOW = -0.7
-"""An unmarked wording that scores less can only be evidence."""
+"""The least score at which a sentence without a marker can be a rule, and not just evidence."""
 _MIN_WORDS = 3
 _MAX_COLONS = 2
 """The most colons in a usable sentence. One with more is a chain of pasted errors."""
@@ -51,7 +51,7 @@ class Candidate(NamedTuple):
     form: Form
 
 
-def candidates(session: Iterable[Utterance], wording: Wording) -> list[Candidate]:
+def candidates(session: Iterable[Utterance], wording: WordingScorer) -> list[Candidate]:
     """Score the sentences and clauses of one session's prompts, which come oldest first."""
     found: list[Candidate] = []
     previous: list[Candidate] = []
@@ -75,7 +75,9 @@ def outright(said: Utterance) -> Iterator[Candidate]:
             yield from (candidate for candidate in found if candidate.form is Form.OUTRIGHT)
 
 
-def _in_sentence(said: Utterance, statement: Statement, wording: Wording) -> Iterator[Candidate]:
+def _in_sentence(
+    said: Utterance, statement: Statement, wording: WordingScorer
+) -> Iterator[Candidate]:
     before, sentence, marked, _ = statement
     if authorship.is_quoted(sentence, said.text):
         return

@@ -10,17 +10,19 @@ from amnesia.distill.offline.rules.grouping import Group, groups
 from amnesia.distill.offline.rules.ranking import best_first, can_be_shown
 from amnesia.distill.offline.rules.sentences import as_typed, tidy
 from amnesia.distill.offline.rules.topics import topic
-from amnesia.distill.offline.rules.wording import Model, Wording, shipped
+from amnesia.distill.offline.rules.wording import Model, WordingScorer, shipped
 from amnesia.memory import compare
 from amnesia.memory.state import support
 
 PROJECTS_FOR_EVERYWHERE = 3
 MAX_PROMPTS_RANKED = 20_000
-"""Older prompts are read only for rules said outright, which keeps a long history quick."""
+"""How many of the newest prompts are ranked. Older ones give only rules said outright."""
 _CHANCE_TO_SUGGEST = 0.27
 
 
-def scored(said: Iterable[Utterance], wording: Wording, room: int | None = None) -> list[Candidate]:
+def scored(
+    said: Iterable[Utterance], wording: WordingScorer, room: int | None = None
+) -> list[Candidate]:
     """Score the newest prompts in full, as many as there is `room` for, and skim the others."""
     room = room or MAX_PROMPTS_RANKED
     in_order = sorted(said, key=lambda u: (u.at, u.session, u.event))

@@ -12,7 +12,7 @@ from amnesia.memory import compare
 
 _ALIKE = 0.6
 _MAX_WORDINGS = 4000
-"""Only so many are compared, the best first, which bounds the time that a long history takes."""
+"""The most wordings that are compared, the best first, which keeps a long history quick."""
 _MAX_LEADERS = 600
 
 Gist = frozenset[str]

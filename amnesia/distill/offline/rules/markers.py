@@ -66,21 +66,27 @@ ALWAYS = _phrases(r"""
     [ ](?!(?:\w*[^\Wsu]s|\w{3,}[^\We]ed|used|\w{3,}ing
     |the|an?|in|on|at|got|had|been|seen|saw|did)\b)(?=[\w`])
 """)
-"""May open a command. An inflected verb reports: "always crashes on startup"."""
+"""Matches a word like "always" that may open a command.
+
+Not before an inflected verb, which reports: "always crashes on startup".
+"""
 
 ABOUT_THE_WORK = _phrases(r"""
     ^(?:always|never) (?:commit|amend|rebase|squash|cherry-pick|stash|force.push|push|branch|bump
     |deploy|release|publish|test|lint|typecheck|refactor|mock|hard-?code|pin|open a (?:pr|pull))\b
 """)
-"""Has a developer's verb, so it is no wish for a feature, as "always show the total" is."""
+"""Matches a rule with a developer's verb.
+
+That sets it apart from a wish for a feature, such as "always show the total".
+"""
 
 RESOLVES = _phrases(
     r"\bi(?:['’]m| am) (?:going to|gonna|never|not)\b|\bi(?:['’]ll| will)\b|\blol\b"
 )
-"""Says what the person will do, and not the agent."""
+"""Matches a sentence about what the person will do, and not the agent."""
 
 TELLS_OF_THE_PAST = _phrases(r"\b(?:before|until now|so far|in my life|myself|either|lol|tbh)\W*$")
-"""Ends a report that opens as a rule does: "never hit that bug before"."""
+"""Matches the end of a report that opens as a rule does: "never hit that bug before"."""
 
 RUNS_A_DOWNLOAD = _phrases(r"\| ?(?:sudo )?(?:(?:ba|z)?sh|iex)\b")
 
@@ -97,12 +103,12 @@ EVERY_TIME = _phrases(r"""
     |^(?:ne |n['’])\w+ jamais\b|^(?:toda vez|cada vez) que\b
     |永远|永遠|一律|始终|每次.*都要|必ず|常に|絶対に?.*ない(?:で|こと)|毎回|항상|절대|반드시
 """)
-"""Often opens a rule, and often a complaint or a feature: "sempre dá erro"."""
+"""Matches a phrase that may open a rule, but also a complaint or a wish: "sempre dá erro"."""
 
 AT_EACH_STEP = _phrases(
     r"\b(?:before|after) (?:every|each|any) (?:commit|push|change|edit|pr|release|merge)\b"
 )
-"""Names a time, or a place in a list on the screen: "put a bullet before each commit"."""
+"""Matches a step of the work, which may also be a place: "put a bullet before each commit"."""
 
 CONDITION = _phrases(r"\b(?:if|when|whenever|unless|before|after|says|said)\b")
 OTHERS = _phrases(r"\b(?:suggest|propose|recommend|use) (?:any ?)?(?:other|another|thing else)")
@@ -126,7 +132,7 @@ POINTS_ELSEWHERE = _phrases(r"""
     |\b(?:isso|isto|disso|ess[ea]s?|assim|esto|eso|así|ça|cela|это|так|questo|così|це|bunu|này)\b
     |这个(?!项目|仓库)|那个|这些|这样|这里|上面|これ(?!から)|それ|この(?!プロジェクト|リポジトリ)|その|上記|이거|그거|이렇게
 """)
-"""Leans on something that an agent in another session cannot see."""
+"""Matches a reference to something that an agent in another session cannot see."""
 
 NO_COMMAND = _phrases(r"""
     ^(?:[^\w`]|\d|\S+\(|
@@ -168,4 +174,4 @@ ABOUT_TALK = _phrases(r"""
     |\b(?:apologi[sz]|flatter|responda em|responde en|antworte|réponds|отвечай)
     |[文语語](?:回答|回复|回覆)|語で(?:回答|答え|返答)|답변
 """)
-"""How to talk to the person is the same in every project."""
+"""Matches a rule on how to talk to the person, which holds in every project."""

@@ -12,7 +12,7 @@ from amnesia.distill.offline.rules.wording import BIAS
 
 _LEAST_IF_MARKED, _LEAST_IF_SAID_ONCE = -1.2, -0.1
 _SLACK = 0.5
-"""How much less like a rule a more usual wording may sound."""
+"""How much lower a more usual wording may score than the best, and still be shown instead."""
 _CLEARLY_A_RULE = 0.6
 _WORTH_OF_SCORE = 0.1
 

@@ -9,7 +9,7 @@ from amnesia.memory.authorship import looks_pasted
 
 MAX_SENTENCE_CHARS = 240
 _MAX_TYPED_CHARS = 1500
-"""A longer prompt is mostly pasted: a plan, a review, a log."""
+"""The longest prompt that is searched for rules. A longer one is mostly pasted."""
 
 _NOT_OWN_LINE = (">", "|", "#", "//", "/*", "$", "+", "{", "<", "⏺", "⎿")
 # A long line that breaks off, and goes on in lower case: indented, as a terminal wraps it, or after

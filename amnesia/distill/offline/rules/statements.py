@@ -14,7 +14,7 @@ from amnesia.distill.offline.rules.sentences import (
     without_opening,
 )
 from amnesia.distill.offline.rules.topics import gist
-from amnesia.distill.offline.rules.wording import Wording
+from amnesia.distill.offline.rules.wording import WordingScorer
 from amnesia.store.tombstones import FORGOTTEN
 
 # The least score at which a marked rule is served: the plainer the marker, the less it must prove.
@@ -36,7 +36,7 @@ class Marked(NamedTuple):
     rule: str
     least: float
 
-    def without_task(self, wording: Wording) -> str:
+    def without_task(self, wording: WordingScorer) -> str:
         """Cut the rule from a task before it, but never from its condition or its subject."""
         is_joined = self.opening.endswith((" and ", "; ")) or self.rule.startswith("and ")
         is_task = (

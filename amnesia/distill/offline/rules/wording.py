@@ -17,11 +17,11 @@ BIAS = "(bias)"
 
 _LETTER_RUNS = (3, 4, 5)
 _LETTERS_SHARE = 0.35
-"""A word has a dozen runs of letters, which together should not drown the word itself."""
+"""The weight of a run of letters. It is low, so that a word's dozen runs do not outweigh it."""
 
 
 def features(text: str) -> Iterator[tuple[str, float]]:
-    """Yield a text's n-grams with their values. `Wording.score` is their weighted sum."""
+    """Yield a text's n-grams with their values. `WordingScorer.score` is their weighted sum."""
     said = _tokens(text)
     scale = _scale(said)
     yield from ((name, 1.0) for name in _edges(said))
@@ -29,7 +29,7 @@ def features(text: str) -> Iterator[tuple[str, float]]:
     yield from ((name, value * scale) for word in said for name, value in _of_word(word))
 
 
-class Wording:
+class WordingScorer:
     def __init__(self, weights: Mapping[str, float]) -> None:
         self.weights = weights
         self._word = lru_cache(maxsize=1 << 16)(self._weigh)
@@ -46,7 +46,7 @@ class Wording:
 
 
 class Model(NamedTuple):
-    wording: Wording
+    wording: WordingScorer
     ranking: Mapping[str, float]
     """The weight of each of the signals in `ranking.py`."""
 
@@ -54,7 +54,7 @@ class Model(NamedTuple):
 @cache
 def shipped() -> Model:
     fitted = orjson.loads(WEIGHTS_FILE.read_bytes())
-    return Model(Wording(fitted["wording"]), fitted["ranking"])
+    return Model(WordingScorer(fitted["wording"]), fitted["ranking"])
 
 
 def _tokens(text: str) -> list[str]:

@@ -13,8 +13,8 @@ from amnesia.history import repository
 from amnesia.history.live import LiveProject, LiveSession, TranscriptEnd, no_transcript
 from amnesia.serving.brief.handoff.summary import (
     GIVEN_PLAN,
+    CurrentTask,
     Ending,
-    Task,
     current_task,
     ending_of,
     summary,
@@ -41,7 +41,11 @@ class Handoff:
     """A session to go on from. Its transcript is read only once its work is asked about."""
 
     def __init__(
-        self, here: LiveProject, session: LiveSession, events: list[StrippedEvent], task: Task
+        self,
+        here: LiveProject,
+        session: LiveSession,
+        events: list[StrippedEvent],
+        task: CurrentTask,
     ) -> None:
         self._here, self.session, self.events, self.task = here, session, events, task
 

@@ -65,7 +65,7 @@ class Said(NamedTuple):
     """False for what was typed while the agent worked, which adds to a task and replaces none."""
 
 
-class Task(NamedTuple):
+class CurrentTask(NamedTuple):
     request: Said
     earlier: list[Said]
     """The requests before it."""
@@ -80,18 +80,18 @@ class Task(NamedTuple):
         return next((said for said in reversed(candidates) if said.answered), None)
 
 
-GIVEN_PLAN = Task(Said("", 0, "", opens_turn=True), [], [])
+GIVEN_PLAN = CurrentTask(Said("", 0, "", opens_turn=True), [], [])
 """The task of a session that was opened with a plan, and in which nothing was typed."""
 
 
-def current_task(events: Sequence[StrippedEvent]) -> Task | None:
+def current_task(events: Sequence[StrippedEvent]) -> CurrentTask | None:
     """Find the newest request that is more than a go-ahead. None if nothing was asked for."""
     said = list(_said(events))
     if not said:
         return None
     requests = [n for n, one in enumerate(said) if one.opens_turn and asking_words(one.text)]
     *earlier, newest = requests or [0]
-    return Task(said[newest], [said[n] for n in earlier], said[newest + 1 :])
+    return CurrentTask(said[newest], [said[n] for n in earlier], said[newest + 1 :])
 
 
 def _said(events: Sequence[StrippedEvent]) -> Iterator[Said]:
@@ -123,7 +123,7 @@ def _starts_work(
 
 
 def summary(
-    task: Task, events: Sequence[StrippedEvent], work: Work, tested: Work
+    task: CurrentTask, events: Sequence[StrippedEvent], work: Work, tested: Work
 ) -> Iterator[tuple[str, str]]:
     """Yield each point's name and text, which may be empty. Only `tested` judges the tests."""
     yield from _requests(task, work)
@@ -144,7 +144,7 @@ def summary(
         yield "Edited before this request", work.edited_files()
 
 
-def _requests(task: Task, work: Work) -> Iterator[tuple[str, str]]:
+def _requests(task: CurrentTask, work: Work) -> Iterator[tuple[str, str]]:
     request, answer = _line(task.request.text, _MAX_TURN_CHARS), task.last_answer
     if task == GIVEN_PLAN or (answer and work.has_approved_plan(answer.at)):
         # Approving a plan is a go-ahead that is not typed, and the words before it are often small.
