@@ -4,6 +4,7 @@ Adapters build a `Session` of raw `Event`s. Stripping turns each into a `Strippe
 form the store accepts. Times are whole milliseconds since the epoch.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -252,3 +253,19 @@ class Alias(NamedTuple):
     name: str
     strong: bool
     """Whether it belongs to one repository for good. A folder can be reused for another."""
+
+
+def retellings(events: Iterable[StrippedEvent]) -> set[int]:
+    """Return the keys of the replies between a call of the learning tool and the next prompt.
+
+    They retell past sessions, and must not become history themselves.
+    """
+    found, is_learning = set(), False
+    for event in events:
+        if event.tool.endswith(LEARNING_TOOL):  # each client has a prefix of its own
+            is_learning = True
+        elif event.kind in {Kind.PROMPT, Kind.COMMAND}:
+            is_learning = False
+        elif is_learning and event.kind == Kind.REPLY and event.text:
+            found.add(event.key)
+    return found

@@ -15,9 +15,17 @@ from typing import TYPE_CHECKING, NamedTuple
 from amnesia.adapters import CLIENTS, LOCAL_CLIENTS
 from amnesia.adapters.contract import Client, Reading, Source
 from amnesia.adapters.files import ignore
-from amnesia.core.learning_turns import retellings
 from amnesia.core.period import now
-from amnesia.core.timeline import DAY, SECOND, Bookmark, Event, Kind, Session, StrippedEvent
+from amnesia.core.timeline import (
+    DAY,
+    SECOND,
+    Bookmark,
+    Event,
+    Kind,
+    Session,
+    StrippedEvent,
+    retellings,
+)
 from amnesia.history.ingest.discovery import FoundSource, roots, stat
 from amnesia.history.ingest.exclusion import ExcludedFolders
 from amnesia.history.ingest.places import Place, Places

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from functools import cache
 from typing import Self
 
-from amnesia.core.learning_turns import retellings
 from amnesia.core.strip.markers import fuller
 from amnesia.core.strip.values import SECRET
-from amnesia.core.timeline import LEARNING_TOOL, StrippedEvent, StrippedSession
+from amnesia.core.timeline import LEARNING_TOOL, StrippedEvent, StrippedSession, retellings
 from amnesia.store import placeholder_sessions, tombstones
 from amnesia.store.database import Store, json_list
 from amnesia.store.rows import refresh_times

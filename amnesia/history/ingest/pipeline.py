@@ -1,22 +1,23 @@
 """One ingest: decide what to read, have workers read it, and save each batch with its bookmarks."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from amnesia.adapters import CLIENTS
+from amnesia.adapters import CLIENTS, LOCAL_CLIENTS
 from amnesia.adapters.contract import Reading
 from amnesia.core import strip
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.period import now
+from amnesia.core.strip.secrets import without_values
 from amnesia.core.strip.stripper import Stripper
 from amnesia.core.timeline import Bookmark
 from amnesia.history.ingest import repeats
-from amnesia.history.ingest.discovery import FoundSource, discover
+from amnesia.history.ingest.discovery import FoundSource, discover, roots
+from amnesia.history.ingest.exclusion import ExcludedFolders
 from amnesia.history.ingest.mending import remove_wrappers, without_wrappers
 from amnesia.history.ingest.places import Places
 from amnesia.history.ingest.problems import PROMPTLESS, FileProblem, unreadable
-from amnesia.history.ingest.renaming import take_titles
 from amnesia.history.ingest.worker import ReadResult, ReadTask, parser_version, read_all
 from amnesia.history.ingest.worktrees import join_worktrees
 from amnesia.store import (
@@ -33,6 +34,7 @@ from amnesia.store import (
 )
 from amnesia.store.folders import Folder
 from amnesia.store.sources import Findings, Position, Stamp
+from amnesia.store.tombstones import session_key
 
 _UNREAD = Stamp()
 _BATCH_BYTES = 6 << 20
@@ -69,7 +71,7 @@ def ingest(store: Store, on_progress: OnProgress = lambda _done, _total: None) -
     join_worktrees(store)
     remove_wrappers(store)
     restripping.restore_quotes(store)
-    take_titles(store, run.told)
+    _take_titles(store, run.told)
     erasure.finish(store)  # last, since it takes far more room than new lines do
     return ingested
 
@@ -259,3 +261,28 @@ def _batches(tasks: list[ReadTask]) -> Iterator[list[ReadTask]]:
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _take_titles(store: Store, told: Mapping[str, Collection[str]]) -> None:
+    """Give stored sessions the titles that their clients keep apart from the transcripts.
+
+    The secrets that a session has just told are left out.
+    """
+    label = Stripper(keep_relative_paths=store.settings.keep_relative_paths).label
+    for client in LOCAL_CLIENTS:
+        if client.titles:
+            given = {
+                f"{client.name}:{native_id}": title
+                for root in roots(client, store.settings)
+                for native_id, title in client.titles(root).items()
+            }
+            given |= {key: without_values(given[key], told[key]) for key in told.keys() & given}
+            writer.retitle(store, _without_excluded(store, given), label)
+
+
+def _without_excluded(store: Store, titles: dict[str, str]) -> dict[str, str]:
+    """Leave out the sessions that moved to an excluded folder, which the title may tell of."""
+    if not (titles and store.settings.exclude):
+        return titles
+    cut = ExcludedFolders(store.settings).first_entered(store.home)
+    return {name: title for name, title in titles.items() if session_key(name) not in cut}

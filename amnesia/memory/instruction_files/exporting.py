@@ -1,6 +1,7 @@
 """Beliefs as Markdown, and the confirmed ones as a marked block of AGENTS.md."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -10,7 +11,6 @@ from amnesia.core import user_files
 from amnesia.core.belief import CONFIRMED_ORIGINS, Author, Belief, Status, Type
 from amnesia.core.errors import UneditableError, naming
 from amnesia.memory.instruction_files.already_read import own_place
-from amnesia.memory.instruction_files.markdown_text import escaped, escaped_for_agents
 from amnesia.memory.instruction_files.sources import EXPORT_TITLE, PERSONAL
 from amnesia.memory.views import BeliefView
 from amnesia.store import Store, beliefs, log
@@ -23,13 +23,22 @@ _BLOCK = "rules"
 _PREFACE = "## Confirmed rules\n\n<!-- Written by `amnesia export`, which replaces edits here. -->"
 _MAX_QUOTES = 3
 
+# A person's text must not act as markup, HTML or a client's include.
+_CODE = r"`[^`]+`"
+_MARKUP = r"[\\`*\[\]<]|(?<![^\W_])_|_(?![^\W_])|^[#>+-]|~(?=~)|&(?=#?\w+;)"
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+_AT = r"(?<![^\W_])@"
+_ESCAPED = re.compile(rf"({_CODE})|({_MARKUP}|{_AT})")
+_ESCAPED_FOR_AGENTS = re.compile(rf"({_CODE}|{_AT}[^\s`]*[^\s`.,;:!?)])|({_MARKUP})")
+_UNESCAPED = re.compile(rf"({_CODE})|\\([!-/:-@\[-`{{-~])")
+
 
 def write_markdown(path: Path, shown: Sequence[BeliefView]) -> None:
     """Write beliefs by project and type, each with its newest evidence."""
     lines = [EXPORT_TITLE]
     ordered = sorted(shown, key=lambda b: (b.project or "", list(Type).index(Type(b.type))))
     for project, of_project in groupby(ordered, lambda belief: belief.project):
-        lines += "", f"## {escaped(project or EVERYWHERE)}"
+        lines += "", f"## {_escaped(project or EVERYWHERE)}"
         for kind, of_kind in groupby(of_project, lambda belief: belief.type):
             lines += "", f"### {kind.capitalize()}s", ""
             lines += (line for belief in of_kind for line in _entry(belief))
@@ -93,7 +102,7 @@ def _rule(belief: Belief) -> str:
     """Format a rule as a list item, in which its words stay text."""
     about = f" (about {', '.join(belief.links)})" if belief.links else ""
     stale = " (may be out of date)" if belief.stale else ""
-    return f"- {escaped_for_agents(belief.text + about)}{stale}"
+    return f"- {_escaped_for_agents(belief.text + about)}{stale}"
 
 
 def _entry(belief: BeliefView) -> Iterator[str]:
@@ -101,14 +110,36 @@ def _entry(belief: BeliefView) -> Iterator[str]:
         f"`{belief.id[:8]}`",
         f"{belief.origin} {belief.confidence:.2f}",
         belief.status != Status.ACTIVE and belief.status,
-        belief.stale and escaped(f"stale: {belief.stale_reason}"),
-        *(ABOUT + escaped(link) for link in belief.links),
-        *map(escaped, belief.triggers),
-        *(f"#{escaped(tag)}" for tag in belief.tags),
+        belief.stale and _escaped(f"stale: {belief.stale_reason}"),
+        *(ABOUT + _escaped(link) for link in belief.links),
+        *map(_escaped, belief.triggers),
+        *(f"#{_escaped(tag)}" for tag in belief.tags),
     )
-    yield f"- {escaped(belief.text)}"
+    yield f"- {_escaped(belief.text)}"
     yield f"  - {' · '.join(detail for detail in details if detail)}"
     for item in belief.evidence[-_MAX_QUOTES:]:
         is_repeat = item.quote == belief.text and Author(item.session).is_imported
-        quote = f': "{escaped(item.quote)}"' if item.quote and not is_repeat else ""
-        yield f"  - {item.at[:10]}, {escaped(item.session)}{quote}"
+        quote = f': "{_escaped(item.quote)}"' if item.quote and not is_repeat else ""
+        yield f"  - {item.at[:10]}, {_escaped(item.session)}{quote}"
+
+
+def _escaped(text: str) -> str:
+    """Escape a text on one line, leaving its code spans as code."""
+    return _escape(_ESCAPED, text)
+
+
+def _escaped_for_agents(text: str) -> str:
+    """Escape a text, and put each `@path` in a code span, where no client takes it for a file."""
+    return _escape(_ESCAPED_FOR_AGENTS, text)
+
+
+def unescaped(markdown: str) -> str:
+    return _UNESCAPED.sub(lambda found: found[1] or found[2], markdown)
+
+
+def _escape(special: re.Pattern[str], text: str) -> str:
+    text = special.sub(
+        lambda found: f"`{found[1].strip('`')}`" if found[1] else f"\\{found[2]}",
+        " ".join(text.split()),
+    )
+    return _LIST_NUMBER.sub(r"\1\\\2", text)

@@ -28,9 +28,8 @@ from amnesia.core.strip.stripper import Stripper
 from amnesia.memory import state, triggers
 from amnesia.memory.commands import clean_tags
 from amnesia.memory.instruction_files import importing, sources
-from amnesia.memory.instruction_files.exporting import ABOUT, EVERYWHERE
+from amnesia.memory.instruction_files.exporting import ABOUT, EVERYWHERE, unescaped
 from amnesia.memory.instruction_files.importing import Imported
-from amnesia.memory.instruction_files.markdown_text import unescaped
 from amnesia.memory.intake import derived_key, is_forgotten
 from amnesia.memory.scope import project_for
 from amnesia.memory.write_log import Act, unique_key

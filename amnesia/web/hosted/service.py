@@ -9,6 +9,7 @@ import threading
 import time
 from contextlib import suppress
 
+import orjson
 import uvicorn
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import JSONResponse
@@ -22,12 +23,14 @@ from amnesia.serving.opening import open_user_store
 from amnesia.store import cloud
 from amnesia.web import create_app
 from amnesia.web.hosted import throwaway_home
-from amnesia.web.hosted.early import only_reads_beliefs
 
 _MIN_TOKEN_CHARS = 24
 _FRESH_SECONDS = 60
 _FIRST_REFUSAL = 400
 _SECONDS_TO_FINISH = 8
+
+_BELIEF_ROUTES = {"/api/beliefs", "/api/recall", "/api/context"}
+_BELIEF_TOOLS = ("recall", "context")
 
 
 def serve(host: str) -> None:
@@ -97,7 +100,7 @@ class WriteThrough:
             await self._app(scope, receive, send)
             return
         if not self._has_sessions:
-            reads_beliefs, receive = await only_reads_beliefs(scope, receive)
+            reads_beliefs, receive = await _only_reads_beliefs(scope, receive)
             if reads_beliefs:
                 self._sync_in_background()
                 await self._app(scope, receive, send)
@@ -139,3 +142,23 @@ def _is_loopback(host: str) -> bool:
     with suppress(ValueError):
         return ipaddress.ip_address(host).is_loopback
     return host == "localhost"
+
+
+async def _only_reads_beliefs(scope: Scope, receive: Receive) -> tuple[bool, Receive]:
+    """Tell whether a request can be answered before the sessions have been pulled.
+
+    Also return a `receive` that gives its body from the start.
+    """
+    if scope["path"] != "/mcp":
+        return scope["method"] in {"GET", "HEAD"} and scope["path"] in _BELIEF_ROUTES, receive
+    waiting = [await receive()]
+    try:
+        message = orjson.loads(waiting[0].get("body", b""))
+        is_early = message["method"] != "tools/call" or message["params"]["name"] in _BELIEF_TOOLS
+    except (ValueError, TypeError, KeyError):
+        is_early = False
+
+    async def replay() -> Message:
+        return waiting.pop() if waiting else await receive()
+
+    return is_early, replay
