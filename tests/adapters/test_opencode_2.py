@@ -2,7 +2,7 @@
 
 import pytest
 
-from amnesia.ops.schedule.install_record import capture
+from amnesia.ops.schedule.install_record import capture_variables
 from tests.adapters.samples import plain_work
 from tests.builders.databases import OpenCode2Session, OpenCodeSession
 
@@ -99,4 +99,4 @@ def test_the_database_is_found_where_its_variable_says(amnesia, home, monkeypatc
     monkeypatch.setenv("OPENCODE_DB", name)
 
     assert amnesia.report()["prompts"] == 1
-    assert capture()["OPENCODE_DB"] == name
+    assert capture_variables()["OPENCODE_DB"] == name

@@ -9,7 +9,7 @@ import pytest
 from amnesia.adapters import CLIENTS
 from amnesia.model.keys import find_key, key_path, save_key
 from amnesia.ops.schedule.health import status
-from amnesia.ops.schedule.install_record import capture, restore_environment
+from amnesia.ops.schedule.install_record import capture_variables, restore_environment
 from tests.ops.schedule.machine import NAMES
 
 
@@ -57,7 +57,7 @@ def test_every_variable_that_moves_a_client_is_saved(client, monkeypatch):
     asked = {call.args[0] for call in get.call_args_list}
     for name in asked:
         monkeypatch.setenv(name, "/elsewhere")
-    assert asked <= set(capture()), "add it to amnesia/ops/schedule/variables.py"
+    assert asked <= set(capture_variables()), "add it to amnesia/ops/schedule/variables.py"
 
 
 def test_a_changed_variable_rewrites_only_the_private_file(amnesia, install, monkeypatch):
