@@ -145,6 +145,8 @@ def _in_sentence(sentence: str) -> Iterator[Clause]:
             conditions += clause.phrases
         elif found and not clause.stems:  # ", instead of npm"
             found[-1] = found[-1]._replace(rejected=clause.rejected)
+        elif found and found[-1].rejected and joint == "or" and not clause.verb:
+            found[-1] = found[-1]._replace(rejected=found[-1].rejected + clause.object)
         elif found and (joint in {"or", "nor"} or not (clause.verb or clause.is_denied)):
             # One more item of a list shares the verb, and lends its conditions to those before.
             last = found[-1]

@@ -213,6 +213,8 @@ def _implied(stems: frozenset[str]) -> frozenset[str]:
 def _rejects(choosing: Clause, other: Clause, *, may_be_wider: bool) -> bool:
     """Tell whether a clause chooses something over what the other asks for, in the same place."""
     rejected = frozenset(choosing.rejected)
+    if all(map(choices_with, rejected)):  # "instead of npm or yarn" rejects each
+        rejected &= other.stems
     if not rejected or not rejected <= other.stems or rejected <= choosing.stems:
         return False
     implied = _implied(rejected)

@@ -38,7 +38,7 @@ def on_opposites(store: Store, saved: Belief) -> list[str]:
 def on_stripping(saved: Belief, typed: str) -> list[str]:
     if not typed or language.sentence_key(printable(typed)) == language.sentence_key(saved.text):
         return []
-    return ["Stripping changed its words, since no secret, absolute path or pasted code is kept."]
+    return ["Stripping changed its words, since no secret, pasted code or user name is kept."]
 
 
 def _about_the_brief(store: Store, saved: Belief, folder: str) -> str:

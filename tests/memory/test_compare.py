@@ -96,6 +96,8 @@ Never push to main | same | Please don't ever push to main.
 Always ask before pushing | same | Never push without asking
 Always run the tests | same | Don't forget to run the tests
 Never remove old migrations | same | Don't delete old migrations
+Use uv instead of pip or poetry | same | Always use uv instead of pip or poetry
+Use poetry | opposed | Use uv instead of pip or poetry
 Sign tags | covered | Always sign tags and commits with the team's key
 Never amend | covered | Keep the history clean, never amend a commit
 """

@@ -2,10 +2,10 @@
 
 import pytest
 
-from amnesia.distill.batches import MAX_FAILURES
 from amnesia.report import memory_summary
 from amnesia.serving.opening import open_user_store
 from amnesia.store import beliefs, distilled, served
+from amnesia.store.distilled import MAX_FAILURES
 from tests.builders import ClaudeSession
 from tests.habits import proposal, say
 from tests.model_server import ALWAYS

@@ -16,6 +16,8 @@ AGED_BY_WORK = {0.477: 0.496, 0.429: 0.447, 0.191: 0.198}
 
 
 def corrected(answer):
+    if answer.get("sessions_since") == 0:  # format 18 gave 0 for what was not known
+        return answer | {"said_since": None}
     was = answer.get("confidence")
     return answer | {"confidence": AGED_BY_WORK[was]} if was in AGED_BY_WORK else answer
 

@@ -84,7 +84,8 @@ def test_from_the_overview_to_a_correction(home, amnesia, gemini, serve, firefox
     firefox.find("h1", "with pnpm")
     assert amnesia.recall("packages", "--project", "shop") == ["Packages are installed with pnpm"]
 
-    gemini.answer("With **pnpm**.")
+    gemini.answer("With **pnpm**.", times=2)
+    amnesia("ask", "may I ask?", "--yes")
     firefox.click("#nav a", "Ask")
     firefox.find("textarea").send_keys("how do we install?", Keys.ENTER)
     firefox.find(".answer strong", "pnpm")
