@@ -143,10 +143,8 @@ def _in_sentence(sentence: str) -> Iterator[Clause]:
         clause = _clause(part.strip())
         if not (clause.verb or clause.object or clause.rejected):
             conditions += clause.phrases
-        elif found and not clause.stems:  # ", instead of npm"
-            found[-1] = found[-1]._replace(rejected=clause.rejected)
-        elif found and found[-1].rejected and joint == "or" and not clause.verb:
-            found[-1] = found[-1]._replace(rejected=found[-1].rejected + clause.object)
+        elif found and (rejected := _more_rejected(found[-1], joint, clause)):
+            found[-1] = found[-1]._replace(rejected=found[-1].rejected + rejected)
         elif found and (joint in {"or", "nor"} or not (clause.verb or clause.is_denied)):
             # One more item of a list shares the verb, and lends its conditions to those before.
             last = found[-1]
@@ -166,6 +164,13 @@ def _in_sentence(sentence: str) -> Iterator[Clause]:
         found = [Clause(link == WITHOUT, (), USE, things, ())]
     for clause in found:
         yield clause._replace(verb=clause.verb or USE, phrases=clause.phrases + conditions)
+
+
+def _more_rejected(last: Clause, joint: str, part: Clause) -> tuple[str, ...]:
+    """Return what a part only adds to the rejected: ", instead of npm", and then "or yarn"."""
+    if last.rejected and joint == "or" and not part.verb:
+        return part.object
+    return () if part.stems else part.rejected
 
 
 def _scope(clause: Clause) -> tuple[Phrase, ...]:

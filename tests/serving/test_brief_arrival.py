@@ -119,7 +119,12 @@ def test_no_spelling_closes_the_frame(amnesia, told, tag):
 def test_remember_says_what_became_of_a_belief(amnesia, start):
     assert amnesia.json("remember", "  Deploy  with helm ")["remarks"] == []
     assert "not in the brief" in amnesia("remember", "We moved", "--type", "event").out
-    assert "Stripping changed" in amnesia("remember", "Staging wants DB_PASSWORD=tq7Lm2xv9").out
+    assert (
+        "Stripping changed"
+        in amnesia(
+            "remember", "Start the billing worker with DB_PASSWORD=tq7Lm2xv9 after each deploy"
+        ).out
+    )
     (remark,) = start()("remember", text="Never deploy with helm")["remarks"]
     assert f'"{RULE}", is the person\'s own word' in remark
 
