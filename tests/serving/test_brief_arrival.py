@@ -118,7 +118,9 @@ def test_remember_says_what_became_of_a_belief(amnesia, start):
     assert "not in the brief" in amnesia("remember", "We moved", "--type", "event").out
     assert (
         "Stripping changed"
-        in amnesia("remember", "Rotate the payment logs in /var/log/shop every week").out
+        in amnesia(
+            "remember", "Start the billing worker with DB_PASSWORD=tq7Lm2xv9 after each deploy"
+        ).out
     )
     (remark,) = start()("remember", text="Never deploy with helm")["remarks"]
     assert f'"{RULE}", is the person\'s own word' in remark
