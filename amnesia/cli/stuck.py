@@ -79,7 +79,7 @@ def _print(console: Console, episode: Episode) -> None:
         output.hang(console, Text(margin.rjust(_MARGIN - 1) + " ", "dim"), Text(flat))
 
     output.hang(console, Text(), Text(episode.summary, "bold"))
-    about = (episode.started_at[:10], episode.project, *map(short_session_id, episode.sessions))
+    about = (episode.started_at[:10], episode.project, short_session_id(episode.session))
     output.hang(console, Text(), Text(" · ".join(filter(None, about)), "dim"))
     for margin, text in _abridged([_dated(quote, episode) for quote in episode.quotes]):
         line(margin, text)

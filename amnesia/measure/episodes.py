@@ -1,26 +1,26 @@
-"""Stuck episodes in stored history. `measure.stuck` judges; this module chooses what it reads."""
+"""Stuck episodes in stored history: the threads that `measure.stuck` finds, ready to be shown."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
-from typing import NamedTuple
+from functools import partial
+from operator import itemgetter
 
 from amnesia.core.period import Zone, now
-from amnesia.core.timeline import DAY, digest
+from amnesia.core.timeline import DAY
 from amnesia.history.selection import Selection
 from amnesia.history.withheld import withheld
 from amnesia.measure import stuck
-from amnesia.measure.stuck import AskTurn, Ending, Struggle
-from amnesia.measure.stuck.attempts import account
-from amnesia.measure.stuck.outlines import Case, Outline, cases, outline
-from amnesia.measure.stuck.struggles import STILL_AT_IT, cost, summary
-from amnesia.measure.stuck.turns import turns_of
+from amnesia.measure.stuck import AskTurn, Ending, Thread
+from amnesia.measure.stuck.threads import may_be_stuck
+from amnesia.measure.stuck.turns import supposed_turns
 from amnesia.store import Store, derived, history
 from amnesia.store import episodes as queries
 from amnesia.store.history import StoredSession
 
 _MARGIN = 7 * DAY
-"""How far to read beyond what was asked about, so that an episode is seen whole."""
+"""How far to read beyond what was asked about, since a later session can show an outcome."""
+_NEXT_SESSION_WITHIN = 2 * DAY
 _RECENT = 30 * DAY
 _MAX_IN_BRIEF = 5
 _MAX_QUOTE_CHARS = 300
@@ -39,8 +39,8 @@ class Episode:
     """An id that is the same on every machine, and as the episode grows."""
     title: str
     session: str
-    """The session with its last ask."""
     sessions: list[str]
+    """That one session as a list, which the JSON has always had."""
     project: str | None
     started_at: str
     ended_at: str
@@ -53,11 +53,12 @@ class Episode:
 
     @property
     def summary(self) -> str:
-        return summary(self.minutes, self.asks, self.reason)
+        return f"{self.cost}, {self.reason}"
 
     @property
     def cost(self) -> str:
-        return cost(self.minutes, self.asks)
+        spent = {0: "under a minute", 1: "1 minute"}.get(self.minutes, f"{self.minutes:,} minutes")
+        return f"{spent}, {self.asks:,} asks"
 
     @property
     def is_titled_by_ask(self) -> bool:
@@ -81,22 +82,7 @@ class Explained:
     episode: Episode
     asks: list[Ask]
     sequel: Quote | None
-    """What the person said next in the session of the last ask."""
-
-
-class _Found(NamedTuple):
-    """An episode as it is kept: in no time zone, and without its project's name."""
-
-    id: str
-    title: str
-    asked: list[tuple[str, int, str]]
-    """The session, time and excerpt of each ask about the problem."""
-    ended_at: int
-    minutes: int
-    asks: int
-    reason: str
-    tried: list[str]
-    ending: Ending
+    """What the person said next in the session."""
 
 
 def episodes_in(store: Store, selection: Selection) -> list[Episode]:
@@ -104,28 +90,25 @@ def episodes_in(store: Store, selection: Selection) -> list[Episode]:
     period = selection.period
     chosen = {session.id for session in selection.sessions}
     everyone = history.sessions(store) if selection.client else selection.sessions
-    groups = history.by_project(_near(everyone, period.start, period.end))
     return _worst_first(
-        _episode(found, session, period.zone)
-        for session, found in _found_in(store, groups)
-        if any(name in chosen and period.start <= at < period.end for name, at, _ in found.asked)
+        episode
+        for thread, episode in _find(store, _near(everyone, period.start, period.end), period.zone)
+        if episode.session in chosen
+        and any(period.start <= turn.at < period.end for turn in thread.turns)
     )
 
 
 def episodes_of(store: Store, session: StoredSession, zone: Zone) -> list[Episode]:
-    """Find the episodes that a session is part of, worst first."""
-    found = map(_found, _struggles_of(store, session))
-    return _worst_first(_episode(each, session, zone) for each in found)
+    """Find the episodes of one session, worst first."""
+    return _worst_first(episode for _, episode in _find_in_session(store, session, zone))
 
 
 def explain(store: Store, session: StoredSession, at: str, zone: Zone) -> Explained | None:
     """Lay out the episode that holds a session's ask at this time, if there is one."""
-    for struggle in _struggles_of(store, session):
-        turns = struggle.turns
-        if any((turn.session, zone.iso(turn.at)) == (session.id, at) for turn in turns):
-            asks = [_ask(turn, turns[:number], zone) for number, turn in enumerate(turns)]
-            sequel = _sequel(store, turns[-1], zone)
-            return Explained(_episode(_found(struggle), session, zone), asks, sequel)
+    for thread, episode in _find_in_session(store, session, zone):
+        if any(quote.at == at for quote in episode.quotes):
+            later = (_quote(session, turn, zone) for turn in thread.afterwards)
+            return Explained(episode, list(_asks(session, thread, zone)), next(later, None))
     return None
 
 
@@ -135,9 +118,9 @@ def latest(store: Store, project: int | None, zone: Zone) -> list[Episode]:
     held = withheld(store).sessions
     sessions = [session for session in sessions if session.id not in held]
     _, end = history.extent(sessions) or (0, 0)
-    group = _near(sessions, end - _RECENT, end + 1)
-    newest = sorted(_found_in(store, [group]), key=lambda pair: -pair[1].ended_at)
-    found = (_episode(each, session, zone) for session, each in newest[:_MAX_IN_BRIEF])
+    recent = _find(store, _near(sessions, end - _RECENT, end + 1), zone)
+    newest = sorted(recent, key=lambda pair: -pair[0].ended_at)
+    found = (episode for _, episode in newest[:_MAX_IN_BRIEF])
     few = slice(-_MAX_IN_BRIEF, None)
     return [replace(e, quotes=e.quotes[:1] + e.quotes[1:][few], tried=e.tried[few]) for e in found]
 
@@ -152,122 +135,88 @@ def _near(sessions: Iterable[StoredSession], start: int, end: int) -> list[Store
     ]
 
 
-def _found_in(
-    store: Store, groups: Sequence[Sequence[StoredSession]]
-) -> list[tuple[StoredSession, _Found]]:
-    """Find each group's episodes, with a session of each. Only what has changed is read."""
-    with store.snapshot():
-        revisions = history.revisions(store)
-        by_number = {s.number: s for group in groups for s in group if s.number in revisions}
-        by_id = {session.id: session for session in by_number.values()}
-        to_judge = {by_id[case.sessions[0]].number: case for case in _cases(store, groups)}
-        at, idle_limit = now(), store.settings.idle_limit
-
-        def stamp(case: Case) -> int:
-            may_go_on = any(at - by_id[name].ended_at <= STILL_AT_IT for name in case.sessions)
-            read = ([revisions[by_id[name].number] for name in names] for names in case)
-            return digest(*read, idle_limit, may_go_on and at)
-
-        def judge(number: int) -> list[_Found]:
-            sessions, sequels = ([by_id[name] for name in names] for names in to_judge[number])
-            events = {session.id: history.events(store, session) for session in sessions}
-            asks = queries.asks(store, sequels)
-            return list(map(_found, stuck.find(events, now=at, idle_limit=idle_limit, asks=asks)))
-
-        judged = derived.each(store, "episodes", {n: stamp(c) for n, c in to_judge.items()}, judge)
-    return [(by_number[number], found) for number in to_judge for found in judged[number]]
-
-
-def _cases(store: Store, groups: Sequence[Sequence[StoredSession]]) -> list[Case]:
-    """Find the cases again only in the groups where a session has changed."""
-
-    def work(changed: list[Sequence[StoredSession]]) -> Iterator[list[Case]]:
-        known = derived.per_session(store, "outlines", chain.from_iterable(changed), _outline)
-        for group in changed:
-            yield list(cases({s.id: own for s in group if (own := known.get(s.number))}))
-
-    return list(chain.from_iterable(derived.per_group(store, "cases", groups, work)))
-
-
-def _outline(store: Store, session: StoredSession) -> Outline | None:
-    if not (asks := queries.asks(store, [session])[session.id]):
-        return None
-    return outline(
-        asks,
-        lambda: turns_of(session.id, history.events(store, session)),
-        keeps_failing=bool(queries.with_recurring_failure(store, [session])),
-    )
-
-
-def _struggles(store: Store, group: Sequence[StoredSession], always: str) -> list[Struggle]:
-    """Read only the sessions that look suspect, and the one with the id `always`."""
-    asks = queries.asks(store, group)
-    wanted = stuck.suspects(asks) | queries.with_recurring_failure(store, group) | {always}
-    events = {s.id: history.events(store, s) for s in group if s.id in wanted}
-    return stuck.find(events, now=now(), idle_limit=store.settings.idle_limit, asks=asks)
-
-
-def _struggles_of(store: Store, session: StoredSession) -> list[Struggle]:
-    if session.automated:
-        return []
+def _find_in_session(
+    store: Store, session: StoredSession, zone: Zone
+) -> list[tuple[Thread, Episode]]:
     project = session.project_key
-    others = [] if project is None else history.sessions(store, project=project)
-    group = _near(others, session.started_at, session.ended_at + 1) or [session]
-    found = _struggles(store, group, session.id)
-    return [struggle for struggle in found if any(t.session == session.id for t in struggle.turns)]
+    others = [session] if project is None else history.sessions(store, project=project)
+    found = _find(store, _near(others, session.started_at, session.ended_at + 1), zone)
+    return [(thread, episode) for thread, episode in found if episode.session == session.id]
 
 
-def _ask(turn: AskTurn, earlier: Sequence[AskTurn], zone: Zone) -> Ask:
-    pasted = set(turn.said.errors)
-    same = (n for n, other in enumerate(earlier, 1) if pasted.intersection(other.said.errors))
-    return Ask(
-        turn.session,
-        zone.iso(turn.at),
-        turn.text,
-        same_paste_as=next(same, None),
-        answered=turn.answered,
-        tried=account(turn),
-        failing=sorted(turn.failing),
-    )
+def _find(store: Store, sessions: list[StoredSession], zone: Zone) -> list[tuple[Thread, Episode]]:
+    """Find the stuck threads in some sessions, each with its episode.
+
+    Threads are cached. Outcomes are not, since they depend on the time and on the next session.
+    """
+    found = []
+    with store.snapshot():
+        read = derived.per_session(store, "stuck threads", sessions, _read)
+        for group in history.by_project(s for s in sessions if s.number in read):
+            starts = sorted(((read[s.number][0], s) for s in group), key=itemgetter(0))
+            for _, session in starts:
+                _, threads = read[session.number]
+                for thread in threads:
+                    next_asks = partial(_next_asks, store, starts, thread.turns[-1].at)
+                    outcome = stuck.ending(thread, now(), next_asks)
+                    found.append((thread, _episode(session, thread, outcome, zone)))
+    return found
 
 
-def _sequel(store: Store, last: AskTurn, zone: Zone) -> Quote | None:
-    said = queries.asks(store, [history.find_session(store, last.session)])[last.session]
-    later = (Quote(last.session, zone.iso(at), _excerpt(text)) for at, text in said if at > last.at)
-    return next(later, None)
+def _read(store: Store, session: StoredSession) -> tuple[int, list[Thread]]:
+    """Return the time of a session's first ask, or 0 if it has none, and its stuck threads."""
+    asks, threads = queries.asks(store, session), []
+    # These two rule out most sessions without reading all their events.
+    if may_be_stuck(supposed_turns(asks)) or queries.has_recurring_failure(store, session):
+        threads = stuck.find(history.events(store, session), idle_limit=store.settings.idle_limit)
+    return asks[0][0] if asks else 0, threads
 
 
-def _found(struggle: Struggle) -> _Found:
-    return _Found(
-        struggle.id,
-        _excerpt(struggle.title),
-        [(turn.session, turn.at, _excerpt(turn.text)) for turn in struggle.turns],
-        struggle.ended_at,
-        struggle.minutes,
-        struggle.asks,
-        struggle.reason,
-        struggle.tried,
-        struggle.ending,
-    )
+def _next_asks(
+    store: Store, starts: list[tuple[int, StoredSession]], at: int
+) -> list[tuple[int, str]]:
+    """Read the asks of the first session to start after a time, if one did so soon."""
+    place = bisect_right(starts, at, key=itemgetter(0))
+    if place < len(starts) and starts[place][0] - at <= _NEXT_SESSION_WITHIN:
+        return queries.asks(store, starts[place][1])
+    return []
 
 
-def _episode(found: _Found, of_project: StoredSession, zone: Zone) -> Episode:
-    quotes = [Quote(session, zone.iso(at), text) for session, at, text in found.asked]
+def _episode(session: StoredSession, thread: Thread, outcome: Ending, zone: Zone) -> Episode:
     return Episode(
-        id=found.id,
-        title=found.title,
-        session=quotes[-1].session,
-        sessions=list(dict.fromkeys(quote.session for quote in quotes)),
-        project=of_project.project_name,
-        started_at=quotes[0].at,
-        ended_at=zone.iso(found.ended_at),
-        minutes=found.minutes,
-        asks=found.asks,
-        reason=found.reason,
-        quotes=quotes,
-        tried=found.tried,
-        outcome=found.ending,
+        id=thread.id,
+        title=_excerpt(thread.title),
+        session=session.id,
+        sessions=[session.id],
+        project=session.project_name,
+        started_at=zone.iso(thread.turns[0].at),
+        ended_at=zone.iso(thread.ended_at),
+        minutes=thread.minutes,
+        asks=thread.asks,
+        reason=thread.reason,
+        quotes=[_quote(session, turn, zone) for turn in thread.turns],
+        tried=thread.tried,
+        outcome=outcome,
     )
+
+
+def _asks(session: StoredSession, thread: Thread, zone: Zone) -> Iterator[Ask]:
+    for number, turn in enumerate(thread.turns):
+        earlier = enumerate(thread.turns[:number], 1)
+        same = (n for n, other in earlier if turn.said.errors & other.said.errors)
+        yield Ask(
+            session.id,
+            zone.iso(turn.at),
+            turn.text,
+            same_paste_as=next(same, None),
+            answered=turn.answered,
+            tried=thread.attempts[number],
+            failing=sorted(turn.failing),
+        )
+
+
+def _quote(session: StoredSession, turn: AskTurn, zone: Zone) -> Quote:
+    return Quote(session.id, zone.iso(turn.at), _excerpt(turn.text))
 
 
 def _excerpt(text: str) -> str:

@@ -1,12 +1,10 @@
 """Choosing the old text that can go without changing a figure or weakening a belief."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from amnesia.core.belief import CURRENT, Origin
-from amnesia.core.period import PeriodOptions, Zone, now
-from amnesia.core.timeline import StrippedEvent
+from amnesia.core.period import PeriodOptions, Zone
 from amnesia.distill.offline.learning import claims_in
 from amnesia.history.selection import select
 from amnesia.history.withheld import withheld
@@ -92,25 +90,19 @@ def _newest(everyone: list[StoredSession]) -> set[str]:
 def _stuck(store: Store) -> set[str]:
     """Return the sessions with a stuck episode, which is read from the whole conversation."""
     episodes = episodes_in(store, select(store, PeriodOptions(everything=True), Zone()))
-    return {session for episode in episodes for session in episode.sessions}
+    return {episode.session for episode in episodes}
 
 
 def _stuck_once_pruned(store: Store, old: list[StoredSession], kept: set[int]) -> set[str]:
     """Find the sessions whose kept turns would look like one ask made again and again."""
     holders = pruning.holders(store, kept)
-    groups: dict[int | str, dict[str, list[StrippedEvent]]] = defaultdict(dict)
+    found = set()
     for session in old:
         if session.number in holders and not session.automated:
-            groups[session.project_key or session.id][session.id] = [
-                event if event.key in kept else event._replace(text="")
-                for event in history.events(store, session)
-            ]
-    return {
-        turn.session
-        for group in groups.values()
-        for struggle in stuck.find(group, now=now(), idle_limit=store.settings.idle_limit)
-        for turn in struggle.turns
-    }
+            events = history.events(store, session)
+            if stuck.find([e if e.key in kept else e._replace(text="") for e in events]):
+                found.add(session.id)
+    return found
 
 
 def _undistilled(store: Store, old: list[StoredSession]) -> set[str]:

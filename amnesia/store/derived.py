@@ -68,7 +68,7 @@ def per_session(
         chosen = {session.number: session for session in sessions}
         stamps = stamps_of(store, chosen.values())
         week_of = {number: chosen[number].started_at // _WEEK for number in stamps}
-        weeks = dict.fromkeys(week_of.values(), 0)
+        weeks = dict.fromkeys(week_of.values(), store.settings.idle_limit)
         kept = defaultdict(dict, load(store, stage, weeks))
         found, missing = {}, []
         for number, week in week_of.items():

@@ -1,33 +1,22 @@
 """The cheap first look for stuck episodes, which spares reading most sessions whole."""
 
-from collections import defaultdict
-from collections.abc import Collection
-
 from amnesia.store.database import Store
-from amnesia.store.history import StoredSession, numbers
+from amnesia.store.history import StoredSession
 
 
-def asks(store: Store, among: Collection[StoredSession]) -> dict[str, list[tuple[int, str]]]:
-    """Map each session's id to the time and text of its prompts and feedback, in order."""
-    ids = {session.number: session.id for session in among}
-    found = defaultdict(list)
-    for number, at, text in store.execute(
-        "SELECT session, at, text FROM events WHERE session IN (SELECT value FROM json_each(?))"
-        " AND kind IN ('prompt', 'feedback') AND text != '' AND NOT subagent ORDER BY at, number",
-        (numbers(among),),
-    ):
-        found[ids[number]].append((at, text))
-    return found
-
-
-def with_recurring_failure(store: Store, among: Collection[StoredSession]) -> set[str]:
-    """Return the ids of sessions whose shell calls failed the same way three times or more."""
-    found = set(
-        store.column(
-            "SELECT session FROM events WHERE session IN (SELECT value FROM json_each(?))"
-            " AND failure != '' AND programs != '' AND NOT subagent"
-            " GROUP BY session, failure HAVING count(*) >= 3",
-            (numbers(among),),
-        )
+def asks(store: Store, session: StoredSession) -> list[tuple[int, str]]:
+    """Return the time and text of a session's prompts and feedback, in order."""
+    query = (
+        "SELECT at, text FROM events WHERE session = ? AND kind IN ('prompt', 'feedback')"
+        " AND text != '' AND NOT subagent ORDER BY at, number"
     )
-    return {session.id for session in among if session.number in found}
+    return store.execute(query, (session.number,)).fetchall()
+
+
+def has_recurring_failure(store: Store, session: StoredSession) -> bool:
+    """Tell whether a session's shell calls failed the same way three times or more."""
+    query = (
+        "SELECT 1 FROM events WHERE session = ? AND failure != '' AND programs != ''"
+        " AND NOT subagent GROUP BY failure HAVING count(*) >= 3"
+    )
+    return bool(store.column(query, (session.number,)))

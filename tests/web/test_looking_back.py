@@ -152,7 +152,7 @@ def test_an_episode_is_listed_explained_and_walked_ask_by_ask(home, visit, page)
     expect(titles).to_have_count(4)
 
     titles.first.click()
-    expect(page.locator(".ending")).to_contain_text("How it ended: resolved")
+    expect(page.locator(".ending")).to_contain_text("How it ended: seems resolved")
     expect(page.locator(".ending q")).to_have_text("thanks, that works now")
     asks = page.locator(".asks li")
     expect(asks).to_have_count(4)

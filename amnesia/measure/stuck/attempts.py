@@ -8,12 +8,13 @@ from amnesia.measure.stuck import cues
 from amnesia.measure.stuck.turns import AskTurn
 
 _MIN_BYTES = 25
-"""In UTF-8, where a dense script's characters count for more."""
+"""The shortest sentence to quote, in UTF-8 bytes, since a dense script says more per character."""
 _MAX_CHARS = 160
 _FILES_NAMED = 3
-_TELLING = 3
-_WORTH_A_MENTION = 2
-"""Beside edited files. Standing in the last reply is not enough."""
+_MIN_SCORE = 3
+"""The score that a sentence needs to be quoted. Saying what was changed or blamed earns it."""
+_MIN_SCORE_WITH_EDITS = 2
+"""The score that it needs if the turn edited files. Being in the last reply earns only 1."""
 _LAST_REPLIES = 8
 _FIRST_SENTENCES = 12
 
@@ -31,12 +32,12 @@ _ASIDE = pattern(
 _EFFECT = pattern(r"\w now\b|\b(?:instead|agora|ahora|jetzt|maintenant)\b|现在|ようになり")
 
 
-def account(turn: AskTurn) -> str:
+def describe_attempt(turn: AskTurn) -> str:
     """Describe an attempt: what was changed or else what was blamed, and the files edited."""
-    worth, told = max(_statements(turn), key=lambda pair: pair[0], default=(0, ""))
+    score, told = max(_statements(turn), key=lambda pair: pair[0], default=(0, ""))
     told = (
         _UNFINISHED.sub("…", told)
-        if worth >= (_WORTH_A_MENTION if turn.files else _TELLING)
+        if score >= (_MIN_SCORE_WITH_EDITS if turn.files else _MIN_SCORE)
         else ""
     )
     if len(told) > _MAX_CHARS:
@@ -48,23 +49,23 @@ def account(turn: AskTurn) -> str:
 
 
 def _statements(turn: AskTurn) -> Iterator[tuple[int, str]]:
-    """Rate the agent's sentences, those of its last reply first, since that one sums up."""
+    """Score the agent's sentences, those of its last reply first, since that one sums up."""
     for age, reply in enumerate(reversed(turn.replies[-_LAST_REPLIES:])):
         plain = "\n".join(_MARKUP.sub("", line) for line in reply.splitlines())
         for sentence in language.sentences(plain)[:_FIRST_SENTENCES]:
             hollow = _NO_STATEMENT.search(sentence) or language.MARKER.search(sentence)
             if len(sentence.encode()) >= _MIN_BYTES and not hollow:
-                yield _worth(sentence, edited=bool(turn.files)) + (not age), sentence
+                yield _score(sentence, edited=bool(turn.files)) + (not age), sentence
 
 
-def _worth(sentence: str, *, edited: bool) -> int:
+def _score(sentence: str, *, edited: bool) -> int:
     prose = _CODE.sub("code", sentence)
     normal = language.normal(prose)
     if cues.CHANGED(normal):
-        worth = _TELLING + edited
+        score = _MIN_SCORE + edited
     elif edited:
-        worth = _TELLING if _EFFECT.search(normal) else int(cues.DIAGNOSES(normal))
+        score = _MIN_SCORE if _EFFECT.search(normal) else int(cues.DIAGNOSES(normal))
     else:
-        worth = _TELLING * cues.DIAGNOSES(normal)
+        score = _MIN_SCORE * cues.DIAGNOSES(normal)
     faults = bool(_ASIDE.search(normal)) + bool(_UNFINISHED.search(normal))
-    return worth + (prose != sentence) - _TELLING * faults
+    return score + (prose != sentence) - _MIN_SCORE * faults

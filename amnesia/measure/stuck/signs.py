@@ -13,7 +13,6 @@ from amnesia.measure.stuck.turns import AskTurn
 
 _QUICK = 2 * MINUTE
 _NEARLY_THE_SAME = 0.6
-_SAME_REPORT = 0.4
 _SAME_TOPIC = 0.25
 _SHARED_PASSAGES = 3
 _WIDEST_SLOT = 4
@@ -67,21 +66,6 @@ def is_resend(earlier: AskTurn, later: AskTurn) -> bool:
     one, other = earlier.said, later.said
     alike = dice_similarity(frozenset(one.words), frozenset(other.words)) >= _NEARLY_THE_SAME
     return alike or bool(one.errors & other.errors)
-
-
-def starts_over(earlier: AskTurn, later: AskTurn) -> Sign | None:
-    """Tell how two sessions open with one fault. Strict, since many open alike."""
-    one, other = earlier.said, later.said
-    if later.at - earlier.at < _QUICK:  # one task handed to several agents at once
-        return None
-    if 0 < earlier.shipped_at < later.at and not other.persists:
-        return None
-    if one.errors & other.errors:
-        return Sign.SAME_ERROR
-    if len(one.subject & other.subject) < SMALLEST_SUBJECT or (one.errors and other.errors):
-        return None
-    alike = dice_similarity(one.subject, other.subject) >= _SAME_REPORT
-    return Sign.PERSISTS if alike and not _fills_a_slot(one, other) else None
 
 
 def _ties(earlier: AskTurn, later: AskTurn) -> Iterator[Sign]:

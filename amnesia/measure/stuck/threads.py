@@ -1,104 +1,118 @@
-"""Gathering setbacks into threads. Each session is read alone, and only openings are compared."""
+"""Gathering a session's setbacks into threads, one for each problem, and keeping the stuck ones."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
 
-from amnesia.core.timeline import DAY, MINUTE
+from amnesia.core.timeline import DAY, MINUTE, digest, hexadecimal
 from amnesia.measure.stuck import signs
+from amnesia.measure.stuck.attempts import describe_attempt
+from amnesia.measure.stuck.features import headline
 from amnesia.measure.stuck.signs import OUTRIGHT, TIES, Sign, Signs
 from amnesia.measure.stuck.turns import AskTurn
 
+ASKS_AFTERWARDS = 4
+"""How many of the asks that follow a thread are read to judge its ending."""
 _ASKS_BACK = 6
 _MAX_TURNS_APART = 2
-_OPENINGS_BACK = 40
 _MAX_PAUSE_MS = 2 * DAY
-_SHORTEST = 3 * MINUTE
-_FEWEST_ASKS = 3
+_MIN_LENGTH_MS = 3 * MINUTE
+_MIN_ASKS = 3
 _OUTRIGHT_POINTS = 5
-"""For any of the outright signs. Every other sign is one point."""
-_SETBACK_AT = 2
-_STUCK_AT = 11
-"""Two outright setbacks with one more sign, or one among several weaker ones."""
+"""The points for a turn with any of the outright signs. Every other sign adds one."""
+_SETBACK_POINTS = 2
+_STUCK_POINTS = 11
+"""The points at which a thread is stuck, such as two outright setbacks and one more sign."""
+_TIMES = ("twice", *(f"{n} times" for n in ("three", "four", "five", "six", "seven", "eight")))
+_REASONS = {Sign.SAME_FAILURE: "the same tool failure", Sign.REPEATED: "nearly the same thing"}
 
 
-@dataclass(slots=True, eq=False)
-class Thread:
-    """The asks about one problem, and the signs in those that were setbacks."""
+class Thread(NamedTuple):
+    """The asks about a problem on which a session got stuck, with all that the session shows."""
 
+    title: str
+    """The first ask that says what it is about, or the reason if they only pasted."""
+    reason: str
     turns: list[AskTurn]
-    setbacks: list[Signs] = field(default_factory=list)
+    attempts: list[str]
+    """What the agent tried in each of those turns. Empty where that is not known."""
+    kept_failing: set[str]
+    """The programs that failed in the same way from one turn to another."""
+    afterwards: list[AskTurn]
+    """The session's next few turns."""
+    ended_at: int
+    minutes: int
 
     @property
-    def is_stuck(self) -> bool:
-        return (
-            len(self.turns) >= _FEWEST_ASKS
-            and self.turns[-1].at - self.turns[0].at >= _SHORTEST
-            and sum(map(_points, self.setbacks)) >= _STUCK_AT
-        )
+    def id(self) -> str:
+        """A hash of its first ask's key, so it stays the same as the thread grows."""
+        return hexadecimal(digest("stuck", self.turns[0].key))
+
+    @property
+    def asks(self) -> int:
+        """How many asks lie from the first about the problem to the last."""
+        return self.turns[-1].position - self.turns[0].position + 1
+
+    @property
+    def tried(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, self.attempts)))
 
 
-def in_session(turns: Sequence[AskTurn]) -> list[Thread]:
-    """Find the threads of one session, oldest first."""
-    threads: list[Thread] = []
+def stuck_threads(session: Sequence[AskTurn], idle_limit: int) -> list[Thread]:
+    """Find the stuck threads among a session's turns, oldest first."""
+    return [
+        _describe(turns, setbacks, session, idle_limit)
+        for turns, setbacks in _by_problem(session)
+        if _is_stuck(turns, setbacks)
+    ]
+
+
+def may_be_stuck(session: Sequence[AskTurn]) -> bool:
+    """Tell from its asks whether a session could be stuck, whatever the agent did."""
+    found = (signs.in_turn(turn, before) for turn, before in _with_attempts_before(session))
+    return len(session) >= _MIN_ASKS and any(map(TIES.intersection, found))
+
+
+def _by_problem(session: Sequence[AskTurn]) -> list[tuple[list[AskTurn], list[Signs]]]:
+    """Give each problem's turns, and the signs in those of them that were setbacks."""
+    problems = []
+    turns: list[AskTurn] = []
+    setbacks: list[Signs] = []
     is_open = False
-    for turn, before in _with_attempts_before(turns):
+    for turn, before in _with_attempts_before(session):
         found = signs.in_turn(turn, before)
         is_open = is_open and not turn.said.satisfied
-        if _points(found) < _SETBACK_AT:
+        if _points(found) < _SETBACK_POINTS:
             continue
         raised = {earlier for sign, earlier in found.items() if sign in TIES}
-        if not (is_open and _continues(threads[-1], turn, raised)):
+        if not (is_open and _continues(turns, turn, raised)):
             if not raised:
                 continue
-            threads.append(Thread([t for t in before if t in raised and not t.said.routine]))
+            turns, setbacks = [t for t in before if t in raised and not t.said.routine], []
+            problems.append((turns, setbacks))
             is_open = True
-        threads[-1].turns.append(turn)
-        threads[-1].setbacks.append(found)
-    return threads
+        turns.append(turn)
+        setbacks.append(found)
+    return problems
 
 
-def across_sessions(sessions: Iterable[Sequence[AskTurn]]) -> list[Thread]:
-    """Find the faults with which more than one of a project's sessions opened."""
-    openings = (turns[0] for turns in sessions if turns and turns[0].said.troubled)
-    thread_of: dict[AskTurn, Thread] = {}
-    recent: deque[AskTurn] = deque(maxlen=_OPENINGS_BACK)
-    for turn in sorted(openings, key=lambda turn: (turn.at, turn.session)):
-        for earlier in reversed(recent):
-            if _is_attempt(earlier, turn) and (sign := signs.starts_over(earlier, turn)):
-                thread = thread_of[turn] = thread_of.setdefault(earlier, Thread([earlier]))
-                thread.turns.append(turn)
-                thread.setbacks.append(dict.fromkeys((sign, Sign.TROUBLE), earlier))
-                break
-        recent.append(turn)
-    return list(dict.fromkeys(thread_of.values()))
-
-
-def joined(within: Iterable[Thread], across: Sequence[Thread]) -> list[Thread]:
-    """Let a thread across sessions take in the threads that grew from its openings."""
-    starting_at = {thread.turns[0]: thread for thread in within}
-    whole = []
-    for thread in across:
-        parts = [thread, *(starting_at.pop(t) for t in thread.turns if t in starting_at)]
-        turns = dict.fromkeys(turn for part in parts for turn in part.turns)
-        setbacks = [found for part in parts for found in part.setbacks]
-        whole.append(Thread(sorted(turns, key=lambda turn: turn.at), setbacks))
-    return sorted([*whole, *starting_at.values()], key=lambda thread: thread.turns[0].at)
-
-
-def may_hold_one(turns: Sequence[AskTurn]) -> bool:
-    """Tell from its asks whether a session could be stuck, whatever the agent did."""
-    found = (signs.in_turn(turn, before) for turn, before in _with_attempts_before(turns))
-    return len(turns) >= _FEWEST_ASKS and any(map(TIES.intersection, found))
-
-
-def _continues(thread: Thread, turn: AskTurn, raised: set[AskTurn]) -> bool:
-    """Tell whether a setback points into a thread, or comes hard on its heels."""
-    last = thread.turns[-1]
+def _continues(turns: list[AskTurn], turn: AskTurn, raised: set[AskTurn]) -> bool:
+    """Tell whether a setback points back to one of a problem's turns, or closely follows them."""
+    last = turns[-1]
     follows = (
         turn.position - last.position <= _MAX_TURNS_APART and turn.at - last.at <= _MAX_PAUSE_MS
     )
-    return follows or not raised.isdisjoint(thread.turns[-_ASKS_BACK:])
+    return follows or not raised.isdisjoint(turns[-_ASKS_BACK:])
+
+
+def _is_stuck(turns: list[AskTurn], setbacks: list[Signs]) -> bool:
+    return (
+        len(turns) >= _MIN_ASKS
+        and turns[-1].at - turns[0].at >= _MIN_LENGTH_MS
+        and sum(map(_points, setbacks)) >= _STUCK_POINTS
+    )
 
 
 def _points(found: Signs) -> int:
@@ -119,3 +133,50 @@ def _with_attempts_before(turns: Sequence[AskTurn]) -> Iterator[tuple[AskTurn, l
 
 def _is_attempt(earlier: AskTurn, turn: AskTurn) -> bool:
     return earlier.answered and turn.at - earlier.at <= _MAX_PAUSE_MS
+
+
+def _describe(
+    turns: list[AskTurn], setbacks: list[Signs], session: Sequence[AskTurn], idle_limit: int
+) -> Thread:
+    start, end = turns[0].position, turns[-1].position + 1
+    events = [event for turn in session[start:end] for event in turn.events]
+    moments = sorted(at for event in events for at in (event.at, event.ended_at) if at)
+    gaps = (later - earlier for earlier, later in pairwise(moments))
+    failed = (found[Sign.SAME_FAILURE] for found in setbacks if Sign.SAME_FAILURE in found)
+    reason = _reason(turns, setbacks)
+    return Thread(
+        title=next(filter(None, (headline(turn.text) for turn in turns)), reason),
+        reason=reason,
+        turns=_without_events(turns),
+        attempts=[describe_attempt(turn) for turn in turns],
+        kept_failing={program for turn in failed for program in turn.failing},
+        afterwards=_without_events(session[end : end + ASKS_AFTERWARDS]),
+        ended_at=moments[-1],
+        minutes=round(sum(gap for gap in gaps if gap <= idle_limit) / MINUTE),
+    )
+
+
+def _without_events(turns: Sequence[AskTurn]) -> list[AskTurn]:
+    """Copy turns without their events and replies, so that a thread is small enough to cache."""
+    return [replace(turn, events=[], replies=[]) for turn in turns]
+
+
+def _reason(turns: list[AskTurn], setbacks: list[Signs]) -> str:
+    """Say why a thread counts as stuck, naming a cause only if it holds for most of it."""
+    asks = len(turns)
+    pastes = Counter(error for turn in turns for error in turn.said.errors)
+    if 2 * (most := max(pastes.values(), default=0)) > asks:
+        return f"the same error, pasted {_times(most, spelled=False)}"
+    if all(turn.said.errors for turn in turns):
+        return f"one error after another, pasted {asks:,} times"
+    for sign, reason in _REASONS.items():
+        count = sum(sign in found for found in setbacks)
+        if 2 * count > len(setbacks):
+            return f"{reason} {_times(count + 1)}"
+    return f"the same problem raised {_times(asks)}"
+
+
+def _times(count: int, *, spelled: bool = True) -> str:
+    return dict(enumerate(_TIMES if spelled else _TIMES[:1], start=2)).get(
+        count, f"{count:,} times"
+    )

@@ -18,7 +18,8 @@ _LOOK_UPS = frozenset(map(str.strip, _LOOK_UP_NAMES.split(",")))
 
 @dataclass(slots=True, eq=False)
 class AskTurn:
-    session: str
+    """An ask of the person's, and what the agent did until the next one."""
+
     position: int
     key: int
     at: int
@@ -29,8 +30,6 @@ class AskTurn:
     answered: bool = False
     """The agent got to try: it was not interrupted, stopped or overtaken by the next ask."""
     committed: bool = False
-    shipped_at: int = 0
-    """When the first turn with a commit began, from this one on; 0 if there is none."""
     replies: list[str] = field(default_factory=list)
     files: set[str] = field(default_factory=set)
     failing: dict[str, str] = field(default_factory=dict)
@@ -64,23 +63,20 @@ class AskTurn:
                 self.failing.pop(program, None)
 
 
-def turns_of(session: str, events: Sequence[StrippedEvent]) -> list[AskTurn]:
+def turns_of(events: Sequence[StrippedEvent]) -> list[AskTurn]:
     turns: list[AskTurn] = []
     for event in sorted(events, key=lambda event: event.at):
         if event.kind in _ASKS and event.text and not event.subagent:
             said = read(event.text)
-            turns.append(AskTurn(session, len(turns), event.key, event.at, event.text, said))
+            turns.append(AskTurn(len(turns), event.key, event.at, event.text, said))
         if turns:
             turns[-1].note(event)
-    shipped_at = 0
-    for turn in reversed(turns):
-        turn.shipped_at = shipped_at = turn.at if turn.committed else shipped_at
     return turns
 
 
-def supposed_turns(session: str, asks: Iterable[tuple[int, str]]) -> list[AskTurn]:
+def supposed_turns(asks: Iterable[tuple[int, str]]) -> list[AskTurn]:
     """Build turns from asks alone, supposing that the agent edited one file every time."""
     return [
-        AskTurn(session, position, 0, at, text, read(text), answered=True, files={""})
+        AskTurn(position, 0, at, text, read(text), answered=True, files={""})
         for position, (at, text) in enumerate(asks)
     ]

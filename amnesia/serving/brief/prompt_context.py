@@ -48,13 +48,13 @@ def stuck_warning(here: LiveProject, session: LiveSession, prompt: str) -> Serve
         return NOTHING
     from amnesia.measure.stuck import judge
 
-    struggle = judge(events, session.id, idle_limit=here.store.settings.idle_limit)
-    if struggle is None or notes.was_told(here.store, name := f"hook {struggle.id}"):
+    thread = judge(events, idle_limit=here.store.settings.idle_limit)
+    if thread is None or notes.was_told(here.store, name := f"hook {thread.id}"):
         return NOTHING
-    tried = "".join(f"\n- Already tried: {attempt}" for attempt in struggle.tried[-_MAX_TRIED:])
+    tried = "".join(f"\n- Already tried: {attempt}" for attempt in thread.tried[-_MAX_TRIED:])
     warning = (
-        f"This session looks stuck: {struggle.asks} asks in {struggle.minutes} minutes, "
-        f"{struggle.reason}. Tell the person so. Before another fix, question the diagnosis and "
+        f"This session looks stuck: {thread.asks} asks in {thread.minutes} minutes, "
+        f"{thread.reason}. Tell the person so. Before another fix, question the diagnosis and "
         f"get evidence of the cause.{tried}"
     )
     return ServedText(warning, [], (name,))

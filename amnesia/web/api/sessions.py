@@ -71,7 +71,7 @@ def sessions(wanted: Annotated[SessionFilter, Query()]) -> SessionPage:
 
 @router.get("/sessions/{session:path}")
 def show(session: str) -> Shown:
-    """Return a session as it is stored, with the stuck episodes that it has a part in."""
+    """Return a session as it is stored, with its stuck episodes."""
     with reading() as (store, zone), looking_up():
         found = browse.conversation(store, session, zone)
         stored = history.session(store, found.session.id)

@@ -11,6 +11,7 @@ from amnesia.core.period import Zone
 from amnesia.core.timeline import MINUTE
 from amnesia.measure import episodes, stuck
 from amnesia.store import history
+from tests.builders import CodexSession
 from tests.measure.stuck.history import LOGIN, ask, edit, found, paste
 
 
@@ -26,6 +27,29 @@ def test_an_episode_says_what_it_cost_and_what_was_tried(amnesia, home):
 def test_a_break_adds_no_minutes(amnesia, home):
     ask(home, *LOGIN, gap=120)
     assert found(amnesia)[0]["minutes"] == 3
+
+
+def test_minutes_follow_a_changed_idle_limit(amnesia, home):
+    ask(home, *LOGIN, gap=20)
+    assert found(amnesia)[0]["minutes"] == 3
+    (amnesia.folder / "config.toml").write_text("idle_minutes = 30")
+    assert found(amnesia)[0]["minutes"] == 41
+
+
+def test_an_outcome_changes_with_the_time_and_the_next_session(amnesia, home):
+    ask(home, *LOGIN, attempt=edit)
+    with freeze_time("2026-03-02 09:20"):
+        assert found(amnesia)[0]["outcome"] == "ongoing"
+    assert found(amnesia)[0]["outcome"] == "unknown"
+    ask(
+        home,
+        "add a footer",
+        "center it",
+        name="next",
+        start="2026-03-03T09:00Z",
+        client=CodexSession,
+    )
+    assert found(amnesia, "--client", "claude-code")[0]["outcome"] == "resolved"
 
 
 @pytest.mark.parametrize(
@@ -170,9 +194,8 @@ def test_events_not_stored_yet_count(home):
         events = history.events(store, session)
         newer = [events[0]._replace(key=1, at=events[-1].at + 4 * MINUTE, text=LOGIN[2])]
     assert stuck.judge(events) is None
-    assert stuck.judge(events + newer).summary == (
-        "10 minutes, 3 asks, the same problem raised three times"
-    )
+    thread = stuck.judge(events + newer)
+    assert (thread.minutes, thread.asks) == (10, 3)
 
 
 @freeze_time("2026-03-10")

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.builders import CodexSession
-from tests.measure.stuck.history import ask, commit, edit, found, paste
+from tests.measure.stuck.history import LOGIN, ask, commit, edit, found, paste
 
 STUCK = {
     "same paste": [paste("KeyError: 'sku'", seconds) for seconds in (1, 4, 9)],
@@ -216,41 +216,9 @@ def test_tool_failures_that_are_no_setback(amnesia, home, attempt):
     assert found(amnesia) == []
 
 
-REPORTS = (
-    "the checkout total is wrong when a coupon is applied",
-    "with a coupon applied the checkout shows the wrong total",
-    "checkout total wrong after applying a coupon, find the cause",
-)
-
-
-def open_three(home, asks, hours=("09:00", "11:00", "14:00"), folders=("shop",) * 3):
-    for number, (text, hour, folder) in enumerate(zip(asks, hours, folders, strict=True)):
-        client = {"client": CodexSession} if number == 2 else {}
-        start, cwd = f"2026-03-02T{hour}Z", f"/home/pat/{folder}"
-        ask(home, text, name=f"s{number}", start=start, cwd=cwd, **client)
-
-
-@pytest.mark.parametrize("asks", [REPORTS, REPORTS[:1] * 3])
-def test_a_problem_carried_into_fresh_sessions_and_another_client(amnesia, home, asks):
-    open_three(home, asks)
+def test_an_episode_lies_in_one_session(amnesia, home):
+    for hour in 10, 11, 12:
+        ask(home, LOGIN[0], name=f"s{hour}", start=f"2026-03-02T{hour}:00Z")
+    ask(home, *LOGIN, name="last", start="2026-03-02T13:00Z")
     (episode,) = found(amnesia)
-    assert episode["sessions"] == ["claude-code:s0", "claude-code:s1", "codex:s2"]
-    assert (episode["session"], episode["minutes"]) == ("codex:s2", 3)
-    assert episode["reason"].endswith("in 3 sessions")
-    assert found(amnesia, "--client", "codex") == found(amnesia, "s1") == [episode]
-
-
-@pytest.mark.parametrize(
-    ("asks", "options"),
-    [
-        (["review the changes on this branch against main"] * 3, {}),
-        (["read the plan file and learn the project layout"] * 3, {}),
-        (["fix the failing tests in the api package"] * 3, {}),
-        (REPORTS, {"folders": ("a", "b", "c")}),
-        (REPORTS, {"hours": ("09:00",) * 3}),
-    ],
-    ids=["review", "stock opening", "upkeep", "other projects", "side by side"],
-)
-def test_sessions_that_merely_open_alike(amnesia, home, asks, options):
-    open_three(home, asks, **options)
-    assert found(amnesia) == []
+    assert (episode["sessions"], episode["asks"]) == (["claude-code:last"], 3)
