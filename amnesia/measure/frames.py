@@ -15,7 +15,7 @@ from amnesia.store.history import StoredSession
 
 ALL_TIME = (0, 1 << 62)
 WORTH_CACHING = 10_000
-"""Fewer events are summarized again sooner than all the summaries are written."""
+"""How many newly summarized events it takes to write the cache again. Fewer are quick to redo."""
 _STAGE = "summaries"
 
 
@@ -46,28 +46,33 @@ def _records(name: str) -> tuple[bool, bool, bool]:
 
 
 def _summary(store: Store, sessions: list[StoredSession]) -> Summary:
-    """Put together the kept summaries that still hold, and new ones of the other sessions."""
-    idle_limit = store.settings.idle_limit
+    """Summarize the sessions, reading only those that the cached summary lacks or has outdated.
+
+    All sessions share one cached summary, as polars is slow at a small frame for each.
+    """
     steps = derived.one(store, "size steps", prices.edition(), prices.size_steps)
-    stamps, revisions = {0: digest(idle_limit, steps)}, history.revisions(store)
-    kept_at, parts = derived.load(store, _STAGE, stamps).get(0, ({}, []))
-    held = {number for number, revision in kept_at.items() if revisions.get(number) == revision}
-    changed = [s for s in sessions if s.number not in held and s.number in revisions]
-    summaries = (
-        [_without(Summary(*map(pl.read_ipc, parts)), kept_at.keys() - held)] if parts else []
-    )
-    del parts
-    read = 0
-    work = partial(_summarized, steps)
-    for count, summary in parallel.in_batches(store, changed, work):
+    stamp, revisions = digest(store.settings.idle_limit, steps), history.revisions(store)
+    cached, current = _cached(store, stamp, revisions)
+    changed = [s for s in sessions if s.number not in current and s.number in revisions]
+    summaries, new_events = [cached], 0
+    for count, summary in parallel.in_batches(store, changed, partial(_summarized, steps)):
         summaries.append(summary)
-        read += count
-    whole = Summary(*map(pl.concat, zip(*summaries or [work(store, [])[1]], strict=True)))
-    if read >= WORTH_CACHING:
-        kept_at = {number: revisions[number] for number in (*held, *(s.number for s in changed))}
+        new_events += count
+    whole = Summary(*map(pl.concat, zip(*summaries, strict=True)))
+    if new_events >= WORTH_CACHING:
+        covered = {number: revisions[number] for number in (*current, *(s.number for s in changed))}
         parts = [part.rechunk().write_ipc(None, compression="lz4").getvalue() for part in whole]
-        derived.save(store, _STAGE, stamps, {0: (kept_at, parts)})
-    return _without(whole, held - {session.number for session in sessions})
+        derived.save(store, _STAGE, stamp, (covered, parts))
+    return _without(whole, current - {session.number for session in sessions})
+
+
+def _cached(store: Store, stamp: int, revisions: dict[int, int]) -> tuple[Summary, set[int]]:
+    """Return the cached summary of the sessions that have not changed since, and their numbers."""
+    if (cached := derived.load(store, _STAGE, stamp)) is None:
+        return _summarized([], store, [])[1], set()
+    covered, parts = cached
+    current = {number for number, revision in covered.items() if revisions.get(number) == revision}
+    return _without(Summary(*map(pl.read_ipc, parts)), covered.keys() - current), current
 
 
 def _summarized(

@@ -69,8 +69,8 @@ def cost(
 def kept_rates(store: Store) -> Iterator[Callable[[str, int, str], list[Rates]]]:
     """Give `rates` under the store's settings, looking up each day's only once ever."""
     own = store.settings.prices
-    stamps = {0: digest(edition(), own)}
-    known: dict[object, list[Rates]] = derived.load(store, "rates", stamps).get(0, {})
+    stamp = digest(edition(), own)
+    known: dict[object, list[Rates]] = derived.load(store, "rates", stamp) or {}
     count = len(known)
 
     def rates_at(model: str, at: int, tier: str) -> list[Rates]:
@@ -82,7 +82,7 @@ def kept_rates(store: Store) -> Iterator[Callable[[str, int, str], list[Rates]]]
 
     yield rates_at
     if len(known) > count:
-        derived.save(store, "rates", stamps, {0: known})
+        derived.save(store, "rates", stamp, known)
 
 
 def edition() -> int:

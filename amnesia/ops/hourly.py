@@ -111,12 +111,12 @@ def _attempt(stage: Callable[[Store], Outcome], store: Store) -> Outcome:
 
 def _unless_settled(name: str, stage: Callable[[Store], Outcome], store: Store) -> Outcome:
     """Run a stage, unless it has met this very state before and found nothing to do."""
-    stamps = {0: _state(store)}
-    if kept := derived.load(store, name, stamps):
-        return dict(kept[0])
+    state = _state(store)
+    if (kept := derived.load(store, name, state)) is not None:
+        return dict(kept)
     outcome = stage(store)
-    if not outcome.get("new") and _state(store) == stamps[0]:
-        derived.save(store, name, stamps, {0: outcome})
+    if not outcome.get("new") and _state(store) == state:
+        derived.save(store, name, state, outcome)
     return outcome
 
 

@@ -1,7 +1,9 @@
-"""What each stage has worked out from the store, kept so that it redoes only what has changed.
+"""A local cache of what was worked out from the store, so that only what changed is redone.
 
-A value is kept with a stamp of all that it came from, this code included, and is used only under
-the same stamp. So the file may be deleted at any time, and one that cannot be used counts as empty.
+`per_session` caches a value for each session, and `one` a value that rests on many. `load` and
+`save` are for a value that its owner adds to. Each value is saved with a stamp, which is a hash of
+its inputs and of this code, and is used only under the same stamp. So the file may be deleted at
+any time, and one that cannot be used counts as empty.
 """
 
 import os
@@ -9,10 +11,9 @@ import pickle
 import sqlite3
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache, partial
-from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 from zlib import crc32
@@ -28,11 +29,10 @@ from amnesia.store.history import StoredSession
 Value = TypeVar("Value")
 
 _FOLDER = "cache"
-_PER_COMMIT = 500
 _SLOTS = 16
-_FEW = 2000
-"""More sessions are found sooner by reading them all."""
-_WEEK = 7 * DAY
+"""How many values of one stage `one` keeps at most."""
+_MAX_LOOKED_UP = 2000
+"""The most sessions whose revisions are looked up one by one. Beyond it, reading all is faster."""
 _TABLE = """
     CREATE TABLE IF NOT EXISTS derived (
         stage TEXT, key INTEGER, stamp INTEGER, checksum INTEGER, value BLOB, UNIQUE (stage, key)
@@ -40,23 +40,10 @@ _TABLE = """
 """
 
 
-def each(
-    store: Store, stage: str, stamps: Mapping[int, int], work: Callable[[int], Value]
-) -> dict[int, Value]:
-    """Map each key to its value, calling `work` for those not kept under their stamp."""
-    found = load(store, stage, stamps)
-    missing = [key for key in stamps if key not in found]
-    for start in range(0, len(missing), _PER_COMMIT):
-        fresh = {key: work(key) for key in missing[start : start + _PER_COMMIT]}
-        save(store, stage, stamps, fresh)
-        found |= fresh
-    return found
-
-
 def per_session(
     store: Store,
     stage: str,
-    sessions: Iterable[StoredSession],
+    sessions: Collection[StoredSession],
     work: Callable[[Store, StoredSession], Value],
 ) -> dict[int, Value]:
     """Map each session's number to its value, calling `work` for those that have changed.
@@ -64,47 +51,77 @@ def per_session(
     `work` may run in another process, so it must be a function of a module. A week's sessions are
     kept together, since loading a value costs far more than its size.
     """
+    idle_limit = store.settings.idle_limit  # the one setting that `work` may depend on
     with store.snapshot():
-        chosen = {session.number: session for session in sessions}
-        stamps = stamps_of(store, chosen.values())
-        week_of = {number: chosen[number].started_at // _WEEK for number in stamps}
-        weeks = dict.fromkeys(week_of.values(), store.settings.idle_limit)
-        kept = defaultdict(dict, load(store, stage, weeks))
+        stamps = _stamps(store, sessions)
+        stored = [session for session in sessions if session.number in stamps]
+        weeks = defaultdict(dict, _load(store, stage, idle_limit, set(map(_week, stored))))
         found, missing = {}, []
-        for number, week in week_of.items():
-            stamp, value = kept[week].get(number, (None, None))
-            if stamp == stamps[number]:
-                found[number] = value
+        for session in stored:
+            stamp, value = weeks[_week(session)].get(session.number, (None, None))
+            if stamp == stamps[session.number]:
+                found[session.number] = value
             else:
-                missing.append(chosen[number])
+                missing.append(session)
         try:
             for fresh in parallel.in_batches(store, missing, partial(_for_each, work)):
                 found |= fresh
         finally:  # what was done before a Ctrl-C is not done again
-            done = [session.number for session in missing if session.number in found]
-            for number in done:
-                kept[week_of[number]][number] = stamps[number], found[number]
-            save(store, stage, weeks, {week_of[number]: kept[week_of[number]] for number in done})
+            done = [session for session in missing if session.number in found]
+            for session in done:
+                number = session.number
+                weeks[_week(session)][number] = stamps[number], found[number]
+            _save(store, stage, idle_limit, {week: weeks[week] for week in map(_week, done)})
         return found
 
 
-def per_group(
-    store: Store,
-    stage: str,
-    groups: Iterable[Sequence[StoredSession]],
-    work: Callable[[list[Sequence[StoredSession]]], Iterable[Value]],
-) -> list[Value]:
-    """Give each group of sessions a value. `work` is handed the groups that have changed."""
-    with store.snapshot():
-        by_first = {group[0].number: group for group in groups if group}
-        own = stamps_of(store, list(chain.from_iterable(by_first.values())))
-        stamps = {n: digest(sum(own.get(s.number, 0) for s in g)) for n, g in by_first.items()}
-        found = load(store, stage, stamps)
-        if changed := [first for first in by_first if first not in found]:
-            fresh = dict(zip(changed, work([by_first[first] for first in changed]), strict=True))
-            save(store, stage, stamps, fresh)
-            found |= fresh
-        return [found[first] for first in by_first]
+def one(store: Store, stage: str, stamp: int, work: Callable[[], Value]) -> Value:
+    """Return the value cached under a stamp, or else call `work`. A few are kept for each stage."""
+    slot = stamp % _SLOTS
+    found: dict[int, Value] = _load(store, stage, stamp, [slot])
+    if not found:
+        found[slot] = work()
+        _save(store, stage, stamp, found)
+    return found[slot]
+
+
+def stamp_of(store: Store, sessions: Collection[StoredSession]) -> int:
+    """Return a stamp that changes when any of these sessions does."""
+    return digest(sum(_stamps(store, sessions).values()))
+
+
+def load(store: Store, stage: str, stamp: int) -> Any:  # noqa: ANN401 - each stage has its own type
+    """Return the value that `save` was last given for a stage, or None if its stamp differs."""
+    return _load(store, stage, stamp, [0]).get(0)
+
+
+def save(store: Store, stage: str, stamp: int, value: object) -> None:
+    """Cache a value. Call it in the snapshot that its text came from: an erasure waits for that."""
+    _save(store, stage, stamp, {0: value})
+
+
+def delete_all(home: Path) -> bool:
+    """Delete the cache. False if another process has it open, as Windows then refuses."""
+    try:
+        for file in local(home, _FOLDER).glob("*"):
+            file.unlink(missing_ok=True)
+    except PermissionError:
+        return False
+    return True
+
+
+def _week(session: StoredSession) -> int:
+    return session.started_at // (7 * DAY)
+
+
+def _stamps(store: Store, sessions: Collection[StoredSession]) -> dict[int, int]:
+    """Stamp each session that is still stored with its revision and its project."""
+    revisions = history.revisions(store, sessions if len(sessions) < _MAX_LOOKED_UP else None)
+    return {
+        session.number: revisions[session.number] ^ (session.project_key or 0)
+        for session in sessions
+        if session.number in revisions
+    }
 
 
 def _for_each(
@@ -113,55 +130,30 @@ def _for_each(
     return {session.number: work(store, session) for session in sessions}
 
 
-def stamps_of(store: Store, sessions: Collection[StoredSession]) -> dict[int, int]:
-    """Stamp each session that is still stored with its revision and its project."""
-    revisions = history.revisions(store, sessions if len(sessions) < _FEW else None)
-    return {
-        session.number: revisions[session.number] ^ (session.project.key if session.project else 0)
-        for session in sessions
-        if session.number in revisions
-    }
-
-
-def one(store: Store, stage: str, stamp: int, work: Callable[[], Value]) -> Value:
-    """Return a value that rests on many sessions. A few are kept, as periods differ."""
-    key = stamp % _SLOTS
-    return each(store, stage, {key: stamp}, lambda _: work())[key]
-
-
-def load(store: Store, stage: str, stamps: Mapping[int, int]) -> dict[int, Any]:
-    """Return the values that are kept under these stamps."""
-    if stamps and _path(store.home).exists():
+def _load(store: Store, stage: str, stamp: int, keys: Collection[int]) -> dict[int, Any]:
+    if keys and _path(store.home).exists():
         with _unless_unusable(store.home), _opened(store.home) as db:
-            query = f"SELECT key, stamp, checksum, value FROM derived WHERE stage = ? AND key IN {LISTED}"  # noqa: E501, S608
-            version = _version()
+            rows = db.execute(
+                "SELECT key, checksum, value FROM derived"  # noqa: S608
+                f" WHERE stage = ? AND stamp = ? AND key IN {LISTED}",
+                (stage, stamp ^ _version(), json_list(keys)),
+            )
             return {
                 key: pickle.loads(value)  # noqa: S301 - our own private file, and checked
-                for key, stamp, checksum, value in db.execute(query, (stage, json_list(stamps)))
-                if stamp == stamps[key] ^ version and crc32(value) == checksum
+                for key, checksum, value in rows
+                if crc32(value) == checksum
             }
     return {}
 
 
-def save(store: Store, stage: str, stamps: Mapping[int, int], values: Mapping[int, object]) -> None:
-    """Keep values. Call it in the snapshot that their text came from: an erasure waits for that."""
+def _save(store: Store, stage: str, stamp: int, values: Mapping[int, object]) -> None:
     if not values:
         return
     packed = {key: pickle.dumps(value) for key, value in values.items()}
-    rows = [(stage, key, stamps[key] ^ _version(), crc32(v), v) for key, v in packed.items()]
+    rows = [(stage, key, stamp ^ _version(), crc32(data), data) for key, data in packed.items()]
     with _unless_unusable(store.home), _opened(store.home) as db, db:
         db.execute("BEGIN IMMEDIATE")
         db.executemany("INSERT OR REPLACE INTO derived VALUES (?, ?, ?, ?, ?)", rows)
-
-
-def delete_all(home: Path) -> bool:
-    """Delete all that is kept. False if another process has it open, as Windows then refuses."""
-    try:
-        for file in local(home, _FOLDER).glob("*"):
-            file.unlink(missing_ok=True)
-    except PermissionError:
-        return False
-    return True
 
 
 def _path(home: Path) -> Path:

@@ -1,9 +1,8 @@
 """Learning from the store with no model: counts, stated rules and repeated instructions."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from datetime import timedelta
-from itertools import chain
 from typing import NamedTuple
 
 from amnesia.core.belief import Claim
@@ -39,20 +38,11 @@ def learn_from_words(store: Store) -> Counter[Verdict]:
 
 
 def _project_habits(store: Store, everyone: list[StoredSession]) -> Iterable[Claim]:
-    """Count again only in the projects where a session has changed."""
-
-    def work(changed: list[Sequence[StoredSession]]) -> Iterator[list[Claim]]:
-        taken = derived.per_session(store, "choices", chain.from_iterable(changed), _choices)
-        for group in changed:
-            seen = (
-                habits.Seen(s.id, s.project.key, s.ended_at, taken[s.number])
-                for s in group
-                if s.project
-            )
-            yield list(habits.project_habits(seen))
-
-    groups = history.by_project(s for s in everyone if s.project and not s.automated)
-    return chain.from_iterable(derived.per_group(store, "habits", groups, work))
+    own = [session for session in everyone if session.project and not session.automated]
+    choices = derived.per_session(store, "choices", own, _choices)
+    return habits.project_habits(
+        habits.Seen(s.id, s.project.key, s.ended_at, choices[s.number]) for s in own if s.project
+    )
 
 
 def _choices(store: Store, session: StoredSession) -> habits.Choices:
@@ -96,8 +86,7 @@ def claims_in(store: Store, sessions: Collection[StoredSession]) -> list[Claim]:
     with store.snapshot():
         forgotten = tombstones.fingerprint(store), projects.fingerprint(store)
         read = distilled.read_until(store)
-        stamps = sum(derived.stamps_of(store, near).values()), sum(read.values())
-        stamp = digest(*stamps, *forgotten)
+        stamp = digest(derived.stamp_of(store, near), sum(read.values()), *forgotten)
         return derived.one(store, "claims", stamp, work)
 
 

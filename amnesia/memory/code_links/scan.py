@@ -136,11 +136,11 @@ def _naming_code(store: Store, project: int, texts: dict[int, str]) -> set[int]:
     """Find the beliefs whose text may name code. Only they can gain a link as the code changes."""
     from amnesia.store import derived  # here, since `recall` has no use for it
 
-    def find(_project: int) -> set[int]:
+    def find() -> set[int]:
         return {key for key, text in texts.items() if links.may_name_code(text)}
 
     stamp = digest(*texts, *texts.values())
-    return derived.each(store, "naming code", {project: stamp}, find)[project] if texts else set()
+    return derived.one(store, f"naming code in {project}", stamp, find) if texts else set()
 
 
 def _anchors(
