@@ -40,7 +40,7 @@ def withheld(store: Store) -> Withheld:
     entered = excluded.first_entered(store.home)
     found = {
         session.id: session.number
-        for session in history.whereabouts(store)
+        for session in history.locations(store)
         if session.project in gone
         or (session.folder is not None and excluded.may_cover(known.get(session.folder, "")))
         or (entered and entered.get(tombstones.session_key(session.id), _NEVER) <= session.ended_at)

@@ -1,1 +1,1 @@
-"""Facts and stuck episodes, counted with no model. The arithmetic is pure."""
+"""Figures and stuck episodes, computed from the stored history with no model."""

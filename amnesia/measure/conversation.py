@@ -1,4 +1,4 @@
-"""What the person said, and where the work met friction."""
+"""Counts of sessions and prompts, and of interruptions, refusals, failures and usage limits."""
 
 from dataclasses import replace
 
@@ -71,7 +71,7 @@ def tool_failures(window: Window) -> Fact[int]:
 
 
 def limit_stops(window: Window) -> Fact[int]:
-    """Count stops at a usage limit. Each makes a notice in every open session and at each retry."""
+    """Count stops at a usage limit. Notices close together are one stop, repeated by retries."""
     notices = window.rows_of(window.frames.summary.notices).join(window.sessions, on="session")
     reaches = notices.select("client", start="at", end=pl.col("at") + window.frames.idle_limit)
     rule = (
@@ -83,7 +83,7 @@ def limit_stops(window: Window) -> Fact[int]:
 
 
 def _where_recorded(window: Window, capability: str, count: int, basis: Basis) -> Fact[int]:
-    """Qualify a count by the sessions that could not show it. An untimed one is a bare record."""
+    """Make a fact of a count, noting how many sessions could not have recorded what it counts."""
     silent = window.sessions.filter(~pl.col(capability) | pl.col("untimed"))
     unrecorded = len(set(silent["id"]) - set(basis.sessions))
     is_unknown = not count and 0 < unrecorded == window.sessions.height

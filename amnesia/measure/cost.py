@@ -20,7 +20,7 @@ RatesAt = Callable[[str, int, str], list[Rates]]
 
 _UNNAMED = "(unnamed)"
 _PRICE_STEP = 30 * MINUTE
-"""A price changes at midnight UTC or, where there is an off-peak rate, on a half hour."""
+"""The stretch of time with one price: rates change at midnight UTC, or on a half hour."""
 _PRICED_BY = pl.Schema({"model": pl.String(), "step": pl.Int64(), "service_tier": pl.String()})
 _RATES = pl.Schema(
     {**_PRICED_BY, "above": pl.Int64()} | dict.fromkeys(Rates._fields[1:], pl.Float64())
@@ -53,7 +53,7 @@ class DayCost:
 
 @dataclass(frozen=True, slots=True)
 class Cost:
-    """Everywhere, `dollars` leaves out the `unpriced` models, and is None if nothing is priced."""
+    """A period's cost. Every `dollars` leaves out `unpriced` models, and is None if all are."""
 
     dollars: float | None
     unpriced: list[str]

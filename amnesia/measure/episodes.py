@@ -35,12 +35,14 @@ class Quote:
 
 @dataclass(frozen=True, slots=True)
 class Episode:
+    """A stuck thread as it is shown. Its fields are the JSON keys of `amnesia stuck`."""
+
     id: str
     """An id that is the same on every machine, and as the episode grows."""
     title: str
     session: str
     sessions: list[str]
-    """That one session as a list, which the JSON has always had."""
+    """The same session as a list of one, since the key is part of the JSON."""
     project: str | None
     started_at: str
     ended_at: str
@@ -79,6 +81,8 @@ class Ask(Quote):
 
 @dataclass(frozen=True, slots=True)
 class Explained:
+    """An episode ask by ask, for its own page."""
+
     episode: Episode
     asks: list[Ask]
     sequel: Quote | None
@@ -126,6 +130,7 @@ def latest(store: Store, project: int | None, zone: Zone) -> list[Episode]:
 
 
 def _near(sessions: Iterable[StoredSession], start: int, end: int) -> list[StoredSession]:
+    """Keep the person's own sessions that come within `_MARGIN` of a stretch of time."""
     return [
         session
         for session in sessions

@@ -1,4 +1,4 @@
-"""A figure together with all that is needed to defend it."""
+"""A fact: a figure with its basis, which is the rule and the sample that it came from."""
 
 from dataclasses import dataclass
 from typing import Generic, TypeVar

@@ -12,19 +12,19 @@ _MAX_CALLS = 15
 _MAX_CALLS_TO_A_RETRY = 4
 _MAX_REPLIES_TO_A_CAUSE = 3
 _MAX_ASKS = 3
-_MIN_SHARED = 2
+_MIN_SHARED_WORDS = 2
 _MAX_ACCOUNT_CHARS = 500
 
-_LOOKING = pattern(
+_READ_ONLY_PROGRAM = pattern(
     r"cat|ls|echo|printf|head|tail|grep|rg|find|sed|awk|wc|nl|which|pwd|sleep|test|diff|ps|pgrep"
     r"|git(?: (?:status|diff|log|show|branch|grep|remote|rev-parse|ls-files))?"
 )
-_LEFT_ALONE = pattern(
+_NOT_A_FIX = pattern(
     r"(?i)pre-?existing|unrelated|not (?:related|caused by|from (?:my|our))|transient|flaky"
     r"|bypass|no-verify|无关|無關|既有"
 )
 _MARKUP = pattern(r"(?m)\*\*|^\s*(?:#+|[-*>])\s+|^`?[★─].*")
-_EVERYDAY = """
+_COMMON_WORDS = """
     error errors fail failed failure fatal exit code run running command file files line use using
     not no check new first need usage help try more see set make now found output warning hint
 """
@@ -35,7 +35,7 @@ class Fix(NamedTuple):
     """The agent's words on the cause and the cure."""
     files: list[str]
     steps: list[str]
-    """The programs that were run in between, less those that only look."""
+    """The programs that were run in between, without those that only read."""
     proof: str
     """What shows that it worked."""
     retry: tuple[str, str] | None = None
@@ -64,6 +64,7 @@ def next_tries(events: Sequence[StrippedEvent]) -> list[int]:
 
 
 def by_retry(between: Sequence[StrippedEvent], failed: str, passed: str) -> Fix:
+    """Describe the fix in which a changed command passed where the first had failed."""
     account = _account(replies[-1:]) if (replies := _replies(between)) else ""
     steps = _programs(_succeeded(between))
     return Fix(account, [], steps, "a changed command then passed", (failed, passed))
@@ -79,8 +80,8 @@ def _fix_of_call(call: StrippedEvent, later: list[StrippedEvent], error: str) ->
     subject = _subject(error) - language.stems(call.programs)
     replies = _replies(work)
     first = replies[:_MAX_REPLIES_TO_A_CAUSE]
-    telling = [text for text in first if len(subject & _subject(text)) >= _MIN_SHARED]
-    if not telling or any(map(_LEFT_ALONE.search, replies)):
+    telling = [text for text in first if len(subject & _subject(text)) >= _MIN_SHARED_WORDS]
+    if not telling or any(map(_NOT_A_FIX.search, replies)):
         return None
     steps = [program for program in _programs(_succeeded(work)) if program not in failed]
     proof = f"`{failed[-1]}` then passed"
@@ -88,7 +89,7 @@ def _fix_of_call(call: StrippedEvent, later: list[StrippedEvent], error: str) ->
 
 
 def _passing(failed: list[str], later: list[StrippedEvent]) -> int | None:
-    """Find the call by which all the failed programs have passed, if it comes soon."""
+    """Return the position of the call by which all failed programs have passed, if it is soon."""
     waiting, calls, asks = set(failed), 0, 0
     for position, event in enumerate(later if failed else ()):
         calls += event.kind == Kind.TOOL
@@ -110,7 +111,7 @@ def _fix_of_paste(later: list[StrippedEvent], error: str) -> Fix | None:
         replies = _replies(work)
         if number == _MAX_ASKS or not replies or said.gives_up:
             break
-        is_on_it = len(_subject(error) & _subject(replies[-1])) >= _MIN_SHARED
+        is_on_it = len(_subject(error) & _subject(replies[-1])) >= _MIN_SHARED_WORDS
         files = _files(work)
         if said.satisfied and (is_on_it or not number):
             return Fix(_account(replies[-1:]), files, [], "the person said that it worked")
@@ -143,7 +144,9 @@ def _succeeded(events: Sequence[StrippedEvent]) -> list[StrippedEvent]:
 def _programs(events: Sequence[StrippedEvent]) -> list[str]:
     ran = (program for event in events for program in event.programs.split(LIST_SEPARATOR))
     return [
-        program for program in dict.fromkeys(ran) if program and not _LOOKING.fullmatch(program)
+        program
+        for program in dict.fromkeys(ran)
+        if program and not _READ_ONLY_PROGRAM.fullmatch(program)
     ]
 
 
@@ -154,7 +157,7 @@ def _files(events: Sequence[StrippedEvent]) -> list[str]:
 
 
 def _subject(text: str) -> frozenset[str]:
-    stems = language.stems(language.MARKER.sub(" ", text)) - language.stems(_EVERYDAY)
+    stems = language.stems(language.MARKER.sub(" ", text)) - language.stems(_COMMON_WORDS)
     return frozenset(stem for stem in stems if not stem.isdigit())
 
 

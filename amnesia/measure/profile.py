@@ -13,12 +13,12 @@ from amnesia.measure.window import Window, sums
 
 _LENGTH = pl.col("length").sum()
 _HOURS = 24
-_TURN = math.tau / _HOURS
+_RADIANS_PER_HOUR = math.tau / _HOURS
 _MIN_DAYS = 3
 _MIN_TIME = 3 * HOUR
 _CORE_SHARE = 2 / 3
 _MIN_FOCUS = 0.3
-"""The least length of the circular mean, which is 1 for one hour and 0 for an even spread."""
+"""How concentrated the hours must be to have a midpoint: 1 is one hour, and 0 an even spread."""
 _NAMES = ((4, "night owl"), (11, "early bird"), (17, "day worker"), (21, "evening worker"))
 """The name for a midpoint before each hour. After the last it is night again."""
 
@@ -84,14 +84,18 @@ def _chronotype(time: list[int]) -> Chronotype:
     # Of the core hours alone, so that a stray morning cannot pull the name away from them.
     width = (end - start) % _HOURS
     core = [t if (hour - start) % _HOURS < width else 0 for hour, t in enumerate(time)]
-    hour, minute = divmod(round(cmath.phase(_circular_mean(core)) / _TURN * 60) % (_HOURS * 60), 60)
+    hour, minute = divmod(
+        round(cmath.phase(_circular_mean(core)) / _RADIANS_PER_HOUR * 60) % (_HOURS * 60), 60
+    )
     name = next((name for before, name in _NAMES if hour < before), _NAMES[0][1])
     return Chronotype(name, f"{hour:02}:{minute:02}", start, end, share)
 
 
 def _circular_mean(time: list[int]) -> complex:
     """Average hours on a circle, so that the mean of 23:00 and 01:00 is midnight and not noon."""
-    return sum(cmath.rect(t, (hour + 0.5) * _TURN) for hour, t in enumerate(time)) / sum(time)
+    return sum(
+        cmath.rect(t, (hour + 0.5) * _RADIANS_PER_HOUR) for hour, t in enumerate(time)
+    ) / sum(time)
 
 
 def _core_hours(time: list[int]) -> tuple[int, int, float]:

@@ -1,4 +1,4 @@
-"""The corrected command that passed after one had failed. Most fixes are made without a word."""
+"""Recognising the corrected command that passed after one had failed."""
 
 from difflib import SequenceMatcher
 
@@ -39,7 +39,7 @@ def words_of(command: str, stripper: Stripper) -> list[str]:
 
 
 def passed(call: Event, statement: str) -> bool:
-    """Tell whether a call that exited well really passed: after a pipe, it may not have."""
+    """Tell whether a call with status 0 really passed. A pipe can hide a failure."""
     printed = (gist(line) for line in call.output[:_MAX_READ_CHARS].lower().split("\n"))
     complaint = gist(statement.lower().partition("\n")[0])
     return not (any(complaint in line for line in printed) or stated_errors(call.output))
@@ -69,13 +69,13 @@ def corrects(before: list[str], after: list[str]) -> bool:
 
 
 def is_applied(before: list[str], after: list[str], now: list[str]) -> bool:
-    """Tell whether the command that fails now has that change already, so that it is no cure."""
+    """Tell whether the command that fails now already has the change, which then cannot help."""
     added, removed = set(after) - set(before) - _GLUE, set(before) - set(after)
     return removed.isdisjoint(now) and not added.isdisjoint(now)
 
 
 def side_by_side(before: list[str], after: list[str]) -> tuple[str, str]:
-    """Spell both commands, leaving out the long stretches that they share."""
+    """Format both commands, leaving out the long stretches that they share."""
     old: list[str] = []
     new: list[str] = []
     for change, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():

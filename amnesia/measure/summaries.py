@@ -35,10 +35,13 @@ _IS_SHELL_CALL = (pl.col("programs") != "") & ~_has_outcome(Outcome.REFUSED)
 
 
 class Summary(NamedTuple):
-    """Each row has a `session`, and depends on no other. A count's `at` is its first event's."""
+    """What the figures need of some sessions, as frames.
+
+    Each row has a `session`, and depends on no other. A count's `at` is its first event's time.
+    """
 
     spans: pl.DataFrame
-    """`start` and `end`."""
+    """The `start` and `end` of each stretch of active time."""
     actions: pl.DataFrame
     """Each thing that the person did: `at`, `kind`, and the `length` of a prompt."""
     notices: pl.DataFrame

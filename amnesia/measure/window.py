@@ -29,6 +29,8 @@ def sums(frame: pl.DataFrame, key: str | pl.Expr, amount: pl.Expr) -> dict[Any, 
 
 @dataclass(frozen=True)
 class Frames:
+    """The summary of some sessions, and a frame that describes each of them."""
+
     summary: Summary
     sessions: pl.DataFrame
     idle_limit: int

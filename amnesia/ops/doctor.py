@@ -32,8 +32,8 @@ from amnesia.store.health import Health
 _OVERDUE = 3 * HOUR
 _HOOK_FAILURES_MATTER_FOR = 7 * DAY
 _NEWEST = 10
-_PROMPTLESS_BY_CHANCE = 2
-"""More of the newest transcripts than this without a prompt show a change of format."""
+_MAX_PROMPTLESS = 2
+"""How many of the newest transcripts may lack a prompt before a change of format is reported."""
 _NEW_FORMAT = "Its format may have changed: upgrade Amnesia."
 
 
@@ -117,7 +117,7 @@ def examine(home: Path, settings: Settings, zone: Zone, *, quick: bool = False) 
     found = {client.name: _look_for(client, settings, checkup) for client in LOCAL_CLIENTS}
     try:
         with open_store(home, settings) as store:
-            checkup.faults += _unwritten(store)
+            checkup.faults += _write_faults(store)
             checkup.store = health.check(store, quick=quick)
             checkup.team = following.check(store, working_folder())
             models = Models(store, "doctor")
@@ -150,8 +150,8 @@ def examine(home: Path, settings: Settings, zone: Zone, *, quick: bool = False) 
     return checkup
 
 
-def _unwritten(store: Store) -> Iterator[str]:
-    """Say if nothing can be written, and if an erasure is waiting."""
+def _write_faults(store: Store) -> Iterator[str]:
+    """Yield a fault if the store cannot be written to, and one if an erasure is unfinished."""
     if store.unwritable:
         yield f"The store can be read, but not written to. {phrases.printable(store.unwritable)}"
     if left := erasure.what_is_left(store):
@@ -236,7 +236,7 @@ def _check_history(
     promptless = sum(findings.promptless for findings in newest)
     if check.unreadable or not newest:
         return
-    if promptless > _PROMPTLESS_BY_CHANCE or promptless == len(newest):
+    if promptless > _MAX_PROMPTLESS or promptless == len(newest):
         check.unreadable = f"Its newest transcripts have no prompts. {_NEW_FORMAT}"
     elif not check.sessions and all(found.unknown or found.problem_count for found in newest):
         check.unreadable = f"No session was found in its transcripts. {_NEW_FORMAT}"

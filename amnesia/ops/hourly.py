@@ -63,11 +63,11 @@ def run_pass(
     is_first_time = partial(served.is_first_time, store)
     stages: dict[str, Callable[[Store], Outcome]] = {
         "ingest": lambda store: _ingest(store, read),
-        "measure": partial(_unless_settled, "measure", _measure),
+        "measure": partial(_unless_unchanged, "measure", _measure),
         "stuck": partial(
-            _unless_settled, "stuck", lambda s: find_stuck(s, is_first_time, on_stuck)
+            _unless_unchanged, "stuck", lambda s: find_stuck(s, is_first_time, on_stuck)
         ),
-        "learn": partial(_unless_settled, "learn", _learn),
+        "learn": partial(_unless_unchanged, "learn", _learn),
         **({"team": _team} if team.followed(store) else {}),
         "distill": _distill,
         "scan": _scan,
@@ -109,8 +109,8 @@ def _attempt(stage: Callable[[Store], Outcome], store: Store) -> Outcome:
         return {"error": journal.describe(error)}
 
 
-def _unless_settled(name: str, stage: Callable[[Store], Outcome], store: Store) -> Outcome:
-    """Run a stage, unless it has met this very state before and found nothing to do."""
+def _unless_unchanged(name: str, stage: Callable[[Store], Outcome], store: Store) -> Outcome:
+    """Run a stage, or repeat its outcome if that had nothing new and nothing changed since."""
     state = _state(store)
     if (kept := derived.load(store, name, state)) is not None:
         return dict(kept)

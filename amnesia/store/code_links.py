@@ -1,4 +1,4 @@
-"""What is true only of this machine's checkouts: the code behind beliefs, and what was imported."""
+"""The code that beliefs are linked to in this machine's checkouts, and what was imported here."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -46,10 +46,10 @@ def current(store: Store, chosen: Collection[Belief]) -> dict[int, list[Anchor]]
     return dict(found)
 
 
-def sort_out(store: Store, project: int) -> tuple[set[int], dict[int, str]]:
-    """Return a project's beliefs that must be checked, and the texts of the others.
+def due_for_check(store: Store, project: int) -> tuple[set[int], dict[int, str]]:
+    """Return the keys of a project's beliefs that must be checked, and the texts of the others.
 
-    The others have not changed since they were last found to have no link. Counts have none.
+    The others had no link at their last check, and are unchanged. Measured beliefs are in neither.
     """
     checked = "(SELECT group_concat(basis, ' ') FROM anchors WHERE belief = key)"
     is_linked = "links != '' OR key IN (SELECT belief FROM anchors WHERE link != '')"

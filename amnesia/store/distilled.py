@@ -7,11 +7,14 @@ from amnesia.store.columns import from_row, to_row
 from amnesia.store.database import Store
 
 MAX_FAILURES = 4
-"""With so many, a session is given up on."""
+"""How often distilling a session may fail before it is given up on."""
 SERVER_FAULTS = ("no answer", "rejected", "small context")
 """The reasons for a failure that are never a session's fault."""
-_GIVEN_BACK = (*SERVER_FAULTS, "cut off")
-"""Older versions gave up for these. They also wrote "cut off" where the context was too small."""
+_RETRIED_REASONS = (*SERVER_FAULTS, "cut off")
+"""The reasons for which older versions wrongly gave up on a session, which is then tried again.
+
+They also wrote "cut off" where the context was too small.
+"""
 
 
 class Progress(NamedTuple):
@@ -31,7 +34,7 @@ def by_session(store: Store) -> dict[str, Progress]:
     found |= {
         session: Progress(its.until)
         for session, its in found.items()
-        if its.is_given_up and its.reason in _GIVEN_BACK
+        if its.is_given_up and its.reason in _RETRIED_REASONS
     }
     # What pruning leaves is no conversation, and a model must not be paid to read it.
     for session, until in store.execute("SELECT id, pruned_until FROM sessions WHERE pruned_until"):

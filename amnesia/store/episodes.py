@@ -1,4 +1,4 @@
-"""The cheap first look for stuck episodes, which spares reading most sessions whole."""
+"""Queries that show whether a session may be stuck, without reading all its events."""
 
 from amnesia.store.database import Store
 from amnesia.store.history import StoredSession

@@ -13,7 +13,7 @@ from amnesia.store.history import StoredSession, numbers
 _CITING = "SELECT DISTINCT belief FROM evidence JOIN changes ON key = change"
 _UNSCRUBBED = "unscrubbed"
 _COPIES_WHILE_SCRUBBING = 3
-"""A new backup, and `VACUUM`'s draft and log."""
+"""The free space that scrubbing needs, in store sizes: a backup, and `VACUUM`'s draft and log."""
 
 
 def citing(store: Store, sessions: Collection[StoredSession]) -> list[int]:
@@ -84,13 +84,13 @@ def erase_words(store: Store, quote: Evidence, at: int) -> None:
 
 
 def erase_titles(store: Store, sessions: Collection[str], at: int) -> None:
-    """Take these sessions' titles, and any that their clients give them later."""
+    """Erase these sessions' titles, and block any that their clients give them later."""
     tombstones.add(store, "words", map(tombstones.title_key, sessions), at)
     store.execute(f"UPDATE sessions SET title = '' WHERE id IN {LISTED}", (json_list(sessions),))
 
 
 def erase_titles_by_key(store: Store, times: Mapping[int, int]) -> None:
-    """Take the titles that have one of these tombstones."""
+    """Erase the titles that have one of these tombstones. `times` maps each key to its time."""
     for session in store.column("SELECT id FROM sessions WHERE title != ''") if times else ():
         if at := times.get(tombstones.title_key(session)):
             erase_titles(store, [session], at)

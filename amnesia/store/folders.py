@@ -25,13 +25,13 @@ class Folder(NamedTuple):
 
 
 class Visit(NamedTuple):
-    """When a session first entered a folder. Both go by their keys."""
+    """When a session first entered a folder. `session` and `folder` are keys."""
 
     session: int
     folder: int
     at: int
     path: str
-    """Empty if the folder was excluded already."""
+    """The folder's path, or empty if the folder was already excluded."""
 
 
 def path(home: Path) -> Path:

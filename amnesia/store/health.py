@@ -10,7 +10,7 @@ from amnesia.store import folders, schema
 from amnesia.store.backup import backup_policy, copies
 from amnesia.store.database import Store
 
-_READ_AT_A_GLANCE = 10 << 20
+_MAX_QUICK_CHECK_BYTES = 10 << 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +27,8 @@ class Health:
 
 
 def check(store: Store, *, quick: bool = False) -> Health:
-    """Read the whole file, and raise if it is damaged. `quick` reads only a small one whole."""
-    if not quick or size(store) <= _READ_AT_A_GLANCE:
+    """Check the store and describe it, or raise if damaged. `quick` skips reading a large one."""
+    if not quick or size(store) <= _MAX_QUICK_CHECK_BYTES:
         require_sound(store)
     folders.load(store.home)
     (events,) = store.column("SELECT count(*) FROM events")

@@ -15,7 +15,7 @@ WORKED_IN = """EXISTS (
     SELECT 1 FROM events WHERE session = sessions.number
     AND at < :end AND max(at, events.ended_at) >= :start AND NOT (subagent AND kind = 'usage')
 )"""
-"""A condition on a session. A client's warm-up leaves only subagents' usage, and is no work."""
+"""An SQL condition for a session with work in it. Subagents' usage alone is only a warm-up."""
 
 
 class StoredSession(NamedTuple):
@@ -164,7 +164,7 @@ def tallies(store: Store) -> dict[str, tuple[int, int, int]]:
     return {client: (count, first, last) for client, count, first, last in rows}
 
 
-class Whereabouts(NamedTuple):
+class SessionLocation(NamedTuple):
     number: int
     id: str
     project: int | None
@@ -172,11 +172,11 @@ class Whereabouts(NamedTuple):
     ended_at: int
 
 
-def whereabouts(store: Store) -> list[Whereabouts]:
-    """Say where each session was, even one with no event of its own."""
+def locations(store: Store) -> list[SessionLocation]:
+    """Return each session's project and folder, even if it has no event of its own."""
     names = ("number", "id", "project", "folder", "coalesce(ended_at, 0)")
     columns = store.columns(names, "FROM sessions LEFT JOIN aliases ON key = alias")
-    return list(map(Whereabouts._make, zip(*columns, strict=True)))
+    return list(map(SessionLocation._make, zip(*columns, strict=True)))
 
 
 def ids(store: Store) -> set[str]:

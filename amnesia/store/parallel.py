@@ -1,4 +1,4 @@
-"""Working through many sessions on every core, once that has proved slow on one."""
+"""Working through many sessions in batches, in worker processes if one process proves slow."""
 
 import time
 from collections import deque
@@ -19,7 +19,7 @@ Work = Callable[[Store, list[StoredSession]], Value]
 
 SESSIONS_AT_ONCE = 50
 WORTH_PROCESSES_SECONDS = 2.0
-"""Starting a worker and importing what it needs takes about half a second."""
+"""How much work must be left for workers to be started. Each takes about half a second to start."""
 
 
 def batched(sessions: list[StoredSession]) -> list[list[StoredSession]]:
@@ -57,16 +57,16 @@ def _in_workers(
         suppress(BrokenExecutor, OSError, AmnesiaError),  # what they cannot do is done here
         workers.executor(workers.cores(), may_fork=False) as executor,
     ):
-        apart = partial(_apart, store.home, store.settings, work)
-        for revisions, value in executor.map(apart, batches):
+        in_worker = partial(_in_worker, store.home, store.settings, work)
+        for revisions, value in executor.map(in_worker, batches):
             yield value if revisions == history.revisions(store, left[0]) else work(store, left[0])
             left.popleft()
     yield from (work(store, batch) for batch in left)
 
 
-def _apart(
+def _in_worker(
     home: Path, settings: Settings, work: Work[Value], batch: list[StoredSession]
 ) -> tuple[dict[int, int], Value]:
-    """Do the work in a snapshot of its own, and tell which revisions it saw."""
+    """Do the work in a worker's own snapshot. Return the revisions that it saw, and the result."""
     with open_as_it_is(home, settings) as store, store.snapshot():
         return history.revisions(store, batch), work(store, batch)

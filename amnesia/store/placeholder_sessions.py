@@ -1,6 +1,6 @@
-"""Sessions known only from a lesser record, such as a list of prompts without the replies.
+"""Placeholders: sessions known only from a partial record, such as a list of prompts.
 
-A placeholder is secondhand and untimed. It gives way to the real transcript, whichever comes first.
+A placeholder is secondhand and untimed. The real transcript replaces it, whichever is read first.
 """
 
 from collections.abc import Collection
@@ -15,13 +15,16 @@ _SAME_MOMENT = 5 * SECOND
 _MAX_QUEUED_MS = 15 * MINUTE
 
 
-def is_one(store: Store, session_id: str) -> bool:
+def is_placeholder(store: Store, session_id: str) -> bool:
     query = f"SELECT 1 FROM sessions WHERE id = ? AND {_IS_PLACEHOLDER}"  # noqa: S608
     return bool(store.column(query, (session_id,)))
 
 
-def give_way(store: Store, session: StrippedSession) -> StrippedSession:
-    """Let a real transcript replace its placeholder. Return what to save of the session."""
+def prefer_transcript(store: Store, session: StrippedSession) -> StrippedSession:
+    """Delete a placeholder's events when its transcript arrives. Return what to save of a session.
+
+    Of a placeholder that arrives after its transcript, only the subagents' events are saved.
+    """
     if not session.secondhand:
         store.execute(
             "DELETE FROM events WHERE NOT subagent"  # noqa: S608

@@ -1,4 +1,4 @@
-"""Stored prompts as mending reads and rewrites them, and the templates known so far."""
+"""Reading and rewriting stored prompts, and keeping the templates that were found in them."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable

@@ -9,7 +9,7 @@ from amnesia.store.database import LISTED, Row, Store, json_list
 
 
 def of(store: Store, table: str, condition: str = "1", *parameters: object) -> list[Row]:
-    """Return a table's matching rows. `table` and `condition` must be constants."""
+    """Return a table's matching rows. `table` and `condition` go into the SQL as they are."""
     return store.rows(f"SELECT * FROM {table} WHERE {condition}", parameters)  # noqa: S608
 
 

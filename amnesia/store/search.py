@@ -1,4 +1,4 @@
-"""Look-ups in the index of turns. Turns go by their numbers, and every answer is bounded."""
+"""Look-ups in the full-text index. Turns are named by their numbers, and answers are bounded."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -56,7 +56,7 @@ def extent(store: Store) -> tuple[int, int]:
 
 
 def holders(store: Store, expression: str, most: int) -> list[int]:
-    """Return the last turns that match, last first."""
+    """Return the numbers of the last turns that match an FTS5 expression, last first."""
     rest = "FROM event_words WHERE event_words MATCH ? ORDER BY rowid DESC LIMIT ?"
     return store.columns(["rowid"], rest, (expression, most))[0]
 

@@ -16,7 +16,7 @@ _MAX_UNKNOWN_TYPES = 50
 
 
 class Stamp(NamedTuple):
-    """All that is needed to tell whether a source must be read."""
+    """The state of a transcript at its last read, which tells whether it must be read again."""
 
     revision: int = 0
     """The count of saves, so that of two runs that read the same lines only one saves them."""

@@ -65,6 +65,7 @@ def programs_run(store: Store, session: StoredSession) -> frozenset[str]:
 
 
 def all_stand(store: Store, cited: Collection[Evidence]) -> bool:
+    """Tell whether all the cited sessions and quotes are still stored."""
     whole = {evidence.session for evidence in cited if not evidence.event}
     query = f"SELECT count(*) FROM sessions WHERE id IN {LISTED}"  # noqa: S608
     is_kept = not whole or store.column(query, (json_list(whole),)) == [len(whole)]
@@ -72,6 +73,7 @@ def all_stand(store: Store, cited: Collection[Evidence]) -> bool:
 
 
 def stands(store: Store, evidence: Evidence) -> bool:
+    """Tell whether a cited quote, or a session that is cited as a whole, is still stored."""
     if evidence.event:
         query = "SELECT 1 FROM events WHERE key = ? AND instr(text, ?)"
         return bool(store.column(query, (evidence.event, evidence.quote)))

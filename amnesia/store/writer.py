@@ -87,9 +87,9 @@ class Batch:
         that the earlier ones saw, perhaps with a better parser, so it overrules them.
         """
         store = self._store
-        if placeholder_sessions.is_one(store, session.id):
+        if placeholder_sessions.is_placeholder(store, session.id):
             self._index()
-        session = placeholder_sessions.give_way(store, session)
+        session = placeholder_sessions.prefer_transcript(store, session)
         number = _describe(store, session, alias, folder)
         rows = [(number, *event) for event in tombstones.survivors(store, session.events)]
         added = self._add_new(rows)
@@ -124,7 +124,7 @@ class Batch:
 
 
 def _retellings(store: Store, number: int) -> set[int]:
-    """Find the replies that retell history. The call that led to one may be of an earlier read."""
+    """Find the replies that retell history. The call before one may be from an earlier read."""
     since = "SELECT min(at) FROM events WHERE session = ?1 AND instr(tool, ?2)"
     rows = store.execute(
         f"SELECT {', '.join(StrippedEvent._fields)} FROM events"  # noqa: S608
@@ -152,7 +152,7 @@ def retitle(store: Store, titles: dict[str, str], strip: Callable[[str], str]) -
 
 
 def withdraw(store: Store, number: int, keys: list[int]) -> None:
-    """Remove stored events that turned out to be none."""
+    """Remove events from a session that turned out not to be events, and update its times."""
     _retract(store, number, keys)
     refresh_times(store, {number})
 

@@ -96,7 +96,7 @@ def test_the_page_says_for_each_rule_whether_it_works(home, amnesia, web):
 def test_the_status_page_leaves_reading_a_large_store_to_the_api(home, amnesia, web, monkeypatch):
     work(home)
     amnesia("ingest")
-    monkeypatch.setattr("amnesia.store.health._READ_AT_A_GLANCE", 0)
+    monkeypatch.setattr("amnesia.store.health._MAX_QUICK_CHECK_BYTES", 0)
     read = []
     monkeypatch.setattr("amnesia.store.health.require_sound", read.append)
     assert ("events" in web.get("/status").text, len(read)) == (True, 0)

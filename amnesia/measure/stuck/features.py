@@ -9,7 +9,7 @@ from amnesia.core import language
 from amnesia.core.lazy import pattern
 from amnesia.measure.stuck import cues
 
-SMALLEST_SUBJECT = 3
+MIN_SUBJECT_WORDS = 3
 _MAX_REMARK_CHARS = 600
 _MAX_LEAD_CHARS = 200
 _MAX_ECHO_CHARS = 1500
@@ -25,7 +25,7 @@ _ERROR = pattern(
 _ANY_FAILURE = pattern(
     r"exit(?:ed with)? (?:code|status)|(?:build|command) failed\W*$", re.IGNORECASE
 )
-_MEASURE = pattern(r"\b(?:0x[\da-f]+|\d[\d.]*\s?m?s)\b|(?<=:)\d+|\bline \d+|\b\d{4,}\b")
+_VARYING_NUMBER = pattern(r"\b(?:0x[\da-f]+|\d[\d.]*\s?m?s)\b|(?<=:)\d+|\bline \d+|\b\d{4,}\b")
 _REVIEW = pattern(
     r"\bseverity\b|\[p[0-3]\]|^\W*(?:\d\W+)?(?:high|medium|low|critical|major|minor|nit|findings?)"
     r"\W*[:—-]|\breview(?:er)? (?:comments?|findings?|feedback|says|said)\W*:",
@@ -43,6 +43,8 @@ _EMPTY_STEMS = frozenset(word[:_STEM_CHARS] for word in _EMPTY_WORDS.split())
 
 
 class Wording(NamedTuple):
+    """What an ask is about, and what it says of how the work is going."""
+
     words: tuple[str, ...]
     """Its first words, in order. In an unspaced script, each character."""
     subject: frozenset[str]
@@ -70,7 +72,7 @@ def read(text: str) -> Wording:
     prose = _URL.sub(" ", language.MARKER.sub(" ", text))
     passages = _passages(prose)
     errors = frozenset(language.PASTE.findall(text)).union(
-        filter(None, map(_ending, _ERROR.findall(prose)))
+        filter(None, map(_last_words, _ERROR.findall(prose)))
     )
     prose = _ERROR.sub(" ", prose).strip()
     sentences = list(map(language.normal, language.sentences(_remark(prose).replace("; ", ";\n"))))
@@ -94,9 +96,9 @@ def read(text: str) -> Wording:
 
 
 def headline(text: str) -> str:
-    """Return an ask without its markers, or nothing if that names no subject, like "yes".
+    """Return an ask as a title without its markers, or nothing if it names no subject, like "yes".
 
-    What stands around a paste with no word of trouble or question is a shell's prompt or output.
+    Text around a paste counts as terminal output, unless it complains or asks a question.
     """
     words = " ".join(language.MARKER.sub(" ", text).split())
     said = read(words)
@@ -104,7 +106,7 @@ def headline(text: str) -> str:
         telling = bool(said.subject)
     else:
         is_output = language.PASTE.search(text) and not words.endswith("?")
-        telling = len(said.subject) >= SMALLEST_SUBJECT and not is_output
+        telling = len(said.subject) >= MIN_SUBJECT_WORDS and not is_output
     return words.rstrip(": ") if telling else ""
 
 
@@ -127,7 +129,7 @@ def _passages(prose: str) -> frozenset[int]:
 
 
 def _remark(prose: str) -> str:
-    """Return the part that may be a reaction: of a long text, at most a short first line."""
+    """Return the part of an ask to search for cues: all of a short one, or a short first line."""
     if len(prose) <= _MAX_REMARK_CHARS:
         return prose
     lead = prose.partition("\n")[0]
@@ -141,8 +143,8 @@ def _is_satisfied(sentences: list[str]) -> bool:
     return not hedged and cues.WORKS(first)
 
 
-def _ending(error: str) -> str:
+def _last_words(error: str) -> str:
     if _ANY_FAILURE.search(error):
         return ""
-    words = language.words(_MEASURE.sub(" ", error))
+    words = language.words(_VARYING_NUMBER.sub(" ", error))
     return " ".join(words[-_ERROR_WORDS[-1] :]) if len(words) >= _ERROR_WORDS[0] else ""

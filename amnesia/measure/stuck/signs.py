@@ -8,14 +8,14 @@ from amnesia.core import language
 from amnesia.core.language import dice_similarity
 from amnesia.core.timeline import MINUTE
 from amnesia.measure.stuck import cues
-from amnesia.measure.stuck.features import SMALLEST_SUBJECT, Wording
+from amnesia.measure.stuck.features import MIN_SUBJECT_WORDS, Wording
 from amnesia.measure.stuck.turns import AskTurn
 
-_QUICK = 2 * MINUTE
+_RESEND_WITHIN = 2 * MINUTE
 _NEARLY_THE_SAME = 0.6
 _SAME_TOPIC = 0.25
 _SHARED_PASSAGES = 3
-_WIDEST_SLOT = 4
+_MAX_SLOT_WORDS = 4
 _REPLY_CHARS = 300
 
 
@@ -33,7 +33,7 @@ class Sign(Enum):
 
 
 OUTRIGHT = frozenset({Sign.SAME_ERROR, Sign.SAME_FAILURE, Sign.REPEATED, Sign.PERSISTS})
-"""Each of these says by itself that a problem came back. The others only add up."""
+"""The signs that show by themselves that a problem came back. The others only add up."""
 TIES = OUTRIGHT | {Sign.ECHO, Sign.SAME_TOPIC}
 """The signs that an ask is about an earlier one, and not about a fresh fault."""
 
@@ -49,7 +49,7 @@ def in_turn(turn: AskTurn, before: Sequence[AskTurn]) -> Signs:
     found = {sign: earlier for earlier in before for sign in _ties(earlier, turn)}
     last = next((t for t in reversed(before) if t.said.troubled or t.said.subject), before[-1])
     if _persists(last.said, said):
-        if len(said.subject) < SMALLEST_SUBJECT:  # "still nothing" can mean no other topic
+        if len(said.subject) < MIN_SUBJECT_WORDS:  # "still nothing" can mean no other topic
             found.setdefault(Sign.SAME_TOPIC, last)
         related = last.said.troubled or not last.files.isdisjoint(turn.files)
         found[Sign.PERSISTS] = found.get(Sign.SAME_TOPIC, last if related else turn)
@@ -61,7 +61,7 @@ def in_turn(turn: AskTurn, before: Sequence[AskTurn]) -> Signs:
 
 def is_resend(earlier: AskTurn, later: AskTurn) -> bool:
     """Tell whether an ask was sent again, perhaps edited, before the agent had a fair try."""
-    if earlier.answered and (later.at - earlier.at >= _QUICK or earlier.files):
+    if earlier.answered and (later.at - earlier.at >= _RESEND_WITHIN or earlier.files):
         return False
     one, other = earlier.said, later.said
     alike = dice_similarity(frozenset(one.words), frozenset(other.words)) >= _NEARLY_THE_SAME
@@ -96,7 +96,7 @@ def _is_stock(one: Wording, other: Wording) -> bool:
 def _repeats(earlier: AskTurn, later: AskTurn) -> bool:
     """Tell whether an ask much like an earlier one is a retry, and not a habit."""
     one, other = earlier.said, later.said
-    if len(other.subject) < SMALLEST_SUBJECT or (one.errors and other.errors):
+    if len(other.subject) < MIN_SUBJECT_WORDS or (one.errors and other.errors):
         return False
     elsewhere = earlier.files and later.files and earlier.files.isdisjoint(later.files)
     habit = one.words == other.words or other.enquires or earlier.committed or later.committed
@@ -135,7 +135,7 @@ def _fills_a_slot(one: Wording, other: Wording) -> bool:
     head = _common_start(one.words, other.words)
     tail = _common_start(one.words[head:][::-1], other.words[head:][::-1])
     old, new = (said.words[head : len(said.words) - tail] for said in (one, other))
-    if max(len(old), len(new)) > min(_WIDEST_SLOT, head + tail) or set(old) & set(new):
+    if max(len(old), len(new)) > min(_MAX_SLOT_WORDS, head + tail) or set(old) & set(new):
         return False
     return bool(old and new and one.subject - other.subject and other.subject - one.subject)
 

@@ -75,7 +75,7 @@ def turns_of(events: Sequence[StrippedEvent]) -> list[AskTurn]:
 
 
 def supposed_turns(asks: Iterable[tuple[int, str]]) -> list[AskTurn]:
-    """Build turns from asks alone, supposing that the agent edited one file every time."""
+    """Build turns from asks alone, as if the agent had answered each and edited the same file."""
     return [
         AskTurn(position, 0, at, text, read(text), answered=True, files={""})
         for position, (at, text) in enumerate(asks)

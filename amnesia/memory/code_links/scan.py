@@ -104,7 +104,7 @@ def _scan(store: Store, project: int, checkout: Checkout, done: Scanned, *, thor
     """Scan one project, taking the write lock only afterwards and if something changed."""
     if checkout.is_unreadable("."):
         return
-    keys, unlinked = code_links.sort_out(store, project)
+    keys, unlinked = code_links.due_for_check(store, project)
     known = beliefs.with_keys(
         store, keys | _naming_code(store, project, unlinked) if thorough else keys
     )

@@ -26,22 +26,24 @@ _STUCK_DAYS_AGO = 6
 _SATURDAY = 5
 _CLIENTS = {"claude-code": 6, "codex": 3, "jcode": 1}
 # When a sitting may start, and how likely it is on a weekday and at the weekend.
-_SITTINGS = (
+_START_HOURS = (
     (10.0, 0.45, 0.1),
     (14.5, 0.5, 0.2),
     (20.0, 0.8, 0.3),
     (21.5, 0.7, 0.3),
     (23.0, 0.5, 0.2),
 )
+"""The hours at which work may start, each with its chance on a weekday and at a weekend."""
 
 
 def live(zone: Zone, now: int) -> Iterator[Session]:
+    """Yield the made-up sessions up to now, day by day."""
     begun: Counter[str] = Counter()
     for days_ago in reversed(range(_DAYS)):
         day = zone.day(now) - timedelta(days=days_ago)
         for actor in _day(Random(days_ago), day, zone.midnight(day), days_ago):  # noqa: S311
             if actor.at <= now:
-                actor.pick_up(begun[actor.session.title])
+                actor.reword_opening(begun[actor.session.title])
                 begun[actor.session.title] += 1
                 yield actor.session
 
@@ -51,7 +53,7 @@ def _day(random: Random, day: date, midnight: int, days_ago: int) -> Iterator["_
         yield _Actor(random, "codex", script.PROJECTS[0], midnight + 3 * HOUR).review()
     if days_ago == _STUCK_DAYS_AGO:
         yield _Actor(random, "claude-code", script.PROJECTS[1], midnight + 17 * HOUR).get_stuck()
-    for hour, on_weekdays, at_weekends in _SITTINGS:
+    for hour, on_weekdays, at_weekends in _START_HOURS:
         if random.random() > (on_weekdays if day.weekday() < _SATURDAY else at_weekends):
             continue
         start = midnight + round(random.gauss(hour, 0.6) * HOUR)
@@ -108,7 +110,7 @@ class _Actor:
         self._turn(self._project.tasks[0], "Review yesterday's commits.", "No problems found.")
         return self
 
-    def pick_up(self, times_before: int) -> None:
+    def reword_opening(self, times_before: int) -> None:
         """Reword a repeated task's first prompt, or it would pass for a standing instruction."""
         if times_before > 1 and not self.session.launcher:
             opening = script.RETURNS[times_before % len(script.RETURNS)]

@@ -20,7 +20,7 @@ from amnesia.store import Store, beliefs, erasure, history, log, remote
 from amnesia.store.backup import backup_policy
 
 MAX_LINE_BYTES = 8 << 20
-"""An export splits a session into lines of about 600 kB."""
+"""The longest line that is imported. An export splits a session into lines of about 600 kB."""
 
 _HEADER = "amnesia-export"
 _END = "end"
@@ -29,7 +29,7 @@ _RECORDS_AT_ONCE = 200
 _BYTES_AT_ONCE = 256 << 10
 _SECONDS_PER_COMMIT = 1.0
 _SECONDS_BETWEEN_COMMITS = 0.12
-"""A writer that waits tries the lock every 0.1 s, and would miss a shorter gap."""
+"""The pause in which others may write. A waiting writer tries the lock every 0.1 s."""
 
 
 def write_export(store: Store, path: Path) -> dict[str, int]:

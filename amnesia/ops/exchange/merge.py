@@ -74,7 +74,7 @@ class Merge:
         store = self._store
         ordered = sorted(records, key=lambda record: _ORDER.index(record.record))
         forgotten = [record for record in ordered if isinstance(record, shapes.Tombstone)]
-        self.added["deletions"] += _apply(store, forgotten)
+        self.added["deletions"] += _apply_tombstones(store, forgotten)
         for record in ordered:
             match record:
                 case shapes.Project():
@@ -211,8 +211,8 @@ class Merge:
         return "\n".join(stripper.text(line, typed=False) for line in text.split("\n"))
 
 
-def _apply(store: Store, arrived: Sequence[Tombstone]) -> int:
-    """Forget each as if it were asked here, so that what only this store drew from it goes too."""
+def _apply_tombstones(store: Store, arrived: Sequence[Tombstone]) -> int:
+    """Carry out new tombstones as `forget` would, so that what was learned here goes too."""
     known = tombstones.among(store, [tombstone.key for tombstone in arrived])
     new = [t for t in arrived if _is_news(t, known.get(t.key))]
     for tombstone in new:

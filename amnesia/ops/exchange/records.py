@@ -51,7 +51,11 @@ def session(store: Store, row: Row) -> Iterator[Record]:
 
 
 def changes(store: Store, *, with_counts: bool) -> Iterator[Record]:
-    """Yield the log. Measured changes hold only here, so go only `with_counts` or if overruled."""
+    """Yield the log of changes to beliefs.
+
+    Each store measures for itself, so measured changes are left out unless `with_counts` is set or
+    the person overruled the belief.
+    """
     evidence = rows.grouped(rows.of(store, "evidence"), by="change")
     overruled = {belief.key for belief in beliefs.overruled(store)}
     for row in rows.of(store, "changes", "1 ORDER BY clock, key"):

@@ -19,7 +19,7 @@ from amnesia.store.database import Row
 SESSION, STATE = "session", "state"
 
 _MAX_BYTES = 900_000
-"""The limit before compression. A document holds 1 MiB."""
+"""The most bytes in one part of a bundle, before compression. A document holds 1 MiB."""
 
 
 class BundlePart(NamedTuple):
@@ -90,9 +90,9 @@ def _part(batch: list[Record]) -> BundlePart:
 
 
 def _marks(record: Record) -> list[str]:
-    """List what two stores that have merged each other's records agree on.
+    """List the strings that identify a record, by which two stores tell whether both have it.
 
-    Their text may differ, by their stripping rules, and they must not push it back and forth.
+    Its text is left out. That may differ by stripping rules, and would be pushed back and forth.
     """
     match record["record"]:
         case "tombstone":

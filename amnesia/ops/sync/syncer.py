@@ -69,18 +69,18 @@ class Syncer:
 
     def start_from(self, head: "Versioned", documents: "list[Fields]") -> None:
         """Merge these documents, and count all up to `head` as pulled."""
-        self._enter(head)
+        self._reset_if_wiped(head)
         self._take(documents, head.fields.get("sequence", 0))
 
     def pull_beliefs_ahead(self) -> None:
         """Merge all but the sessions now. The next sync still pulls everything, in order."""
-        self._enter(self.database.control("head"))
+        self._reset_if_wiped(self.database.control("head"))
         documents = self.database.bundles_where("kind", STATE)
         self._take(sorted(documents, key=lambda document: document["sequence"]), self._cursor)
 
     def _pull(self) -> "Versioned":
         head = self.database.control("head")
-        self._enter(head)
+        self._reset_if_wiped(head)
         while (cursor := self._cursor) < head.fields.get("sequence", 0):
             page = self.database.bundles_after(cursor, DOCUMENTS_A_PAGE)
             # Past the last document there can be numbers whose documents are gone.
@@ -89,8 +89,8 @@ class Syncer:
         erasure.finish(self._store)
         return head
 
-    def _enter(self, head: "Versioned") -> None:
-        """Start over if the database is new or was wiped, and so lacks earlier pushes."""
+    def _reset_if_wiped(self, head: "Versioned") -> None:
+        """Reset what is known of the database if it is new or was wiped, so that all is pushed."""
         space = head.fields.get("space", "")
         if self._store.recorded(_SPACE) != space:
             with self._store.writing():

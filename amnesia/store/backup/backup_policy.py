@@ -14,7 +14,10 @@ _FORGOTTEN_BEFORE = "forgotten before the last restore"
 
 
 def before_migrating(store: Store) -> None:
-    """Back up before an upgrade. Refuse a lost store, whose empty copies would push out the old."""
+    """Back up before an upgrade.
+
+    Raise if the store is empty but has backups, since new, empty backups would replace them.
+    """
     was_backed_up = bool(copies.listed(store.home)) or user_edits.path(store.home).exists()
     if schema.version(store.connection, store.path):
         copies.take(store)
@@ -28,7 +31,7 @@ def before_migrating(store: Store) -> None:
 
 
 def after_writing(store: Store) -> None:
-    """Back up weekly, for those who never run the pass. A failure does not fail their command."""
+    """Save the user edits, and back up weekly. A failure here does not fail the command."""
     with suppress(AmnesiaError, OSError), explained(store.path):
         user_edits.save(store)
         if copies.is_due(store.home, copies.WEEKLY):
@@ -48,10 +51,10 @@ def back_up_daily(store: Store) -> Backup | None:
 
 
 def after_erasing(store: Store) -> None:
-    """Replace the backups. User edits go first: their tombstones make an old backup safe.
+    """Replace the backups, so that none holds what was erased.
 
-    Nothing can be cut out of a damaged file for certain, so forgetting deletes those. Pruning
-    and stripping again do not.
+    The user edits are saved first, since their tombstones make an old backup safe to restore.
+    After a `forget` the damaged files are deleted too, as nothing can be cut out of them for sure.
     """
     user_edits.save(store)
     if damaged_files(store.home) and store.recorded(_FORGOTTEN_BEFORE) != _forgotten(store):
@@ -60,6 +63,7 @@ def after_erasing(store: Store) -> None:
 
 
 def note_restore(store: Store) -> None:
+    """Record what was forgotten so far, so that only a later `forget` deletes the damaged files."""
     store.record(_FORGOTTEN_BEFORE, _forgotten(store))
 
 
@@ -68,6 +72,6 @@ def damaged_files(home: Path) -> list[Path]:
 
 
 def _forgotten(store: Store) -> str:
-    """Return a value that changes when something is forgotten, but not when ingest meets it."""
+    """Return a value that changes with each `forget`, but not with the tombstones of an ingest."""
     query = "SELECT count(DISTINCT at), max(at), sum(kind = 'belief') FROM tombstones"
     return str(store.execute(query).fetchone())

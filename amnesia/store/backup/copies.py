@@ -35,7 +35,7 @@ _SEARCH_INDEXES = "SELECT name FROM sqlite_master WHERE sql LIKE '%USING fts5%'"
 
 class Backup(NamedTuple):
     number: int
-    """Its place in the order of backups, for which no clock can be trusted."""
+    """Its place in the order of backups. Times are not used, since a clock can be wrong."""
     format: int
     path: Path
     at: int
@@ -62,9 +62,9 @@ def listed(home: Path) -> list[Backup]:
 
 
 def begin(home: Path) -> None:
-    """Start the clock for a new store's first backup."""
+    """Record when a new store was made, from which its first backup falls due."""
     make_private_folder(folder(home))
-    _stamp(folder(home) / "begun")
+    _set_time(folder(home) / "begun")
 
 
 def is_due(home: Path, every: int) -> bool:
@@ -129,7 +129,7 @@ def _copy(store: Store) -> Backup:
             raise
         except AmnesiaError as error:
             raise type(error)(f"The store could not be backed up. {error}") from error
-        _stamp(copy)
+        _set_time(copy)
         put_in_place(copy, folder(store.home) / f"{number:04}-format{version}.db")
     return listed(store.home)[0]
 
@@ -141,8 +141,8 @@ def _clear_draft(home: Path) -> Path:
     return path
 
 
-def _stamp(path: Path) -> None:
-    """Date a file by the clock that `is_due` reads, since a file server's may differ."""
+def _set_time(path: Path) -> None:
+    """Set a file's time from this machine's clock, since a file server's may differ."""
     path.touch(mode=PRIVATE)
     os.utime(path, (now() / SECOND,) * 2)
 

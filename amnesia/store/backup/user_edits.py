@@ -1,4 +1,7 @@
-"""A small copy, always current, of what a pass cannot give back: the person's acts and imports."""
+"""`lifeline.json`: a small, always current copy of the person's own changes and imports.
+
+Unlike sessions and learned beliefs, these cannot be rebuilt from the transcripts.
+"""
 
 from pathlib import Path
 from typing import Any

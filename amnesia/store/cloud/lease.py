@@ -1,4 +1,4 @@
-"""Taking turns between machines: who may distil now, and what they have spent today."""
+"""A lease that lets one machine distil at a time, and the daily spending that all share."""
 
 import os
 from collections.abc import Callable, Iterator
