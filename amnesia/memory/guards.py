@@ -14,11 +14,10 @@ from amnesia.core.belief import (
     Origin,
 )
 from amnesia.core.calls.patterns import COMMAND, PATH, PROGRAM, words_of
-from amnesia.core.calls.script import commands_in
 from amnesia.core.errors import AmnesiaError, UsageError
 from amnesia.core.lazy import pattern
 from amnesia.core.strip import Stripper, vocabulary
-from amnesia.core.strip.shell import OPAQUE
+from amnesia.core.strip.shell import OPAQUE, commands_in
 from amnesia.memory import triggers
 from amnesia.memory.write_log import Act
 from amnesia.store import Store, beliefs

@@ -9,9 +9,10 @@ import shlex
 from collections.abc import Iterator
 from functools import cache
 
-from amnesia.core.calls.actions import CHANGE_FILES, program_name
+from amnesia.core.calls.actions import CHANGE_FILES
 from amnesia.core.lazy import pattern
 from amnesia.core.strip import vocabulary
+from amnesia.core.strip.programs import program_name, unversioned_name
 
 COMMAND, PROGRAM, PATH = "command:", "program:", "path:"
 
@@ -25,7 +26,6 @@ SYNONYMS = {
     "rm": {"-R": "-r", "--recursive": "-r", "--force": "-f"},
 }
 _LAUNCHERS = frozenset({"npx", "bunx", "uvx", "pnpm dlx", "yarn dlx", "python -m", "py -m"})
-_VERSIONED = pattern(r"(pip|python)[\d.]+")
 _LETTERS = pattern(r"-[A-Za-z]{2,6}")
 _WILD = pattern(r"(\*\*/?|\*|\?)")
 _WILD_MEANS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
@@ -40,7 +40,7 @@ def names_command(wanted: str, words: list[str]) -> bool:
         runners = _LAUNCHERS if arguments else frozenset()
     return any(
         _is_program(program, run[0], strictly=wanted.startswith(COMMAND))
-        and _has_arguments(_unversioned(program), arguments, run[1:])
+        and _has_arguments(unversioned_name(program), arguments, run[1:])
         for run in _behind(words, runners)
     )
 
@@ -68,22 +68,17 @@ def _glob(wanted: str) -> re.Pattern[str]:
     return re.compile(f"(?:^|/){source}(?:/|$)", re.IGNORECASE)  # as macOS and Windows see names
 
 
-def _unversioned(word: str) -> str:
-    name = program_name(word)
-    return versioned[1] if (versioned := _VERSIONED.fullmatch(name)) else name
-
-
 def _is_program(wanted: str, word: str, *, strictly: bool) -> bool:
     name = program_name(wanted)
     if strictly and name == "python":  # the rule may be to use `python3`
         return program_name(word) == name
-    return name in {program_name(word), _unversioned(word)}
+    return name in {program_name(word), unversioned_name(word)}
 
 
 def _behind(words: list[str], runners: frozenset[str]) -> Iterator[list[str]]:
     """Yield a command, and then the one that it runs, if it is one of `runners`."""
     yield words
-    name = _unversioned(words[0])
+    name = unversioned_name(words[0])
     length = 2 if " ".join((name, *words[1:2])) in runners else int(name in runners)
     with_value = vocabulary.OPTIONS_WITH_VALUE.get(name, ())
     for position, word in enumerate(words[length:], length) if length else ():

@@ -7,11 +7,11 @@ def _words(text: str) -> frozenset[str]:
 
 WRAPPERS = _words(
     "! { if then elif else while until do sudo doas time timeout gtimeout env nice nohup exec "
-    "command builtin caffeinate stdbuf"
+    "command builtin caffeinate stdbuf xargs watch rtk"
 )
 """What may stand before a program without being one."""
 
-WRAPPER_OPTIONS_WITH_VALUE = _words("-u --user -g --group -s --signal -k -C")
+WRAPPER_OPTIONS_WITH_VALUE = _words("-u --user -g --group -s --signal -k -C -I -a")
 
 SHELLS = _words("bash sh zsh")
 

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from amnesia.core.belief import Belief
 from amnesia.core.calls import patterns
-from amnesia.core.calls.actions import Run, ToolAction, program_name
+from amnesia.core.calls.actions import Run, ToolAction
 from amnesia.core.calls.patterns import PATH, PROGRAM
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.files import atomic_write, make_private_folder
+from amnesia.core.strip.programs import program_name
 from amnesia.core.timeline import digest
 from amnesia.history.ingest.exclusion import is_excluded
 from amnesia.history.ingest.places import Place

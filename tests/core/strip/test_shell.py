@@ -33,6 +33,14 @@ def programs(shell):
         ("(cd acme && go test) > acme", "go test"),
         ("bash -lc 'cd acme && git push'", "git push"),
         ("Get-ChildItem acme", "Get-ChildItem"),
+        (r".venv\Scripts\pytest.exe -x", "pytest"),
+        ("rtk git commit -m acme", "git commit"),
+        ("rtk proxy gh api acme", "gh api"),
+        ("bash -ce 'npm install'", "npm install"),
+        ('sh -c "cd $ACME && npm install"', "npm install"),
+        ("bash <<'END'\nnpm install\nEND", "npm install"),
+        ("/usr/bin/env python3 acme.py", "python"),
+        ("grep case acme; make", "grep; make"),
     ],
 )
 def test_programs_are_named(shell, kept):
@@ -63,6 +71,10 @@ def test_programs_are_named(shell, kept):
         ("case $x in\n acme|globex) ls;;\n initech) pwd;;\nesac", "ls; pwd"),
         ("acme() { ls; }", "ls"),
         ("command -v acme", ""),
+        ("xargs -a acme -I globex rm globex", "rm"),
+        ("if ($x) { 'acme' }", ""),
+        ('"acme" | Out-File globex', ""),
+        ("case $x in a) ls;& acme) pwd;; esac", "ls; pwd"),
     ],
 )
 def test_an_argument_is_never_taken_for_a_program(shell, kept):
