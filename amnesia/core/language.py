@@ -120,7 +120,8 @@ def stem(word: str) -> str:
 
 @cache
 def _english_stemmer() -> Any:  # noqa: ANN401
-    """Load Snowball's English module alone: the package's `__init__` costs a hook 20 ms."""
+    """Load Snowball's English stemmer without its other languages."""
+    # This takes 1 ms, and `import snowballstemmer` 19 ms of the prompt hook's 100 or so.
     package = find_spec("snowballstemmer")
     assert package  # noqa: S101 - a dependency
     sys.modules["_snowball"] = module_from_spec(package)

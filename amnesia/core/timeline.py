@@ -6,12 +6,8 @@ form the store accepts. Times are whole milliseconds since the epoch.
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from hashlib import blake2b
 from typing import Any, NamedTuple
-
-try:
-    from _blake2 import blake2b  # what hashlib exports, without the time it takes to load OpenSSL
-except ImportError:
-    from hashlib import blake2b
 
 SECOND = 1000
 MINUTE = 60 * SECOND
@@ -236,8 +232,7 @@ class StrippedSession(NamedTuple):
     opened_at: int
     untimed: bool
     approximate: bool
-    events: list[tuple[Any, ...]]
-    """`StrippedEvent`s as plain tuples, which pass between processes seven times as fast."""
+    events: list[StrippedEvent]
     retracted: list[int]
     told: frozenset[str] = frozenset()
     """The secrets that this read found, to remove from other reads. They are never stored."""

@@ -274,7 +274,7 @@ class LiveProject:
             stripped.branch or (stored.branch if stored else ""),
             history.is_automated(stripped.launcher, stripped.id, claims),
             stored,
-            [StrippedEvent._make(e) for e in tombstones.survivors(self.store, stripped.events)],
+            tombstones.survivors(self.store, stripped.events),
             place.folder,
         )
 

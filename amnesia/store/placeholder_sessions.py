@@ -5,7 +5,7 @@ A placeholder is secondhand and untimed. It gives way to the real transcript, wh
 
 from collections.abc import Collection
 
-from amnesia.core.timeline import MINUTE, SECOND, StrippedEvent, StrippedSession
+from amnesia.core.timeline import MINUTE, SECOND, StrippedSession
 from amnesia.store import tombstones
 from amnesia.store.database import Store, json_list
 from amnesia.store.rows import refresh_times
@@ -35,9 +35,7 @@ def give_way(store: Store, session: StrippedSession) -> StrippedSession:
             (session.id, session.client),
         )
         if not marked.rowcount:
-            return session._replace(
-                events=[event for event in session.events if StrippedEvent(*event).subagent]
-            )
+            return session._replace(events=[event for event in session.events if event.subagent])
     return session
 
 

@@ -55,7 +55,7 @@ def fingerprint(store: Store) -> str:
 def forgotten_at(store: Store, session: StrippedSession, aliases: Collection[int]) -> int:
     """Return when a session was forgotten, or its project after it had begun; else 0."""
     found = among(store, [session_key(session.id), *aliases]).values()
-    times = (StrippedEvent._make(event).at for event in session.events if found)
+    times = (event.at for event in session.events if found)
     began = min(filter(None, [session.opened_at, *times]), default=0) if found else 0
     return max((at for kind, at in found if kind == "session" or 0 < began <= at), default=0)
 
@@ -63,20 +63,20 @@ def forgotten_at(store: Store, session: StrippedSession, aliases: Collection[int
 def covers(store: Store, session: StrippedSession, aliases: Collection[int]) -> bool:
     """Tell whether a session is forgotten. If so forget its new events, which a fork may copy."""
     if at := forgotten_at(store, session, aliases):
-        keys = [key for key, *_ in session.events]
+        keys = [event.key for event in session.events]
         query = "SELECT key FROM events WHERE key IN (SELECT value FROM json_each(?))"
         add(store, "session", [session_key(session.id)], at)
         add(store, "event", set(keys) - set(store.column(query, (json_list(keys),))), at)
     return bool(at)
 
 
-def survivors(store: Store, events: list[tuple[object, ...]]) -> list[tuple[object, ...]]:
+def survivors(store: Store, events: list[StrippedEvent]) -> list[StrippedEvent]:
     """Drop the forgotten events, and the forgotten words of the others."""
-    found = among(store, [key for event in events if isinstance(key := event[0], int)])
+    found = among(store, [event.key for event in events])
     if not found:
         return events
-    kept: list[tuple[object, ...]] = []
-    for event in map(StrippedEvent._make, events):
+    kept = []
+    for event in events:
         if event.key not in found:
             kept.append(event)
         elif found[event.key][0] == "words":

@@ -97,7 +97,7 @@ class Batch:
             self._index()
             keep_outcome = _FIRST_KNOWN_OUTCOME if resumed else _LAST_KNOWN_OUTCOME
             store.execute_many(_MERGE_EVENT.format(keep_outcome=keep_outcome), rows)
-            _note_copies(store, number, [key for key, *_ in session.events])
+            _note_copies(store, number, [event.key for event in session.events])
         if _holds_any(store, number, session.retracted):
             self._index()
             _retract(store, number, session.retracted)

@@ -5,7 +5,7 @@ This package is on a hook's path, so it imports only the standard library and th
 
 from collections.abc import Collection
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from amnesia.core.strip import paths
 from amnesia.core.strip.answers import answers
@@ -29,7 +29,6 @@ _MAX_LABEL_CHARS = 200
 _MAX_SEARCHED_CHARS = 100_000
 _MAX_SCANNED_CHARS = 200_000
 _MAX_PASSES = 16
-_KIND, _TEXT = map(StrippedEvent._fields.index, ("kind", "text"))
 _TOOL, _FAILED = Kind.TOOL, Outcome.FAILED  # Python 3.11 is slow to look a member up
 
 
@@ -81,9 +80,6 @@ class Stripper(NamedTuple):
         return _cached_label(self, text) if len(text) <= _MAX_LABEL_CHARS else self._label(text)
 
     def event(self, event: Event) -> StrippedEvent:
-        return StrippedEvent._make(self._fields_of(event))
-
-    def _fields_of(self, event: Event) -> tuple[Any, ...]:
         kind, is_tool = str(event.kind), event.kind is _TOOL
         ran = event.shell and programs(event.shell)
         if event.subagent or is_tool:
@@ -98,7 +94,7 @@ class Stripper(NamedTuple):
         else:
             errors = failure or (event.output and stated_errors(event.output))
         names, path_keys = _cached_edited(self, event.files) if event.files else ("", "")
-        return (
+        return StrippedEvent(
             event.key,
             kind,
             event.at,
@@ -118,16 +114,13 @@ class Stripper(NamedTuple):
             event.service_tier and self.label(event.service_tier),
         )
 
-    def events(self, events: Collection[Event]) -> tuple[list[tuple[Any, ...]], set[str]]:
-        """Strip a session's events into the fields of `StrippedEvent`s.
-
-        Also returns the secrets that they told, which go wherever they recur.
-        """
-        stripped = [self._fields_of(event) for event in events]
+    def events(self, events: Collection[Event]) -> tuple[list[StrippedEvent], set[str]]:
+        """Strip a session's events, and return too the secrets that they told."""
+        stripped = [self.event(event) for event in events]
         told = {
             value
-            for raw, fields in zip(events, stripped, strict=True)
-            if SECRET in fields[_TEXT]
+            for raw, kept in zip(events, stripped, strict=True)
+            if SECRET in kept.text
             for value in secret_values(_searched(raw.text))
             # Agents mostly speak of a secret by its name, such as `db-password-2`.
             if raw.kind in TYPED_KINDS or value.isalnum() or could_be_password(value)
@@ -163,24 +156,20 @@ class Stripper(NamedTuple):
 
 
 def without_told(
-    events: list[tuple[Any, ...]], told: Collection[str], before: str = ""
-) -> tuple[list[tuple[Any, ...]], set[str]]:
+    events: list[StrippedEvent], told: Collection[str], before: str = ""
+) -> tuple[list[StrippedEvent], set[str]]:
     """Take out of stripped events the secrets given in answer, and the repeats of any secret.
 
     `before` is the turn that precedes them. Returns the events, and all secrets now known.
     """
     known, events = set(told), list(events)
-    turns = [(index, e[_KIND], e[_TEXT]) for index, e in enumerate(events) if e[_TEXT]]
+    turns = [(index, e.kind, e.text) for index, e in enumerate(events) if e.text]
     for index, text, values in answers(turns, before):
-        events[index] = _with_text(events[index], text)
+        events[index] = events[index]._replace(text=text)
         known |= values
     for index, *_ in turns if known else ():
-        events[index] = _with_text(events[index], without_values(events[index][_TEXT], known))
+        events[index] = events[index]._replace(text=without_values(events[index].text, known))
     return events, known
-
-
-def _with_text(event: tuple[Any, ...], text: str) -> tuple[Any, ...]:
-    return (*event[:_TEXT], text, *event[_TEXT + 1 :])
 
 
 def _pasted_errors(raw: str, stripped: str) -> str:

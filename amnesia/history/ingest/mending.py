@@ -3,13 +3,12 @@
 from collections.abc import Collection
 
 from amnesia.core.strip import templates, wrappers
-from amnesia.core.timeline import Kind, StrippedEvent, StrippedSession
+from amnesia.core.timeline import Kind, StrippedSession
 from amnesia.store import Store, prompts
 from amnesia.store.prompts import StoredPrompt
 
 _PROGRESS = f"mended by version {wrappers.VERSION} until"
 _EARLIER_COMPARED = 500
-_KIND, _TEXT = map(StrippedEvent._fields.index, ("kind", "text"))
 
 
 def mend(store: Store) -> None:
@@ -40,12 +39,12 @@ def mended(session: StrippedSession, known: Collection[int]) -> StrippedSession:
     """Mend a session that is not stored yet, given the known templates."""
     events, emptied, prompt = [], [], str(Kind.PROMPT)
     for event in session.events:
-        if event[_KIND] != prompt or not event[_TEXT]:
+        if event.kind != prompt or not event.text:
             events.append(event)
-        elif text := _own_text(event[_TEXT], known):
-            events.append((*event[:_TEXT], text, *event[_TEXT + 1 :]))
+        elif text := _own_text(event.text, known):
+            events.append(event._replace(text=text))
         else:
-            emptied.append(event[0])
+            emptied.append(event.key)
     return session._replace(events=events, retracted=[*session.retracted, *emptied])
 
 

@@ -8,22 +8,20 @@ from collections.abc import Collection
 
 from amnesia.core.strip import without_told
 from amnesia.core.strip.secrets import possible_secrets, without_values
-from amnesia.core.timeline import StrippedEvent, StrippedSession
+from amnesia.core.timeline import StrippedSession
 from amnesia.store import Store, restripping
-
-_AT, _TEXT = map(StrippedEvent._fields.index, ("at", "text"))
 
 
 def may_repeat(store: Store, session: StrippedSession) -> bool:
     """Tell whether a session's new turns could repeat a secret that its stored turns have lost."""
-    has_text = bool(session.title) or any(event[_TEXT] for event in session.events)
+    has_text = bool(session.title) or any(event.text for event in session.events)
     return has_text and restripping.has_lost_a_secret(store, session.id)
 
 
 def continued(store: Store, session: StrippedSession, told: Collection[str]) -> StrippedSession:
     """Strip new turns of the secrets told earlier, and of the answer to a stored question."""
-    first = next((event for event in session.events if event[_TEXT]), None)
-    before = restripping.turn_before(store, session.id, first[0], first[_AT]) if first else ""
+    first = next((event for event in session.events if event.text), None)
+    before = restripping.turn_before(store, session.id, first.key, first.at) if first else ""
     events, known = without_told(session.events, {*told, *session.told}, before)
     title = without_values(session.title, known)
     return session._replace(events=events, title=title, told=frozenset(known))
@@ -33,5 +31,5 @@ def continued_in_haste(store: Store, session: StrippedSession) -> StrippedSessio
     """Do the same with no time to read from the top: whatever could be a repeat goes."""
     if not may_repeat(store, session):
         return continued(store, session, ())
-    suspects = possible_secrets("\n".join((session.title, *(e[_TEXT] for e in session.events))))
+    suspects = possible_secrets("\n".join((session.title, *(e.text for e in session.events))))
     return continued(store, session, restripping.never_said(store, session.id, suspects))

@@ -128,7 +128,7 @@ class Merge:
         fields = record.model_dump(include=set(StrippedSession._fields) - {"events"})
         fields |= {name: label(fields[name]) for name in ("title", "branch", "launcher")}
         fields |= {"opened_at": record.opened_at or 0, "secondhand": not record.firsthand}
-        turns, _ = without_told(list(events), ())  # an older release kept passwords given in answer
+        turns, _ = without_told(events, ())  # an older release kept passwords given in answer
         session = mended(StrippedSession(**fields, events=turns), prompts.templates(store))
         alias = record.alias and self._alias(record.alias)
         if tombstones.covers(store, session, [alias.key] if alias else []):
