@@ -1,6 +1,6 @@
 """Stripping: all that stands between a client's transcript and the store.
 
-This package is on a hook's path, so it imports only the standard library and the timeline.
+This package is on a hook's path, so it imports no heavy library.
 """
 
 from collections.abc import Collection

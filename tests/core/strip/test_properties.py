@@ -1,17 +1,13 @@
 """What holds for any text. Texts are built from the pieces that the rules react to."""
 
 import re
-import subprocess
-import sys
 import time
-from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-import amnesia
-from amnesia.core.strip import Stripper, signs
+from amnesia.core.strip import Stripper
 from amnesia.core.strip.passwords import PASSWORD_SIGNS
 from amnesia.core.strip.signs import Signs
 from amnesia.core.timeline import Event, Kind, Outcome
@@ -69,29 +65,9 @@ near_signs = st.sampled_from(SIGNS).flatmap(
 
 @seeded
 @given(st.lists(near_signs | st.sampled_from([*" _-=7İıſé\n\ud800", "x" * 50])).map("".join))
-def test_searching_word_by_word_finds_what_a_plain_search_does(text):
+@example("ΚΩΔΙΚΌΣİ")
+def test_searching_for_all_signs_at_once_finds_what_a_plain_search_does(text):
     assert FINDER.found_in(text) == {s for s in SIGNS if re.search(s, text, re.IGNORECASE)}
-
-
-def test_a_text_is_searched_once_for_a_sign_however_many_words_hint_at_it(monkeypatch):
-    searched = []
-
-    class Watched(str):
-        __slots__ = ()
-
-        def __contains__(self, sign):
-            searched.extend([sign] if len(self) > 100 else [])
-            return super().__contains__(sign)
-
-    monkeypatch.setattr(signs, "_lower", Watched)
-    words = " ".join(f"z{letter * count}" for letter in "abc" for count in range(30))
-    assert (Signs(["7z"]).found_in(words), searched) == (set(), ["7z"])
-
-
-def test_stripping_needs_only_the_standard_library():
-    """`-S` hides every installed package."""
-    root = Path(amnesia.__file__).parent.parent
-    subprocess.run([sys.executable, "-S", "-c", "import amnesia.core.strip"], cwd=root, check=True)
 
 
 @pytest.mark.parametrize("piece", ["~/aを", "| a | password |\n|-|-|\n", "a@b.co:", "token="])
