@@ -38,9 +38,8 @@ def withdraw_all(store: Store) -> None:
     An embeddings server is one too, and having vectors from it is the record of consent.
     """
     with store.writing():
-        store.execute(
-            "UPDATE meta SET value = '' WHERE name LIKE 'consent to %' AND name != ?",
-            (SYNC_CONSENT,),
-        )
+        for name in store.recorded_names("consent to "):
+            if name != SYNC_CONSENT:
+                store.record(name, "")
         if store.settings.embeddings.endpoint and source.is_chosen(store):
             vectors.change_source(store, "")

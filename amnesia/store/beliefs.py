@@ -83,7 +83,7 @@ def is_in_scope(belief: Belief, project: int | None) -> bool:
 
 
 def with_keys(store: Store, keys: Collection[int]) -> list[Belief]:
-    return _where(store, "beliefs.key IN (SELECT value FROM json_each(?))", [json_list(keys)])
+    return _where(store, f"beliefs.key IN {LISTED}", [json_list(keys)])
 
 
 def with_status(

@@ -8,7 +8,7 @@ from amnesia.core.belief import Belief, Link, basis_of
 from amnesia.core.timeline import digest
 from amnesia.store.beliefs import OWN
 from amnesia.store.columns import from_row, to_row
-from amnesia.store.database import Store, json_list
+from amnesia.store.database import LISTED, Store, json_list
 
 
 class Anchor(NamedTuple):
@@ -38,7 +38,7 @@ def current(store: Store, chosen: Collection[Belief]) -> dict[int, list[Anchor]]
     bases = {belief.key: belief.basis for belief in chosen}
     found: dict[int, list[Anchor]] = defaultdict(list)
     for row in store.rows(
-        "SELECT * FROM anchors WHERE belief IN (SELECT value FROM json_each(?)) ORDER BY link",
+        f"SELECT * FROM anchors WHERE belief IN {LISTED} ORDER BY link",  # noqa: S608
         (json_list(bases),),
     ):
         if row["basis"] == bases[row["belief"]]:

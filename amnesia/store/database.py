@@ -148,6 +148,9 @@ class Store:
     def recorded(self, name: str) -> str:
         return next(iter(self.column("SELECT value FROM meta WHERE name = ?", (name,))), "")
 
+    def recorded_names(self, prefix: str) -> list[str]:
+        return self.column("SELECT name FROM meta WHERE instr(name, ?) = 1", (prefix,))
+
     def record(self, name: str, value: str) -> None:
         self.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, value))
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from amnesia.store.database import Store
+from amnesia.store.database import LISTED, Store
 from amnesia.store.history import StoredSession, numbers
 
 
@@ -12,7 +12,7 @@ def asks(store: Store, among: Collection[StoredSession]) -> dict[str, list[tuple
     ids = {session.number: session.id for session in among}
     found = defaultdict(list)
     for number, at, text in store.execute(
-        "SELECT session, at, text FROM events WHERE session IN (SELECT value FROM json_each(?))"
+        f"SELECT session, at, text FROM events WHERE session IN {LISTED}"  # noqa: S608
         " AND kind IN ('prompt', 'feedback') AND text != '' AND NOT subagent ORDER BY at, number",
         (numbers(among),),
     ):
@@ -24,7 +24,7 @@ def with_recurring_failure(store: Store, among: Collection[StoredSession]) -> se
     """Return the ids of sessions whose shell calls failed the same way three times or more."""
     found = set(
         store.column(
-            "SELECT session FROM events WHERE session IN (SELECT value FROM json_each(?))"
+            f"SELECT session FROM events WHERE session IN {LISTED}"  # noqa: S608
             " AND failure != '' AND programs != '' AND NOT subagent"
             " GROUP BY session, failure HAVING count(*) >= 3",
             (numbers(among),),

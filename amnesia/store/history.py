@@ -258,8 +258,8 @@ def _present_columns(store: Store) -> str:
 def prompt_counts(store: Store, among: Collection[StoredSession]) -> dict[int, int]:
     """Map each session's number to its count of prompts."""
     rows = store.execute(
-        "SELECT session, count(*) FROM events"
-        " WHERE kind = 'prompt' AND session IN (SELECT value FROM json_each(?)) GROUP BY session",
+        "SELECT session, count(*) FROM events"  # noqa: S608
+        f" WHERE kind = 'prompt' AND session IN {LISTED} GROUP BY session",
         (numbers(among),),
     )
     return dict(rows.fetchall())
@@ -284,7 +284,7 @@ def requests(store: Store, session: StoredSession, start: int, end: int) -> Iter
 def last_typed(store: Store, among: Collection[StoredSession]) -> dict[int, int]:
     """Map each session's number to when the person last typed more than a bare command."""
     rows = store.execute(
-        "SELECT session, max(at) FROM events WHERE session IN (SELECT value FROM json_each(?))"
+        f"SELECT session, max(at) FROM events WHERE session IN {LISTED}"  # noqa: S608
         " AND (kind IN ('prompt', 'feedback') AND text != ''"
         " OR kind = 'command' AND instr(text, ' ')"
         " OR kind IN ('prompt', 'feedback', 'command') AND pruned_length) GROUP BY session",
@@ -296,9 +296,9 @@ def last_typed(store: Store, among: Collection[StoredSession]) -> dict[int, int]
 def last_agent_turn(store: Store, among: Collection[StoredSession]) -> dict[str, int]:
     """Map each session's id to when its agent last replied or called a tool, or else to 0."""
     query = (
-        "SELECT id, coalesce((SELECT at FROM events WHERE session = sessions.number"
+        "SELECT id, coalesce((SELECT at FROM events WHERE session = sessions.number"  # noqa: S608
         " AND kind IN ('reply', 'tool') ORDER BY at DESC LIMIT 1), 0)"
-        " FROM sessions WHERE number IN (SELECT value FROM json_each(?))"
+        f" FROM sessions WHERE number IN {LISTED}"
     )
     return dict(store.execute(query, (numbers(among),)))
 

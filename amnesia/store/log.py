@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from amnesia.core.belief import IMPORTED, LATER_WORD, PERSON, Action, Change, Claim, Evidence
 from amnesia.store.columns import from_row, to_row
-from amnesia.store.database import Row, Store, json_list
+from amnesia.store.database import LISTED, Row, Store, json_list
 
 _OPTIONAL = ("links", "triggers", "reason")
 _DELIBERATE = "author = 'person' OR author LIKE 'agent:%'"
@@ -43,7 +43,7 @@ def evidence_for(store: Store, beliefs: Collection[int]) -> dict[int, list[Evide
     for row in store.rows(
         "SELECT DISTINCT belief, session, event, evidence.at, quote"  # noqa: S608
         " FROM changes JOIN evidence ON change = key"
-        f" WHERE belief IN (SELECT value FROM json_each(?)) AND act NOT IN ({_UNDONE})"
+        f" WHERE belief IN {LISTED} AND act NOT IN ({_UNDONE})"
         " AND session != '' ORDER BY evidence.at, session",
         (json_list(beliefs),),
     ):
@@ -54,8 +54,7 @@ def evidence_for(store: Store, beliefs: Collection[int]) -> dict[int, list[Evide
 def quoted_by(store: Store, authors: Collection[str]) -> set[tuple[int, str]]:
     """Return the turn and words of every quote that these authors gave as evidence."""
     query = (
-        "SELECT event, quote FROM changes JOIN evidence ON change = key"
-        " WHERE author IN (SELECT value FROM json_each(?))"
+        f"SELECT event, quote FROM changes JOIN evidence ON change = key WHERE author IN {LISTED}"  # noqa: S608
     )
     return set(store.execute(query, (json_list(authors),)))
 
@@ -82,7 +81,7 @@ def last_acts(store: Store, beliefs: Collection[int]) -> dict[int, int]:
     """Return the key of each belief's `last_act`, where it has one."""
     query = (
         f"SELECT belief, act FROM changes WHERE ({_DELIBERATE} OR {_UNASKED})"  # noqa: S608
-        " AND action != 'undo' AND belief IN (SELECT value FROM json_each(?))"
+        f" AND action != 'undo' AND belief IN {LISTED}"
         f" AND act NOT IN ({_UNDONE}) ORDER BY clock, key"
     )
     return dict(store.execute(query, (json_list(beliefs),)))

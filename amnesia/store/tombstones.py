@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Literal
 
 from amnesia.core.timeline import StrippedEvent, StrippedSession, digest
-from amnesia.store.database import Store, json_list
+from amnesia.store.database import LISTED, Store, json_list
 
 Kind = Literal["session", "event", "words", "belief", "project"]
 """What was forgotten. `words` marks a title, or a turn that stays with a quote taken out."""
@@ -41,7 +41,7 @@ def among(store: Store, keys: Collection[int]) -> dict[int, tuple[Kind, int]]:
     if not store.column("SELECT 1 FROM tombstones LIMIT 1"):
         return {}
     rows = store.execute(
-        "SELECT key, kind, at FROM tombstones WHERE key IN (SELECT value FROM json_each(?))",
+        f"SELECT key, kind, at FROM tombstones WHERE key IN {LISTED}",  # noqa: S608
         (json_list(keys),),
     )
     return {key: (kind, at) for key, kind, at in rows}
@@ -64,7 +64,7 @@ def covers(store: Store, session: StrippedSession, aliases: Collection[int]) -> 
     """Tell whether a session is forgotten. If so forget its new events, which a fork may copy."""
     if at := forgotten_at(store, session, aliases):
         keys = [event.key for event in session.events]
-        query = "SELECT key FROM events WHERE key IN (SELECT value FROM json_each(?))"
+        query = f"SELECT key FROM events WHERE key IN {LISTED}"  # noqa: S608
         add(store, "session", [session_key(session.id)], at)
         add(store, "event", set(keys) - set(store.column(query, (json_list(keys),))), at)
     return bool(at)

@@ -8,7 +8,7 @@ from amnesia.store.database import LISTED, Store, json_list
 from amnesia.store.history import StoredSession, numbers
 from amnesia.store.words import phrase
 
-_AMONG = "session IN (SELECT value FROM json_each(?))"
+_AMONG = f"session IN {LISTED}"
 FOR_EVER = 1 << 62
 _OBJECTS = (
     "SELECT kind = 'interrupt' OR outcome = 'refused' FROM events AS earlier"

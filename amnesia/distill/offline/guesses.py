@@ -20,7 +20,7 @@ from amnesia.memory import compare
 from amnesia.memory.intake import Intake, Verdict, is_forgotten
 from amnesia.memory.state import inferred_confidence
 from amnesia.memory.write_log import Act
-from amnesia.store import Store, beliefs, distilled, log, prompts, utterances
+from amnesia.store import Store, beliefs, distilled, log, prompts, tombstones, utterances
 
 MAX_WAITING = 20
 _AUTHOR = "the offline learner"
@@ -30,7 +30,7 @@ _WORTH_RECORDING = 0.05
 
 def unforgotten(store: Store, claims: Iterable[Claim], said: Iterable[Utterance]) -> list[Claim]:
     """Leave out what was forgotten under an earlier release, which cut sentences elsewhere."""
-    if not store.column("SELECT 1 FROM tombstones WHERE kind = 'belief' LIMIT 1"):
+    if not tombstones.of_kind(store, "belief"):
         return list(claims)
     texts = {utterance.event: utterance.text for utterance in said}
 
