@@ -15,13 +15,17 @@ _MONTHS = "january february march april may june july august september october n
 _NUMBERS = {name[:end]: n for n, name in enumerate(_MONTHS.split(), 1) for end in (3, None)}
 _NUMBERS["sept"] = 9
 MONTH = rf"(?P<month>{'|'.join(_NUMBERS)})\b"
-DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b"
-_YEAR = r"(?P<year>\d{4})"
-_FORMS = (
-    rf"{_YEAR}(?:[-/.](?P<month>\d\d?)(?:[-/.](?P<day>\d\d?))?)?",
-    rf"{DAY} (?:of )?{MONTH}(?: {_YEAR})?",
-    rf"{MONTH}(?: {DAY})?(?: {_YEAR})?",
+YEAR = r"(?P<year>20\d\d)"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?\b"
+FORMS = (
+    rf"{YEAR}-(?P<month>\d\d)(?:-(?P<day>\d\d))?",
+    rf"{_DAY} (?:of )?{MONTH}(?:,? ?{YEAR})?",
+    rf"{MONTH} {_DAY}(?:,? ?{YEAR})?",
+    rf"{MONTH},? (?:of )?{YEAR}",
 )
+"""The ways to write a day or month that are a date wherever they stand, even in a sentence."""
+
+_NUMERIC = r"(?P<year>\d{4})(?:[-/.](?P<month>\d\d?)(?:[-/.](?P<day>\d\d?))?)?"
 _LENGTHS = {"day": 1, "week": 7}
 _COUNT = r"(?P<count>\d{1,4}) ?(?P<unit>day|week)s?"
 
@@ -108,7 +112,7 @@ def _relative(words: str, today: date) -> Days | None:
 def _dated(words: str, today: date) -> Days:
     with suppress(ValueError):
         return date.fromisoformat(words), date.fromisoformat(words)
-    for form in _FORMS:
+    for form in (*FORMS, _NUMERIC, MONTH):
         if found := re.fullmatch(form, words, re.ASCII):
             return named(today, **found.groupdict(""))
     raise ValueError(words)

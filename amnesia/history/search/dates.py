@@ -6,18 +6,11 @@ from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
-from amnesia.core.dates import DAY, MONTH, named, recent
+from amnesia.core.dates import FORMS, MONTH, YEAR, named, recent
 from amnesia.core.period import EARLIEST_DAY, LATEST_DAY, Period, Zone
 
-_YEAR = r"(?P<year>20\d\d)"
-_FORMS = (
-    rf"{_YEAR}-(?P<month>\d\d)(?:-(?P<day>\d\d))?",
-    rf"{DAY} (?:of )?{MONTH}(?:,? ?{_YEAR})?",
-    rf"{MONTH} {DAY}(?:,? ?{_YEAR})?",
-    rf"{MONTH},? (?:of )?{_YEAR}",
-    rf"(?:in|during|last) {MONTH}",  # alone, "may" and "march" are verbs
-    rf"(?:in|during) {_YEAR}",
-)
+# Alone, "may" and "march" are verbs, and a year is any number.
+_AFTER_PREPOSITION = (rf"(?:in|during|last) {MONTH}", rf"(?:in|during) {YEAR}")
 
 
 class Dated(NamedTuple):
@@ -38,7 +31,7 @@ def _readings(question: str, today: date) -> Iterator[tuple[re.Match[str], date,
     lowered = question.lower()
     # Compiling the forms takes longer than a search, and most questions name no day.
     may_name_one = re.search(rf"\d|\b{MONTH}", lowered, re.ASCII)
-    for form in _FORMS if may_name_one else ():
+    for form in (*FORMS, *_AFTER_PREPOSITION) if may_name_one else ():
         if found := _find(form, question):
             with suppress(ValueError):  # such as 31 June
                 yield found, *named(today, **found.groupdict())
