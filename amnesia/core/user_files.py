@@ -1,6 +1,7 @@
 """Reading and writing a file of the person's, so that only its text changes."""
 
 import codecs
+import json
 import os
 import re
 import stat
@@ -20,8 +21,16 @@ def read(path: Path) -> bytes | None:
         return None
 
 
+def as_text(content: bytes, errors: str = "strict") -> str:
+    """Decode a file that is meant for Amnesia, also as Notepad or PowerShell saves it."""
+    return content.decode(json.detect_encoding(content), errors)
+
+
 def decoded(content: bytes | None) -> str:
-    """Decode a file, dropping a byte order mark and, unless they are mixed, Windows line ends."""
+    """Decode a file that a client reads too, and so must be UTF-8.
+
+    A byte order mark is dropped and, unless line ends are mixed, so are those of Windows.
+    """
     try:
         text = (content or b"").decode("utf-8-sig")
     except UnicodeDecodeError as error:

@@ -1,6 +1,5 @@
 """Requests written to a folder, for any model to answer, and the answers read from it."""
 
-import json
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from amnesia.core import phrases
 from amnesia.core.belief import ANSWER_FILES
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.files import atomic_write, make_private_folder
+from amnesia.core.user_files import as_text
 from amnesia.distill import distiller, handout
 from amnesia.distill.handout import UnusableAnswerError
 from amnesia.distill.tasks import Distilled
@@ -68,8 +68,7 @@ def _read(answer: Path) -> str:
     if answer.stat().st_size > handout.MAX_ANSWER_CHARS:
         size = phrases.size(handout.MAX_ANSWER_CHARS)
         raise UnusableAnswerError(f"is over {size}. Save only the model's JSON.")
-    content = answer.read_bytes()
     try:
-        return content.decode(json.detect_encoding(content))  # PowerShell's `>` writes UTF-16
+        return as_text(answer.read_bytes())
     except UnicodeDecodeError:
         raise UnusableAnswerError("is not UTF-8 text. Save it as UTF-8.") from None

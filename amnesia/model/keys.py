@@ -7,6 +7,7 @@ from pathlib import Path
 
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.files import atomic_write, local, make_private_folder
+from amnesia.core.user_files import as_text
 from amnesia.model.errors import ModelUnavailableError
 
 VARIABLES = ("GEMINI_API_KEY", "GOOGLE_API_KEY")
@@ -72,7 +73,7 @@ def save_key(home: Path, key: str) -> Path:
 def _saved_key(path: Path) -> str:
     try:
         mode = path.stat().st_mode
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        text = as_text(path.read_bytes(), "replace")
     except (FileNotFoundError, NotADirectoryError):
         return ""
     except OSError as error:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from amnesia.core.files import atomic_write, local, make_private_folder
 from amnesia.core.timeline import DAY
+from amnesia.core.user_files import as_text
 from amnesia.store.columns import from_row, to_row
 from amnesia.store.database import Store
 
@@ -43,8 +44,7 @@ def holding(home: Path, has_it: Callable[[str], bool]) -> Iterator[Path]:
 def _text(file: Path) -> str:
     """Read a file, without the escapes by which JSON would hide a sentence."""
     with suppress(OSError):
-        content = file.read_bytes()
-        text = content.decode(json.detect_encoding(content), "replace")
+        text = as_text(file.read_bytes(), "replace")
         with suppress(ValueError, RecursionError):
             text = json.dumps(json.loads(text), ensure_ascii=False)
         return text.replace("\\n", " ").replace("\\t", " ")

@@ -85,12 +85,18 @@ def test_a_wrong_setting_names_the_file_and_the_cure(amnesia, toml, message):
     assert message in refused
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_settings_are_read_as_windows_saves_them(amnesia, encoding):
     amnesia.configure("")
     toml = '# café\r\ntimezone = "Asia/Tokyo"\r\n'
     (amnesia.folder / "config.toml").write_bytes(toml.encode(encoding))
     assert amnesia.json("report")["timezone"] == "Asia/Tokyo"
+
+
+def test_settings_in_a_windows_code_page_are_refused_with_the_cause(amnesia):
+    amnesia.configure("")
+    (amnesia.folder / "config.toml").write_bytes("# café\r\n".encode("cp1252"))
+    assert "Save it as UTF-8" in amnesia("report", status=1).err
 
 
 def test_the_default_database_can_be_named(amnesia):

@@ -77,6 +77,14 @@ def test_either_variable_holds_the_key(monkeypatch):
 
 
 @posix
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_saved_key_is_read_as_windows_saves_it(gemini, models, amnesia, monkeypatch, encoding):
+    monkeypatch.delenv("GEMINI_API_KEY")
+    save_key(amnesia.folder, KEY).write_bytes(f"{KEY}\r\n".encode(encoding))
+    gemini.answer("Hi")
+    assert models.ask(HELLO).text == "Hi"
+
+
 def test_a_saved_key_serves_only_while_it_is_private(gemini, models, amnesia, monkeypatch):
     monkeypatch.delenv("GEMINI_API_KEY")
     path = save_key(amnesia.folder, KEY)

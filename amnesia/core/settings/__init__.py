@@ -1,6 +1,5 @@
 """Where Amnesia keeps its files, and the settings in `config.toml`."""
 
-import codecs
 import os
 import re
 from collections.abc import Collection
@@ -18,6 +17,7 @@ from amnesia.core.settings.values import (
     ModelSettings,
     Settings,
 )
+from amnesia.core.user_files import as_text
 
 __all__ = ["EmbeddingSettings", "ModelSettings", "Settings"]
 
@@ -93,10 +93,8 @@ def _read(path: Path) -> dict[str, Any]:
         raise AmnesiaError(f"Cannot read {path}: {error.strerror}.") from error
     import tomllib
 
-    # Windows PowerShell and Notepad save with a byte order mark.
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return tomllib.loads(data.decode("utf-16" if utf16 else "utf-8-sig"))
+        return tomllib.loads(as_text(data))
     except UnicodeDecodeError as error:
         raise AmnesiaError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:

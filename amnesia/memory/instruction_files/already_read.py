@@ -22,7 +22,7 @@ def already_said(client: str, place: Place) -> str:
         with suppress(OSError, ValueError):
             if file.is_file():
                 with file.open("rb") as opened:
-                    parts.append(opened.read(_MAX_BYTES).decode("utf-8", "replace"))
+                    parts.append(opened.read(_MAX_BYTES).decode("utf-8-sig", "replace"))
     text = _MARKUP.sub(_as_plain, "\n\n".join(parts).replace("\n* ", "\n- "))
     # A line break may end a rule or only wrap it, so both readings are kept.
     lines = dict.fromkeys((*text.splitlines(), *_WRAP.sub(" ", text).splitlines()))

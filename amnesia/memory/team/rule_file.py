@@ -4,7 +4,7 @@ import re
 import tomllib
 from typing import NamedTuple
 
-from amnesia.core import language, phrases, user_files
+from amnesia.core import language, phrases
 from amnesia.core.belief import MAX_TEXT_CHARS, Belief, Claim, Type
 from amnesia.core.errors import UneditableError
 from amnesia.core.strip import Stripper
@@ -68,7 +68,7 @@ def parse(content: str, stripper: Stripper) -> tuple[Rule, list[str]]:
     if "\ufffd" in content:
         raise UneditableError("is not UTF-8 text. Save it as UTF-8.")
     try:
-        fields = tomllib.loads(user_files.decoded(content.encode()))
+        fields = tomllib.loads(content.removeprefix("\ufeff"))
     except (ValueError, RecursionError) as error:
         raise UneditableError(f"is not valid TOML: {error}.") from error
     rule, reason = fields.get("rule"), fields.get("reason", "")

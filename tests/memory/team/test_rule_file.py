@@ -22,6 +22,11 @@ def test_a_rule_reads_back_with_its_reason(text, reason):
     assert f'reason = "{reason}"' in written if reason else "reason" not in written
 
 
+def test_a_rule_is_read_as_notepad_saves_it():
+    rule, _ = parse('\ufeffrule = """Use\r\npnpm"""\r\ntype = "fact"\r\n', Stripper())
+    assert rule == Rule("Use pnpm", Type.FACT, ())
+
+
 def test_files_that_differ_at_all_have_different_names():
     rule = Rule("Use pnpm", Type.CONVENTION, ())
     others = [{"text": "Use pnpm."}, {"type": Type.FACT}, {"triggers": ("program:npm",)}, {}]
