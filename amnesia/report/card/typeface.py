@@ -1,14 +1,14 @@
 """The two fonts that ship with the card: what they can draw, and how wide it comes out."""
 
 import base64
+import json
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
-from fontTools.ttLib import TTFont
-
+WIDTHS_FILE = Path(__file__).with_name("fonts") / "widths.json"
 STAND_IN = "[?]"
 """For each run of characters that a font lacks. A renderer would draw boxes, or nothing."""
 
@@ -19,7 +19,7 @@ class Typeface:
 
     @property
     def file(self) -> Path:
-        return Path(__file__).with_name("fonts") / f"{self.family}.ttf"
+        return WIDTHS_FILE.with_name(f"{self.family}.ttf")
 
     @cached_property
     def css(self) -> str:
@@ -53,9 +53,8 @@ class Typeface:
     @cached_property
     def _advances(self) -> dict[str, float]:
         """The width of each character, in ems."""
-        with TTFont(self.file) as font:
-            em, metrics = font["head"].unitsPerEm, font["hmtx"]
-            return {chr(code): metrics[glyph][0] / em for code, glyph in font.getBestCmap().items()}
+        font = json.loads(WIDTHS_FILE.read_bytes())[self.family]
+        return {character: units / font["em"] for character, units in font["widths"].items()}
 
 
 DISPLAY = Typeface("Fraunces")

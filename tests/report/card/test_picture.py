@@ -1,6 +1,7 @@
 """What is really drawn."""
 
 import base64
+import json
 import re
 from dataclasses import replace
 from datetime import date
@@ -16,9 +17,9 @@ from amnesia.measure.hours import Share
 from amnesia.measure.rhythm import Lengths, Streaks
 from amnesia.report import card
 from amnesia.report.card.palette import PALETTES
-from amnesia.report.card.typeface import DISPLAY, TEXT
+from amnesia.report.card.typeface import DISPLAY, TEXT, WIDTHS_FILE
 from tests.habits import work
-from tests.report.card import pixels
+from tests.report.card import pixels, widths
 
 SVG = "{http://www.w3.org/2000/svg}"
 LIGHT = PALETTES["light"]
@@ -40,6 +41,10 @@ def test_the_words_and_the_clock_are_drawn(home, amnesia, theme):
     assert drawn.count(palette.ink, 850, 240, 970, 300) > 200  # the active hours
     afternoon = drawn.count(palette.accent, 700, 282, 908, 490)
     assert afternoon == drawn.count(palette.accent, 700, 80, 1110, 490) > 2000
+
+
+def test_the_table_of_widths_is_that_of_the_fonts():
+    assert json.loads(WIDTHS_FILE.read_bytes()) == widths.measured()
 
 
 def test_the_svg_needs_no_font_but_its_own(amnesia):
