@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,15 @@ from amnesia.distill.offline.rules.claims import scored
 from amnesia.distill.offline.rules.grouping import groups
 from amnesia.distill.offline.rules.sentences import clause_spans, sentences, without_opening
 from amnesia.distill.offline.rules.topics import subjects
-from amnesia.distill.offline.rules.wording import BIAS, Model, Wording, features
+from amnesia.distill.offline.rules.wording import (
+    BIAS,
+    Model,
+    Wording,
+    edge_names,
+    scale,
+    tokens,
+    word_features,
+)
 from benchmarks.rules.labelled import Person, moment
 
 MIN_PEOPLE = 3
@@ -56,6 +65,15 @@ def fit(people: Sequence[Person]) -> Model:
     if len(set(answers)) < 2:
         raise ValueError("Too little to fit on: it takes prompts that state rules, and others.")
     return Model(fit_wording(people), _regression(rows, answers, weights, _RANKING_LOOSENESS))
+
+
+def features(text: str) -> Iterator[tuple[str, float]]:
+    """Yield a text's n-grams with their values. `Wording.score` is their weighted sum."""
+    said = tokens(text)
+    share = scale(said)
+    yield from ((name, 1.0) for name in edge_names(said))
+    yield from ((f"{one} {other}", share) for one, other in pairwise(said))
+    yield from ((name, value * share) for word in said for name, value in word_features(word))
 
 
 def fit_wording(people: Sequence[Person]) -> Wording:

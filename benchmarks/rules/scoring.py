@@ -1,12 +1,20 @@
 """Scoring a fit on a person whom it has not seen."""
 
 from collections import Counter
+from collections.abc import Iterable
 
-from amnesia.core.belief import Claim, Status
+from amnesia.core.belief import Claim, Status, Utterance
 from amnesia.distill.offline.guesses import MAX_WAITING
-from amnesia.distill.offline.rules.claims import learned
-from amnesia.distill.offline.rules.wording import Model
+from amnesia.distill.offline.rules.claims import claims_for, scored
+from amnesia.distill.offline.rules.grouping import groups
+from amnesia.distill.offline.rules.wording import Model, shipped
 from benchmarks.rules.labelled import Person
+
+
+def learned(said: Iterable[Utterance], model: Model | None = None) -> list[Claim]:
+    """Run the offline learner's steps on a whole history, with no store."""
+    wording, weights = model or shipped()
+    return claims_for(groups(scored(said, wording)), weights)
 
 
 def score(person: Person, model: Model) -> Counter[str]:

@@ -12,6 +12,7 @@ from amnesia.distill.offline import guesses, learning
 from amnesia.distill.offline.rules import claims
 from amnesia.measure import episodes, frames, stuck
 from amnesia.store import derived, history, parallel, utterances
+from benchmarks.rules.scoring import learned
 from tests.builders import ClaudeSession
 from tests.habits import say, work
 from tests.measure.stuck.history import LOGIN, ask, edit
@@ -132,7 +133,7 @@ def _agrees_with_reading_every_prompt():
     with opened(catch_up=False) as store:
         sessions = history.sessions(store)
         said = utterances.utterances(store, sessions)
-        expected = guesses.unforgotten(store, claims.learned(said), said)
+        expected = guesses.unforgotten(store, learned(said), said)
         assert learning.claims_in(store, sessions) == expected
 
 

@@ -6,11 +6,11 @@ import pytest
 
 from amnesia.core.belief import MODEL, RECURRENCE, Claim, Evidence, Status, Type
 from amnesia.distill.offline import guesses
-from amnesia.distill.offline.rules.claims import learned
 from amnesia.distill.offline.rules.topics import topic
 from amnesia.memory import intake
 from amnesia.serving.opening import open_user_store
 from amnesia.store import history, tombstones, utterances
+from benchmarks.rules.scoring import learned
 from tests.habits import say
 
 JUNK = "the build is failing"

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from amnesia.core.belief import RECURRENCE, WORDING, Claim, Evidence, Status, Type, Utterance
 from amnesia.distill.offline.rules import markers
 from amnesia.distill.offline.rules.candidates import Candidate, Form, candidates, outright
-from amnesia.distill.offline.rules.grouping import Group, groups
+from amnesia.distill.offline.rules.grouping import Group
 from amnesia.distill.offline.rules.ranking import best_first, can_be_shown
 from amnesia.distill.offline.rules.sentences import as_typed, tidy
 from amnesia.distill.offline.rules.topics import topic
-from amnesia.distill.offline.rules.wording import Model, Wording, shipped
+from amnesia.distill.offline.rules.wording import Wording
 from amnesia.memory import compare
 from amnesia.memory.state import support
 
@@ -31,12 +31,6 @@ def scored(said: Iterable[Utterance], wording: Wording, room: int | None = None)
         *(rule for utterance in in_order[:-room] for rule in outright(utterance)),
         *(found for session in sessions.values() for found in candidates(session, wording)),
     ]
-
-
-def learned(said: Iterable[Utterance], model: Model | None = None) -> list[Claim]:
-    """Make a claim for each likely rule in each project: those said outright, then the best."""
-    wording, weights = model or shipped()
-    return claims_for(groups(scored(said, wording)), weights)
 
 
 def claims_for(found: Iterable[Group], weights: Mapping[str, float]) -> list[Claim]:

@@ -20,15 +20,6 @@ _LETTERS_SHARE = 0.35
 """A word has a dozen runs of letters, which together should not drown the word itself."""
 
 
-def features(text: str) -> Iterator[tuple[str, float]]:
-    """Yield a text's n-grams with their values. `Wording.score` is their weighted sum."""
-    said = _tokens(text)
-    scale = _scale(said)
-    yield from ((name, 1.0) for name in _edges(said))
-    yield from ((f"{one} {other}", scale) for one, other in pairwise(said))
-    yield from ((name, value * scale) for word in said for name, value in _of_word(word))
-
-
 class Wording:
     def __init__(self, weights: Mapping[str, float]) -> None:
         self.weights = weights
@@ -36,13 +27,13 @@ class Wording:
 
     def score(self, text: str) -> float:
         """Return the log-odds that a text states a rule. Each word is weighed only once."""
-        said, weight = _tokens(text), self.weights.get
+        said, weight = tokens(text), self.weights.get
         pairs = sum(weight(f"{one} {other}", 0) for one, other in pairwise(said))
-        edges = sum(weight(name, 0) for name in (BIAS, *_edges(said)))
-        return edges + (pairs + sum(map(self._word, said))) * _scale(said)
+        edges = sum(weight(name, 0) for name in (BIAS, *edge_names(said)))
+        return edges + (pairs + sum(map(self._word, said))) * scale(said)
 
     def _weigh(self, word: str) -> float:
-        return sum(self.weights.get(name, 0) * value for name, value in _of_word(word))
+        return sum(self.weights.get(name, 0) * value for name, value in word_features(word))
 
 
 class Model(NamedTuple):
@@ -57,20 +48,20 @@ def shipped() -> Model:
     return Model(Wording(fitted["wording"]), fitted["ranking"])
 
 
-def _tokens(text: str) -> list[str]:
+def tokens(text: str) -> list[str]:
     return [*words(text), *(["?"] if is_question(text) else [])] or [""]
 
 
-def _scale(said: list[str]) -> float:
+def scale(said: list[str]) -> float:
     return 1 / math.sqrt(len(said))
 
 
-def _edges(said: list[str]) -> tuple[str, str]:
+def edge_names(said: list[str]) -> tuple[str, str]:
     """Name the first and last words: a command's verb stands at one end in most languages."""
     return f"^{said[0]}", f"{said[-1]}$"
 
 
-def _of_word(word: str) -> Iterator[tuple[str, float]]:
+def word_features(word: str) -> Iterator[tuple[str, float]]:
     yield word, 1.0
     padded = f"<{word}>"
     # In an unspaced script a "word" is two characters, and each has a meaning of its own.

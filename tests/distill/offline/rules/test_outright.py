@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from amnesia.core.belief import WORDING, Status, Type
-from amnesia.distill.offline.rules.claims import learned, said_outright
+from amnesia.distill.offline.rules.claims import said_outright
+from benchmarks.rules.scoring import learned
 from tests.distill.offline.rules.history import history
 
 SERVED = {

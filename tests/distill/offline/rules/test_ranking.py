@@ -2,8 +2,8 @@ import pytest
 
 from amnesia.core.belief import RECURRENCE, Status
 from amnesia.core.timeline import HOUR
-from amnesia.distill.offline.rules.claims import learned
 from amnesia.distill.offline.rules.wording import shipped
+from benchmarks.rules.scoring import learned
 from tests.distill.offline.rules.history import history
 
 ATOMIC = (
