@@ -1,7 +1,7 @@
 """Adding to the timeline. Every merge gives the same result in whatever order the reads come."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Self
 
@@ -107,7 +107,7 @@ class Batch:
             store.execute_many("UPDATE events SET text = '' WHERE key = ?", [(k,) for k in retold])
         return added
 
-    def _add_new(self, rows: list[tuple[object, ...]]) -> int:
+    def _add_new(self, rows: Sequence[tuple[object, ...]]) -> int:
         """Insert the new events. A merge would run a slow trigger for each."""
         store = self._store
         (newest,) = store.column("SELECT coalesce(max(number), 0) FROM events")
