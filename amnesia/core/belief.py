@@ -201,7 +201,7 @@ class Change(NamedTuple):
     reason: str = ""
     """Why the belief is superseded."""
     guards: tuple[str, ...] | None = None
-    """All that the belief forbids from now on. It comes with a link, which older releases read."""
+    """All that the belief forbids from now on. It is stored in a `link` change."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -171,7 +171,8 @@ def _learn(store: Store) -> Outcome:
     learned = _tally(learning.learn_from_words(store))
     retire_unfounded(store)
     waiting = beliefs.keys_with(store, [Status.SUGGESTED])
-    return learned | {"suggested": len(waiting - known), "vouched": verify_quotes(store)}
+    verify_quotes(store)
+    return learned | {"suggested": len(waiting - known)}
 
 
 def learn_without_a_model(store: Store) -> None:

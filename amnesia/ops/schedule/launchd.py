@@ -27,8 +27,7 @@ def has(job: Job) -> bool:
 
 
 def fault(job: Job) -> str:
-    # An older release's agent has no log, and works.
-    if not any(steps.holds(_path(job), _plist(job, logs=logs)) for logs in (True, False)):
+    if not steps.holds(_path(job), _plist(job)):
         return f"{_path(job)} is missing or was changed"
     return "" if _is_loaded(job) else f"{job.name} is not loaded"
 
@@ -68,7 +67,7 @@ def _path(job: Job) -> Path:
     return Path.home() / "Library" / "LaunchAgents" / f"{job.name}.plist"
 
 
-def _plist(job: Job, *, logs: bool = True) -> str:
+def _plist(job: Job) -> str:
     agent = {
         "Label": job.name,
         "ProgramArguments": job.command,
@@ -76,7 +75,6 @@ def _plist(job: Job, *, logs: bool = True) -> str:
         "ProcessType": "Background",
         "Nice": NICENESS,
         "LowPriorityIO": True,
+        "StandardErrorPath": str(job.home / "local" / "hourly.log"),
     }
-    if logs:
-        agent["StandardErrorPath"] = str(job.home / "local" / "hourly.log")
     return plistlib.dumps(agent, sort_keys=False).decode()

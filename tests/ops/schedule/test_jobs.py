@@ -88,14 +88,16 @@ def test_a_pass_missed_in_sleep_is_made_up_for_except_by_cron(amnesia, machine, 
     assert "does not make up" in amnesia("schedule", "install", "--with", "cron", "--dry-run").out
 
 
-def test_launchd_keeps_a_log_and_an_older_agent_without_one_is_sound(amnesia, install, home):
+def test_launchd_keeps_a_log_and_an_agent_without_one_is_to_be_installed_again(
+    amnesia, install, home
+):
     install("launchd")
     (file,) = (home / "Library/LaunchAgents").iterdir()
     agent = plistlib.loads(file.read_bytes())
     log = Path(agent.pop("StandardErrorPath"))
     assert (log.parent, log.parent.is_dir()) == (amnesia.folder / "local", True)
     file.write_bytes(plistlib.dumps(agent, sort_keys=False))
-    assert amnesia.json("schedule", "status")["problems"] == []
+    assert "amnesia schedule install" in amnesia("schedule", "status").out
 
 
 def test_a_scheduled_pass_that_hangs_is_ended_and_says_where(amnesia):
