@@ -1,7 +1,7 @@
 """Adding to the timeline. Every merge gives the same result in whatever order the reads come."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Self
 
@@ -96,7 +96,7 @@ class Batch:
             self._index()
             keep_outcome = _FIRST_KNOWN_OUTCOME if resumed else _LAST_KNOWN_OUTCOME
             store.execute_many(_MERGE_EVENT.format(keep_outcome=keep_outcome), rows)
-            _note_copies(store, number, [key for key, *_ in session.events])
+            _note_copies(store, number, [event.key for event in session.events])
         if _holds_any(store, number, session.retracted):
             self._index()
             _retract(store, number, session.retracted)
@@ -106,7 +106,7 @@ class Batch:
             store.execute_many("UPDATE events SET text = '' WHERE key = ?", [(k,) for k in retold])
         return added
 
-    def _add_new(self, rows: list[tuple[object, ...]]) -> int:
+    def _add_new(self, rows: Sequence[tuple[object, ...]]) -> int:
         """Insert the new events. A merge would run a slow trigger for each."""
         store = self._store
         (newest,) = store.column("SELECT coalesce(max(number), 0) FROM events")

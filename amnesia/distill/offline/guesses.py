@@ -21,7 +21,7 @@ from amnesia.memory import compare
 from amnesia.memory.intake import Intake, Verdict, is_forgotten
 from amnesia.memory.state import inferred_confidence
 from amnesia.memory.write_log import Act
-from amnesia.store import Store, beliefs, distilled, log, prompts, utterances
+from amnesia.store import Store, beliefs, distilled, log, prompts, tombstones, utterances
 
 MAX_WAITING = 20
 _AUTHOR = Author("the offline learner")
@@ -34,7 +34,7 @@ Every new prompt shifts every confidence a little, and each change is logged and
 
 def unforgotten(store: Store, claims: Iterable[Claim], said: Iterable[Utterance]) -> list[Claim]:
     """Leave out what was forgotten under an earlier release, which cut sentences elsewhere."""
-    if not store.column("SELECT 1 FROM tombstones WHERE kind = 'belief' LIMIT 1"):
+    if not tombstones.of_kind(store, "belief"):
         return list(claims)
     texts = {utterance.event: utterance.text for utterance in said}
 
