@@ -2,20 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
-from amnesia.core import language
 from amnesia.core.belief import CURRENT, USUAL_HOURS, Belief, Evidence, Status, Type
-from amnesia.core.errors import AmnesiaError
 from amnesia.core.period import Zone
 from amnesia.core.strip.plain import shorten
-from amnesia.core.strip.stripper import Stripper
-from amnesia.distill import extraction
+from amnesia.distill import extraction, related
 from amnesia.distill.merging import REASONS, open_guesses, reviewed, version
 from amnesia.distill.tasks import PROPOSED_BELIEF, TEXT, Manifest, Task, list_of, request_for
 from amnesia.history.withheld import withheld
-from amnesia.memory.code_links import scan
-from amnesia.memory.instruction_files import sources
 from amnesia.model.messages import Json, as_text, tokens_in
 from amnesia.store import Store, beliefs, log, projects
 
@@ -25,9 +19,6 @@ _MAX_GUESSES = 150
 _MIN_GUESSES = 2
 _MAX_QUOTES = 3
 _MAX_QUOTE_CHARS = 160
-_SETTLED_FOR_A_GUESS = 2
-_MIN_SIMILARITY = 0.2
-_MAX_SETTLED_CHARS = 300
 _LISTS = {
     "beliefs": list_of(
         {"from": {"type": "array", "items": TEXT}, **PROPOSED_BELIEF},
@@ -71,7 +62,7 @@ def task(store: Store, batch_tokens: int, project: int | None = None) -> Task | 
     wrong = beliefs.overruled(store)
     scopes = {
         scope: {
-            "settled": _closest([*settled[scope], *settled[None]], own),
+            "settled": related.closest([*settled[scope], *settled[None]], (b.text for b in own)),
             "overruled": extraction.overruled(store, [b for b in wrong if b.project == scope]),
             "guesses": [entries[belief] for belief in own],
         }
@@ -134,25 +125,6 @@ def _settled(
             and not belief.stale
         ):
             found[belief.project].append(belief.text)
-    checkouts = scan.on_disk(store)
-    for scope in scopes:
-        checkout = checkouts.get(scope or 0)
-        files = sources.instruction_files(checkout) if checkout else []
-        folders = (str(checkout.top),) if checkout else ()
-        stripper = Stripper(folders, store.settings.keep_relative_paths)
-        for file in sources.own_files() if scope is None else files:
-            with suppress(AmnesiaError, OSError):  # `import` reports a file that cannot be read
-                found[scope] += [claim.text for claim in sources.claims_in(file, scope, stripper)]
+    for scope, lines in related.instruction_lines(store, scopes).items():
+        found[scope] += lines
     return found
-
-
-def _closest(lines: list[str], guesses: list[Belief]) -> list[str]:
-    """Choose the lines that could say what a guess says. The rest stay on this machine."""
-    stems = {line: language.subject(line) for line in lines}
-    chosen = []
-    for guess in guesses:
-        own = language.subject(guess.text)
-        scores = {line: language.dice_similarity(own, its) for line, its in stems.items()}
-        best = sorted(scores, key=scores.__getitem__, reverse=True)[:_SETTLED_FOR_A_GUESS]
-        chosen += [line for line in best if scores[line] >= _MIN_SIMILARITY]
-    return [shorten(line, _MAX_SETTLED_CHARS) for line in dict.fromkeys(chosen)]

@@ -5,8 +5,9 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from amnesia.core import language
 from amnesia.core.locks import exclusive
-from amnesia.distill import consolidation, extraction, merging
+from amnesia.distill import consolidation, extraction, merging, related
 from amnesia.distill.batches import Batch, batches, due
 from amnesia.distill.failures import Failures
 from amnesia.distill.gate import ModelAnswer
@@ -25,6 +26,9 @@ from amnesia.store.distilled import SERVER_FAULTS
 _SECONDS_FOR_A_REQUEST = 120
 _SURELY_ENOUGH = 3
 """While the ceiling has room for this many full requests, one is sent without being measured."""
+_MAX_CHORE_WORDS = 2
+_WORTH_TIDYING = 8
+"""An unattended run consolidates only once so many guesses are new."""
 _CONSOLIDATE_AT = 30
 """From this many untidied guesses on, tidying comes first, or a backlog would put it off."""
 
@@ -124,6 +128,8 @@ def _tasks(store: Store, models: Models, done: Distilled) -> Iterator[tuple[Task
     if len(consolidation.unreviewed(store)) >= _CONSOLIDATE_AT:
         yield from _consolidations(store, size)
     for batch in batches(store, size):
+        if models.is_unattended and not _may_teach(batch):
+            continue  # it stays due, and goes with the next session that says something
         # A part is left out if the one before it failed, or another machine has read it.
         read = distilled.by_session(store)
         fresh = [u for u in batch if read.get(u.session.id, u.progress).until == u.progress.until]
@@ -138,7 +144,15 @@ def _tasks(store: Store, models: Models, done: Distilled) -> Iterator[tuple[Task
             )
             break
         yield task, fresh
-    yield from _consolidations(store, size)
+    if not models.is_unattended or len(consolidation.unreviewed(store)) >= _WORTH_TIDYING:
+        yield from _consolidations(store, size)
+
+
+def _may_teach(batch: Batch) -> bool:
+    """Tell whether the person said more than "go on" or "commit and push", or objected."""
+    said = map(language.asking_words, related.typed_sentences(batch))
+    speakers = {turn.speaker for unread in batch for turn in unread.turns}
+    return any(len(words) > _MAX_CHORE_WORDS for words in said) or "did" in speakers
 
 
 def _leaves_room_to_consolidate(store: Store, models: Models, task: Task) -> bool:

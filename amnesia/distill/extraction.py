@@ -7,8 +7,9 @@ from amnesia.core import language
 from amnesia.core.belief import CURRENT, USUAL_HOURS, Belief, Origin, Status
 from amnesia.core.period import Zone
 from amnesia.core.timeline import digest
+from amnesia.distill import related
 from amnesia.distill.batches import Batch, Unread
-from amnesia.distill.gate import DroppedError, Gate, ModelAnswer
+from amnesia.distill.gate import Basis, DroppedError, Gate, ModelAnswer
 from amnesia.distill.offline import guesses
 from amnesia.distill.tasks import (
     PROPOSED_BELIEF,
@@ -29,10 +30,16 @@ from amnesia.store.distilled import Progress
 from amnesia.store.history import StoredSession
 
 _SHARE_FOR_BELIEFS = 0.1
+_SMALL = 0.5
+"""A batch that fills less than this share of a request has room for related words."""
+_MAX_RELATED_TOKENS = 1500
+_MIN_SETTLED_SIMILARITY = 0.35
 _BELIEFS = list_of(
     {
         "evidence": list_of({"session": TEXT, "quote": TEXT}, "session", "quote"),
+        "basis": {"type": "string", "enum": list(Basis)},
         **PROPOSED_BELIEF,
+        "projects": {"type": "array", "items": TEXT},
         **dict.fromkeys(("failure", "reinforces", "replaces"), TEXT),
     },
     *("evidence", "text", "type", "confidence"),
@@ -46,19 +53,28 @@ def task(store: Store, batch: Batch, batch_tokens: int) -> Task:
         grouped[unread.session.project_key].append(unread)
     shown = list(_related(store, batch, {None, *grouped}, int(batch_tokens * _SHARE_FOR_BELIEFS)))
     zone = Zone.named(store.settings.timezone)
+    is_small = sum(unread.tokens for unread in batch) < batch_tokens * _SMALL
+    room = min(int(batch_tokens * _SHARE_FOR_BELIEFS), _MAX_RELATED_TOKENS) if is_small else 0
+    earlier = related.earlier_words(store, batch, room) if room else []
+    settled = _settled(store, batch, {None, *grouped}, room) if room else {}
     document = {
-        "everywhere": _memory(store, shown, None),
+        "everywhere": _memory(store, shown, None) | _optional(settled=settled.get(None)),
         "projects": [
             {
                 "name": group[0].session.project_name,
                 **(_memory(store, shown, project) if project else {}),
+                **_optional(
+                    settled=settled.get(project or 0),
+                    earlier=[[u.session, u.text] for u in earlier if u.project == project],
+                ),
                 "sessions": [_session(unread, zone) for unread in group if unread.turns],
             }
             for project, group in grouped.items()
         ],
     }
     parts = [Part(digest(u.session.id), u.progress.until, u.until) for u in batch]
-    manifest = Manifest(parts=parts, beliefs=[belief.key for belief in shown])
+    quotable = sorted({digest(said.session) for said in earlier})
+    manifest = Manifest(parts=parts, beliefs=[belief.key for belief in shown], earlier=quotable)
     return Task(request_for("extraction.md", document, {"beliefs": _BELIEFS}), manifest)
 
 
@@ -68,13 +84,14 @@ def take(
     """Admit an answer's beliefs and mark its sessions as read, in the caller's transaction."""
     if not (read := still_unread(store, manifest)):
         raise StaleError
-    gate = Gate(store, list(read), beliefs.with_keys(store, manifest.beliefs), model)
+    earlier = (s for s in history.sessions(store) if digest(s.id) in manifest.earlier)
+    gate = Gate(store, [*earlier, *read], beliefs.with_keys(store, manifest.beliefs), model)
     intake = Intake(store)
     for proposal in answer.beliefs:
         try:
             passed = gate.check(proposal)
         except DroppedError as why:
-            done.drop(why)
+            done.drop(why, gate.text_of(proposal))
             continue
         for claim, known in passed:
             match intake.admit(claim, beliefs.get(store, known.key if known else None))[0]:
@@ -136,6 +153,22 @@ def _related(store: Store, batch: Batch, scopes: set[int | None], room: int) -> 
         if room < 0:
             return
         yield belief
+
+
+def _settled(
+    store: Store, batch: Batch, scopes: set[int | None], room: int
+) -> dict[int | None, list[str]]:
+    """Choose the lines of instruction files that say much what the person typed in a batch."""
+    typed, found = related.typed_sentences(batch), defaultdict(list)
+    for scope, lines in related.instruction_lines(store, scopes).items():
+        for line in related.closest(lines, typed, _MIN_SETTLED_SIMILARITY):
+            if (room := room - tokens_in(line)) >= 0:
+                found[scope].append(line)
+    return found
+
+
+def _optional(**lists: object) -> Json:
+    return {name: items for name, items in lists.items() if items}
 
 
 def _memory(store: Store, shown: list[Belief], project: int | None) -> Json:

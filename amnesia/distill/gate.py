@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from enum import StrEnum
 from functools import cache
 from typing import Any, NamedTuple, Self
 
@@ -26,12 +27,13 @@ from amnesia.distill import support
 from amnesia.memory import compare, triggers
 from amnesia.model.errors import BadAnswerError
 from amnesia.model.messages import unfenced
-from amnesia.store import Store, history
+from amnesia.store import Store, history, log
 from amnesia.store.history import StoredSession
 
 _SURE_ENOUGH_TO_SERVE = 0.5
+_MAX_NAMED_CHARS = 160
 _MIN_QUOTE_BYTES = 4
-"""The shortest quote that counts as evidence. It is in bytes, so two Chinese characters will do."""
+"""The shortest quote that counts, unless it is a whole turn. Two Chinese characters will do."""
 
 
 class DroppedError(Exception):
@@ -79,6 +81,15 @@ class ProposedBelief(BaseModel):
         )
 
 
+class Basis(StrEnum):
+    """Why a model takes a belief to last."""
+
+    STATED = "stated"
+    CORRECTED = "corrected"
+    REPEATED = "repeated"
+    ONCE = "once"
+
+
 class _Cited(BaseModel):
     session: str = ""
     quote: str = ""
@@ -86,6 +97,8 @@ class _Cited(BaseModel):
 
 class _Proposal(ProposedBelief):
     evidence: list[_Cited]
+    basis: str | None = None
+    projects: list[str] | None = None
     failure: str | None = None
     reinforces: str | None = None
     replaces: str | None = None
@@ -118,8 +131,10 @@ class Gate:
     def __init__(
         self, store: Store, sessions: Sequence[StoredSession], shown: Sequence[Belief], model: str
     ) -> None:
+        self._store = store
         self._stripper = Stripper(keep_relative_paths=store.settings.keep_relative_paths)
         self._sessions = {session.id: session for session in sessions}
+        self._projects = {s.project_name: s.project_key for s in sessions if s.project_key}
         self._shown = {belief.short_id: belief for belief in shown}
         self._author = Author.model(self._stripper.label(model))
         self._events = cache(lambda session: history.events(store, session))
@@ -135,6 +150,9 @@ class Gate:
         by_project = self._evidence(claim.text, proposal.evidence, need_person=need_person)
         if proposal.scope == "everywhere" and proposal.type is Type.PREFERENCE:
             by_project = {None: [item for found in by_project.values() for item in found]}
+        elif named := {self._projects[n] for n in proposal.projects or () if n in self._projects}:
+            cited = [item for found in by_project.values() for item in found]
+            by_project = dict.fromkeys(sorted(named), cited)
         passed = []
         for project, evidence in by_project.items():
             replaced = _within(rival, project)
@@ -145,13 +163,26 @@ class Gate:
                 replaces=replaced.key if replaced else None,
                 triggers=claim.triggers + self._failure(proposal.failure or "", evidence),
             )
-            if not self._may_be_served(scoped):
-                scoped = replace(scoped, status=Status.SUGGESTED)
             reinforced = None if replaced else _within(known, project)
             if reinforced and compare.at_odds(reinforced.text, claim.text):
                 reinforced = None
+            if not (self._may_be_served(scoped) and self._lasts(scoped, proposal, reinforced)):
+                scoped = replace(scoped, status=Status.SUGGESTED)
             passed.append(Passed(scoped, reinforced))
         return passed
+
+    def text_of(self, raw: object) -> str:
+        """Return a proposal's stripped text, if it has one, to name it by."""
+        text = raw.get("text") if isinstance(raw, dict) else None
+        return self._stripper.line(text, _MAX_NAMED_CHARS) if isinstance(text, str) else ""
+
+    def _lasts(self, claim: Claim, proposal: _Proposal, known: Belief | None) -> bool:
+        """Tell whether a claim is more than one request, or than go-aheads given case by case."""
+        if support.gives_leave(claim.text):
+            return any(support.sounds_lasting(item.quote) for item in claim.evidence)
+        before = log.evidence_for(self._store, [known.key])[known.key] if known else []
+        sessions = {item.session for item in (*before, *claim.evidence)}
+        return len(sessions) > 1 or proposal.basis not in {Basis.REPEATED, Basis.ONCE}
 
     def _may_be_served(self, claim: Claim) -> bool:
         """Tell whether a claim is the person's, or else no more than an agent's account."""
@@ -196,7 +227,10 @@ class Gate:
         substance = language.MARKER.sub("", quote).strip()
         is_long_enough = len(substance.encode(errors="replace")) >= _MIN_QUOTE_BYTES
         for event in self._events(session) if language.content_words(substance) else ():
-            if is_long_enough and (found := event.text and language.find_quote(quote, event.text)):
+            is_whole = language.sentence_key(event.text) == language.sentence_key(substance)
+            if (is_long_enough or is_whole) and (
+                found := event.text and language.find_quote(quote, event.text)
+            ):
                 yield event, found
 
     def _failure(self, fingerprint: str, evidence: list[Evidence]) -> tuple[str, ...]:

@@ -13,9 +13,10 @@ from amnesia.store import Store
 WHAT_IS_SENT = (
     "Amnesia would send your prompts and parts of your agents' replies as they are stored (without "
     "code, secrets or absolute paths), the names of projects and of commands that failed, its "
-    "beliefs, and those lines of your instruction files, such as CLAUDE.md, that resemble a belief."
+    "beliefs, and those lines of your instruction files, such as CLAUDE.md, that resemble them."
 )
-NOTHING_DUE = "Nothing to read. A session is due once it has been quiet for 30 minutes."
+NOTHING_DUE = "Nothing to read. A session is due once it has ended, or been quiet for 30 minutes."
+_MAX_NAMED = 10
 
 
 def what_consent_covers(models: Models, until: str) -> str:
@@ -67,6 +68,7 @@ def outcome(done: Distilled) -> str:
     lines = [
         f"{read} in {phrases.counted(done.requests, 'request')}. Beliefs: {changed or 'no change'}."
     ]
+    lines += (f"  Dropped ({d['because']}): {d['text']}" for d in done.dropped_beliefs[:_MAX_NAMED])
     if done.doubted:
         more = phrases.counted(done.doubted, "belief")
         lines.append(f"The model would retire {more}, served until you decide in `amnesia review`.")

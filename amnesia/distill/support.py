@@ -27,6 +27,17 @@ _INSISTS = pattern(
     r"(?: not)? )+"
 )
 _STATES_A_RULE = pattern(r"(?:always|never|don'?t|do not|stop|from now on)\b", re.IGNORECASE)
+_IRREVERSIBLE = pattern(r"\b(?:push|merg|deploy|releas|publish|clos|delet|drop)")
+_UNASKED = pattern(
+    r"\bwithout (?:\w+ )?(?:asking|waiting|confirm|approval|permission)|\bno need to (?:ask|wait)"
+    r"|\b(?:unasked|automatically|autonomously|on your own|feel free|you may)\b"
+)
+_FORBIDS = pattern(r"\b(?:never|do not|don't)\b")
+_LASTS = pattern(
+    r"\b(?:always|never|every|each|whenever|now on|going forward|in future|by default|remember"
+    r"|any ?more|stop asking|don'?t (?:need to )?ask|no need to ask|without (?:asking|waiting)"
+    r"|automatically|autonomous\w*|sempre|siempre|immer)\b|以后|每次|不用问|今後|常に"
+)
 _DESCRIBES = pattern(r"(?:\S+ ){1,3}(?:is|are|was|were|fails?|failed|hangs?|needs?|breaks?|has)\b")
 
 
@@ -36,6 +47,17 @@ def is_order(text: str) -> bool:
     opens = verbs.opens_with_command(text) and not _DESCRIBES.match(text)
     insists = (verbs.opens_with_command(text[found.end() :]) for found in _INSISTS.finditer(text))
     return opens or any(insists) or bool(_ADDRESS.search(text))
+
+
+def gives_leave(text: str) -> bool:
+    """Tell whether a text lets an agent do unasked what cannot be taken back."""
+    clauses = (c for c in re.split(r"[;.] ", language.normal(text)) if not _FORBIDS.search(c))
+    return any(_UNASKED.search(clause) and _IRREVERSIBLE.search(clause) for clause in clauses)
+
+
+def sounds_lasting(quote: str) -> bool:
+    """Tell whether the person's words reach past the case at hand."""
+    return bool(_LASTS.search(language.normal(quote)))
 
 
 def is_contradicted(text: str, quote: str, turn: str) -> bool:

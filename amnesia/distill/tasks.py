@@ -38,6 +38,8 @@ class Manifest(BaseModel):
     """The sessions that are read. A consolidation has none."""
     beliefs: list[int]
     """The keys of the beliefs shown or, in a consolidation, the versions of those it may change."""
+    earlier: list[int] = []
+    """The hashed ids of sessions that were read before, of which it shows a few sentences."""
 
 
 class Task(NamedTuple):
@@ -66,6 +68,7 @@ class Distilled:
     requests: int = 0
     sessions: int = 0
     dropped_because: Counter[str] = field(default_factory=Counter)
+    dropped_beliefs: list[dict[str, str]] = field(default_factory=list)
     bad_answers: list[str] = field(default_factory=list)
     stopped: str | None = None
     """Why it ended before every session was read."""
@@ -74,7 +77,8 @@ class Distilled:
     waiting: int = 0
     given_up: int = 0
 
-    def drop(self, why: object) -> None:
+    def drop(self, why: object, text: str = "") -> None:
+        self.dropped_beliefs += [{"text": text, "because": str(why)}] if text else []
         self.dropped += 1
         self.dropped_because[str(why)] += 1
 

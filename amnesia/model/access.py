@@ -43,7 +43,7 @@ class Models:
 
     def __init__(self, store: Store, purpose: str, *, unattended: bool = False) -> None:
         self._store = store
-        self._purpose = purpose
+        self._purpose, self.is_unattended = purpose, unattended
         self._settings = settings = store.settings.model
         self.clients_found = _in_order_of_choice(store, installed_clients(settings, store.home))
         """The clients that stand in for a missing key. The first is used."""
