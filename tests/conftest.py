@@ -67,6 +67,7 @@ def home(tmp_path, monkeypatch, search_path):
     monkeypatch.setenv("HOME", str(scratch))
     monkeypatch.setenv("USERPROFILE", str(scratch))
     monkeypatch.setenv("AMNESIA_HOME", str(tmp_path / "amnesia"))
+    monkeypatch.setenv("AMNESIA_BACKGROUND", "0")
     monkeypatch.setenv("TZ", "UTC")
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.setenv("PYTHONUTF8", "1")

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 # Amnesia's names for the moments at which a client calls a hook.
 START, SUBAGENT, PROMPT, STOP = ("session-start", "subagent-start", "prompt", "stop")
-TOOL, RESULT = "tool", "tool-result"
-EVENTS = (START, SUBAGENT, PROMPT, TOOL, RESULT, STOP)
+TOOL, RESULT, END = "tool", "tool-result", "session-end"
+EVENTS = (START, SUBAGENT, PROMPT, TOOL, RESULT, STOP, END)
 
 NO_KNOWN_LIMIT = 100_000
 
@@ -88,6 +88,7 @@ CLAUDE_DIALECT = Dialect(
         TOOL: "PreToolUse",
         RESULT: "PostToolUseFailure",
         STOP: "Stop",
+        END: "SessionEnd",
     },
     replies=dict.fromkeys((START, SUBAGENT, PROMPT, TOOL, RESULT), nested_reply),
     refusal=_denial,
@@ -113,6 +114,7 @@ GEMINI_DIALECT = Dialect(
         TOOL: "BeforeTool",
         RESULT: "AfterTool",
         STOP: "AfterAgent",
+        END: "SessionEnd",
     },
     replies=dict.fromkeys((START, PROMPT, RESULT), nested_reply),
     context_tag="hook_context",

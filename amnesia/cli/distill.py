@@ -44,7 +44,7 @@ def distill(
     ] = False,
     hourly: Annotated[
         bool,
-        Option("--hourly", help="Agree that `run` may use your own client too. Sends nothing."),
+        Option("--hourly", help="Agree that the pass may distil unattended. Sends nothing."),
     ] = False,
     withdraw: Annotated[
         bool, Option("--withdraw", help="Withdraw your consent, and send nothing.")
@@ -96,7 +96,6 @@ def _send(store: Store, models: Models, *, yes: bool, as_json: bool) -> None:
     from amnesia.distill.offer import NOTHING_DUE
     from amnesia.distill.tasks import Distilled
     from amnesia.ops import hourly
-    from amnesia.ops.sync.distilling import distill_in_turn
 
     is_first = not any(progress.until for progress in distilled.by_session(store).values())
     if models.plan and not models.has_consent:
@@ -107,19 +106,27 @@ def _send(store: Store, models: Models, *, yes: bool, as_json: bool) -> None:
         if not hourly.last_pass(store.home):
             hourly.learn_without_a_model(store)
     _require_consent(store, models, yes=yes)
-    with _progress(lambda: len(due(store))) as announce:
-        done = distill_in_turn(store, models, announce)
-    for warning in filter(None, (*done.bad_answers, done.stopped)):
-        output.warn(output.wrapped(f"warning: {warning}"))
-    output.reply(done, output.wrapped(_summary(done)), as_json)
+    done = _distill_and_tell(store, models, as_json=as_json)
     if not as_json:
         if done.sessions or done.added:
-            _show_latest_brief(store)
+            show_latest_brief(store)
         offer_review(store)
         if is_first and (done.sessions or done.added):
             _offer_next_step(store)
     if done.failed:
         raise typer.Exit(1)
+
+
+def _distill_and_tell(store: Store, models: Models, *, as_json: bool) -> "Distilled":
+    from amnesia.distill.batches import due
+    from amnesia.ops.sync.distilling import distill_in_turn
+
+    with _progress(lambda: len(due(store))) as announce:
+        done = distill_in_turn(store, models, announce)
+    for warning in filter(None, (*done.bad_answers, done.stopped)):
+        output.warn(output.wrapped(f"warning: {warning}"))
+    output.reply(done, output.wrapped(_summary(done)), as_json)
+    return done
 
 
 @contextmanager
@@ -142,7 +149,7 @@ def _progress(count_waiting: Callable[[], int]) -> Iterator[Callable[[int], None
         yield announce
 
 
-def _show_latest_brief(store: Store) -> None:
+def show_latest_brief(store: Store) -> None:
     from amnesia.serving.brief.compose import of_latest_project
 
     name, text = of_latest_project(store)
@@ -153,8 +160,8 @@ def _show_latest_brief(store: Store) -> None:
 
 def _offer_next_step(store: Store) -> None:
     steps = ["`amnesia why ID` shows a belief's evidence, and `amnesia correct ID` overrules it."]
-    if not Models(store, "distill", unattended=True).has_consent:
-        steps.append("`amnesia distill --hourly` lets the hourly pass keep this up to date.")
+    if not Models(store, "distill", unasked=True).has_consent:
+        steps.append("`amnesia distill --hourly` keeps this up to date as sessions end.")
     steps.append("Next: `amnesia setup` gives your agents this memory.")
     output.warn(output.wrapped("\n" + "\n".join(steps)))
 
@@ -175,7 +182,7 @@ def _write_requests(store: Store, folder: Path, as_json: bool) -> None:
         for its in listed
     ]
     then = "Have a model answer each, then run `amnesia distill --answers` on that folder."
-    none = "No request is left. A session is due once it has been quiet for 30 minutes."
+    none = "No request is left. A session is due once it has ended, or been quiet for a while."
     output.reply({"requests": listed}, "\n".join((*lines, then)) if listed else none, as_json)
 
 
@@ -188,7 +195,7 @@ def _take_answers(store: Store, folder: Path, as_json: bool) -> None:
     taken = _summary(done) if done.requests else "No answer was taken."
     output.reply(done, f"{taken}\nRun --requests again, until it has none left.", as_json)
     if (done.sessions or done.added or done.merged) and not (done.waiting or as_json):
-        _show_latest_brief(store)
+        show_latest_brief(store)
 
 
 def _print_plan(store: Store, models: Models, as_json: bool) -> None:
@@ -233,26 +240,47 @@ def _require_consent(store: Store, models: Models, *, yes: bool) -> None:
 
 
 def _allow_hourly(store: Store, *, yes: bool) -> str:
-    """Ask whether the hourly pass may distil, and return what then holds."""
+    """Ask whether the pass may distil unattended, and return what then holds."""
     from amnesia.distill import offer
 
-    models = Models(store, "distill", unattended=True)
-    ceiling = f"{models.ceiling.tokens:,} tokens a day"
-    if not (plan := models.plan):
-        _require_consent(store, models, yes=yes)
-    else:
-        said = (
-            f"`amnesia run`, which the hourly job starts, would use {plan.label} while you are "
-            f"away, for every client's unread sessions, until {_WITHDRAW_COMMAND}. It stops at "
-            f"{ceiling} ({models.ceiling.setting} under [model] in config.toml)."
-            f"\n\n{plan.on_a_timer} Read the terms: {plan.terms}"
-            f"\n\n{offer.WHAT_IS_SENT} {_SEE_REQUESTS}"
-        )
-        questions.require_consent(models, said, yes=yes)
+    models = Models(store, "distill", unasked=True)
+    said = f"{_unattended_terms(models)}\n\n{offer.WHAT_IS_SENT} {_SEE_REQUESTS}"
+    questions.require_consent(models, said, yes=yes)
     return (
-        f"`amnesia run` will send unread sessions to {models.destination}, within {ceiling}. "
-        "`amnesia schedule install` starts it every hour."
+        f"Each pass will send unread sessions to {models.destination}, within "
+        f"{models.ceiling.tokens:,} tokens a day. After `amnesia setup`, one starts whenever a "
+        "session ends."
     )
+
+
+def learn_and_keep_learning(store: Store) -> None:
+    """Ask the one question of `setup` and, on a yes, distil what is there."""
+    from amnesia.distill import offer
+
+    models = Models(store, "distill", unasked=True)
+    if not models.has_credentials:
+        output.warn(output.wrapped(f"\nNo model will read your history. {models.how_to_add_key}"))
+        return
+    if not models.has_consent:
+        now = Models(store, "distill")
+        found = _describe_own_plan(store, now, now.plan) if now.plan else offer.estimate(store, now)
+        parts = found, _unattended_terms(models), offer.WHAT_IS_SENT, models.consent_notice
+        output.warn(output.wrapped("\n" + "\n\n".join(parts)))
+        if not questions.agrees(f"Learn now and keep learning, with {models.destination}?"):
+            output.warn("Nothing was sent. `amnesia setup` asks again.")
+            return
+        models.record_consent()
+    _distill_and_tell(store, Models(store, "distill"), as_json=False)
+
+
+def _unattended_terms(models: Models) -> str:
+    plan, ceiling = models.plan, models.ceiling
+    said = (
+        f"Whenever a session of any client ends, Amnesia would send its new turns to "
+        f"{models.destination}, unasked, until {_WITHDRAW_COMMAND}. It stops at "
+        f"{ceiling.tokens:,} tokens a day ({ceiling.setting} under [model] in config.toml)."
+    )
+    return f"{said}\n\n{plan.on_a_timer} Read the terms: {plan.terms}" if plan else said
 
 
 def _describe_own_plan(store: Store, models: Models, plan: OwnPlan) -> str:

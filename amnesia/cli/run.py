@@ -31,14 +31,18 @@ _SHOWN = 3
 def run(
     as_json: Json = False,
     scheduled: Annotated[bool, Option("--scheduled", hidden=True)] = False,
+    background: Annotated[bool, Option("--background", hidden=True)] = False,
     home: Annotated[str | None, Option(hidden=True)] = None,
 ) -> None:
-    """Read new transcripts and learn from them. It needs no key; `schedule` runs it hourly."""
+    """Read new transcripts and learn from them. It needs no key, and hooks start it for you."""
     from amnesia.ops.schedule.job import time_limit
 
     if home:
         os.environ["AMNESIA_HOME"] = home
     try:
+        if background:
+            _run_for_a_hook()
+            return
         if scheduled:
             from amnesia.ops.schedule.install_record import restore_environment
 
@@ -59,6 +63,19 @@ def run(
         raise
     if failed:
         raise typer.Exit(1)
+
+
+def _run_for_a_hook() -> None:
+    """Run a pass at low priority, after any that is running. Its errors go to its log."""
+    from amnesia.ops.schedule.job import MAX_HOURS, NICENESS, time_limit
+    from amnesia.serving.opening import open_user_store
+
+    if sys.platform != "win32":  # there the hook sets the priority
+        os.nice(NICENESS)
+    with hourly.next_turn(amnesia_home(), MAX_HOURS * 3600), time_limit():  # noqa: SIM117
+        # Only now, to take in what hooks noted during the wait.
+        with open_user_store() as store:
+            hourly.run_pass(store, by_a_hook=True)
 
 
 def _run_pass(store: Store) -> dict[str, hourly.Outcome]:

@@ -1,7 +1,7 @@
 """`amnesia setup`."""
 
-import sys
 import textwrap
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -10,17 +10,19 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from amnesia.adapters import label_of
 from amnesia.cli import output
 from amnesia.cli.help import examples
 from amnesia.cli.options import DryRun, Json, Yes
-from amnesia.cli.questions import agrees, require_yes
-from amnesia.cli.schedule import offer_schedule
+from amnesia.cli.questions import is_terminal, require_yes
+from amnesia.core import phrases
+from amnesia.core.belief import PERSON
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.settings import Settings, amnesia_home
-from amnesia.ops.schedule import health
+from amnesia.memory.scope import current_author
 from amnesia.serving.setup.backups import backup_folder
 from amnesia.serving.setup.plans import ClientPlan, plan_install, plan_remove
-from amnesia.store import distilled
+from amnesia.store import Store, distilled, history
 from amnesia.store.database import open_for_reading
 
 Clients = Annotated[
@@ -38,7 +40,7 @@ def setup(
     dry_run: DryRun = False,
     as_json: Json = False,
 ) -> None:
-    """Connect your AI clients to the memory. It shows the changes first, and asks."""
+    """Connect your AI clients, and learn from your history. It shows each step, and asks."""
     home = amnesia_home()
     plans = (plan_remove if remove else plan_install)(home, names or ())
     show = output.warn if as_json else output.say
@@ -57,12 +59,11 @@ def setup(
     reply = {"changed": changed, "clients": [_as_json(plan, remove=remove) for plan in plans]}
     output.reply(reply, _in_words(plans, home, remove=remove), as_json)
     _warn_of_problems(plans, "amnesia: ")
-    if changed and not remove:
-        is_attended = not (yes or as_json) and sys.stdin.isatty()
-        if is_attended:
-            _offer_next_steps(home)
-        else:
-            _mention_next_steps(home, show)
+    is_attended = is_terminal() and current_author() == PERSON
+    if is_attended and not (remove or yes or as_json or dry_run):
+        _learn()
+    elif changed and not remove:
+        _mention_next_steps(home, show)
     if any(plan.problems for plan in plans):
         raise typer.Exit(1)
 
@@ -118,24 +119,34 @@ def _in_words(plans: list[ClientPlan], home: Path, *, remove: bool) -> str:
 
 
 def _mention_next_steps(home: Path, show: Callable[[str], None]) -> None:
-    """Name the next commands without running them, since --yes does not cover them."""
+    """Name the next commands without running them, since --yes never agrees to a model."""
     with suppress(AmnesiaError), open_for_reading(home, Settings()) as store:
         if not distilled.by_session(store):
-            show(
-                "To learn from your history, run `amnesia distill` or, without a model, "
-                "`amnesia run`."
-            )
-    if not health.status(home).installed:
-        show("`amnesia schedule install` keeps the memory current every hour.")
+            show("To have a model learn from your history, run `amnesia distill`.")
+        if not distilled.is_unattended(store):
+            show("`amnesia distill --hourly` lets it go on learning as sessions end.")
 
 
-def _offer_next_steps(home: Path) -> None:
-    if not health.status(home).installed and agrees("Keep the memory current, every hour?"):
-        try:
-            offer_schedule(home)
-        except AmnesiaError as error:
-            output.warn(f"{error} `amnesia schedule install` offers it again.")
-    if agrees("Learn from your history now, with `amnesia run`?"):
-        from amnesia.cli.run import run
+def _learn() -> None:
+    """Read the history and the person's own files, offer a model, and show the brief."""
+    from amnesia.cli.distill import learn_and_keep_learning, show_latest_brief
+    from amnesia.cli.opening import opened
+    from amnesia.ops import hourly
 
-        run()
+    with opened() as store:
+        counts = Counter(s.client for s in history.sessions(store) if not s.automated)
+        found = [phrases.counted(n, f"{label_of(c)} session") for c, n in counts.most_common()]
+        output.say(f"\nFound {phrases.listed(found) or 'no session yet'}.")
+        _import(store)
+        hourly.learn_without_a_model(store)
+        learn_and_keep_learning(store)
+        show_latest_brief(store)
+
+
+def _import(store: Store) -> None:
+    """Import the person's own instruction files, so that every client gets what one was told."""
+    from amnesia.memory.instruction_files import sources
+    from amnesia.memory.instruction_files.importing import import_own
+
+    if sources.own_files() and (added := import_own(store).added):
+        output.say(f"Imported {phrases.counted(added, 'rule')} from your own instruction files.")

@@ -9,6 +9,7 @@ import orjson
 
 from amnesia.core.files import PRIVATE, local, make_private_folder
 
+PASSES = "passes"
 _MAX_BYTES = 256 << 10
 
 

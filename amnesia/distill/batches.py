@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from itertools import chain, groupby
 
 from amnesia.core.period import now
-from amnesia.core.timeline import DAY, MINUTE
+from amnesia.core.timeline import DAY, SECOND, digest
 from amnesia.distill.excerpts import ExcerptTurn, exchanges
 from amnesia.history.withheld import withheld
 from amnesia.store import Store, distilled, history
 from amnesia.store.distilled import Progress
 from amnesia.store.history import StoredSession
 
-_QUIET = 30 * MINUTE
+_WRITTEN_AFTER_THE_END = 10 * SECOND
 _PERIOD = 30 * DAY
 """Sessions are read in periods of this length, newest first, since a ceiling may end the run."""
 _SHARE_FOR_SESSIONS = 0.8
@@ -38,9 +38,13 @@ Batch = list[Unread]
 
 
 def due(store: Store) -> list[tuple[StoredSession, Progress]]:
-    """List the unread sessions that have gone quiet."""
-    latest = now() - _QUIET
-    return [entry for entry in unread(store) if entry[0].ended_at < latest]
+    """List the unread sessions that their client has ended, or that have gone quiet."""
+    latest, ended = now() - distilled.QUIET, distilled.ended(store)
+    return [
+        (session, progress)
+        for session, progress in unread(store)
+        if session.ended_at < max(latest, ended.get(digest(session.id), 0) + _WRITTEN_AFTER_THE_END)
+    ]
 
 
 def unread(store: Store) -> list[tuple[StoredSession, Progress]]:

@@ -23,9 +23,12 @@ def what_consent_covers(models: Models, until: str) -> str:
     if models.plan:
         return (
             f"Your answer also holds for later sessions of any client, until {until}. "
-            "It does not cover the hourly pass."
+            "It does not cover the unattended pass."
         )
-    return f"Your answer also holds for later runs, scheduled ones included, until {until}."
+    return (
+        f"Your answer also holds for later runs that you start or schedule, until {until}. "
+        "It does not cover the passes that hooks start."
+    )
 
 
 def estimate(store: Store, models: Models) -> str:

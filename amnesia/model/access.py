@@ -32,16 +32,22 @@ _WITHOUT_A_KEY = (
     "No key is needed with `claude` or `codex` on PATH, or with `amnesia distill --requests DIR`, "
     "which any model can answer."
 )
+_MAX_UNATTENDED_QUOTA = 0.75
 _FILTERED = re.compile(r"content.(filter|management|policy)|usage polic", re.IGNORECASE)
 
 
 class Models:
     """The configured models, for one `purpose`, which labels the ledger's rows.
 
-    Use it outside any transaction: it makes its own. `unattended` marks the hourly pass.
+    Use it outside any transaction: it makes its own. `unattended` marks the pass, and `unasked`
+    one that a hook starts. Only a pass that the person started or scheduled may use a provider's
+    key on their consent to distil.
     """
 
-    def __init__(self, store: Store, purpose: str, *, unattended: bool = False) -> None:
+    def __init__(
+        self, store: Store, purpose: str, *, unattended: bool = False, unasked: bool = False
+    ) -> None:
+        unattended |= unasked
         self._store = store
         self._purpose, self.is_unattended = purpose, unattended
         self._settings = settings = store.settings.model
@@ -54,7 +60,7 @@ class Models:
         self._command = "`amnesia ask`" if purpose == "ask" else "`amnesia distill`"
         self._credits = Credits(store, place, unattended=unattended)
         self.ceiling = budget.Ceiling("daily_tokens", settings.daily_tokens)
-        if unattended and self.plan:
+        if unasked or (unattended and self.plan):
             self._consent = Consent.HOURLY
             if settings.hourly_pass_tokens < settings.daily_tokens:
                 self.ceiling = budget.Ceiling("hourly_pass_tokens", settings.hourly_pass_tokens)
@@ -184,6 +190,8 @@ class Models:
         self._settle(row, answer.flaw or ledger.ANSWERED, usage, answer.served_by)
         if answer.on_credits_until is not None:
             self._credits.note(answer.on_credits_until)
+        if answer.quota and answer.quota.used >= _MAX_UNATTENDED_QUOTA:
+            self._credits.note_low(answer.quota.reset)
         if answer.flaw:
             raise BadAnswerError(answer.flaw, answer.ending)
         return Reply(answer.text, answer.calls, model, answer.turn, usage.total)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from amnesia.core.errors import StoreBusyError
 from amnesia.core.period import Zone, now
 from amnesia.core.settings import Settings
-from amnesia.core.timeline import DAY
+from amnesia.core.timeline import DAY, HOUR
 from amnesia.model import prices
 from amnesia.model.destination import Destination
 from amnesia.model.errors import CeilingError
@@ -18,6 +18,7 @@ from amnesia.store.cloud import lease
 
 DAYS_SHOWN = 30
 
+_USUAL_WINDOW = 5 * HOUR
 _MAX_PAUSE = 31 * DAY
 
 
@@ -139,8 +140,15 @@ class Credits:
         with suppress(StoreBusyError), self.store.writing():
             self.store.record(self._name, str(min(reset, now() + _MAX_PAUSE)))
 
+    def note_low(self, reset: int) -> None:
+        """Record that so little of the plan is left that only the person may spend it."""
+        until = min(reset, now() + _MAX_PAUSE) if reset > now() else now() + _USUAL_WINDOW
+        with suppress(StoreBusyError), self.store.writing():
+            self.store.record(self._low, str(until))
+
     def forget(self) -> None:
         self.store.record(self._name, "")
+        self.store.record(self._low, "")
 
     def pause(self, client: str) -> str:
         said = f"{client} is at its usage limit, and paid for the last request with usage credits."
@@ -150,7 +158,13 @@ class Credits:
                 f"{said} Nothing more is sent until {when:%Y-%m-%d %H:%M}, and nothing is lost. "
                 "If the plan has room before that, run `amnesia distill --retry`."
             )
+        if self.unattended and int(self.store.recorded(self._low) or 0) > now():
+            return f"The last quarter of {client}'s quota is left to you, until it resets."
         return f"{said} Nothing is lost: go on once the plan has room." if self._were_used else ""
+
+    @property
+    def _low(self) -> str:
+        return f"plan low {self.place.identity}"
 
     @property
     def _name(self) -> str:

@@ -1,6 +1,6 @@
 """Claude Code as a model: print mode, with no tool, hook, MCP server, CLAUDE.md or transcript."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
@@ -8,7 +8,7 @@ from typing import ClassVar
 from amnesia.core.timeline import SECOND
 from amnesia.model.messages import as_text
 from amnesia.model.own_client import Ended, Launch, OwnClient
-from amnesia.model.sender import RawAnswer
+from amnesia.model.sender import Quota, RawAnswer
 from amnesia.model.single_turn import SingleTurn
 from amnesia.store.ledger import Usage
 
@@ -38,7 +38,8 @@ class ClaudeCode(OwnClient):
         return Launch(arguments, {_SYSTEM: turn.system}, turn.prompt)
 
     def answer(self, ended: Ended) -> RawAnswer:
-        return replace(self._result(ended), on_credits_until=_on_credits_until(ended))
+        until, quota = _on_credits_until(ended), max(_quotas(ended), default=None)
+        return replace(self._result(ended), on_credits_until=until, quota=quota)
 
     def _result(self, ended: Ended) -> RawAnswer:
         result = next((r for r in ended.records() if r.get("type", "result") == "result"), None)
@@ -63,6 +64,17 @@ class ClaudeCode(OwnClient):
             usage=usage if usage.input else None,
             served_by=", ".join(result.get("modelUsage") or ()),
         )
+
+
+def _quotas(ended: Ended) -> Iterator[Quota]:
+    for record in ended.records():
+        if isinstance(info := record.get("rate_limit_info"), dict):
+            windows = info.get("unifiedWindows")
+            for limit in (info, *(windows.values() if isinstance(windows, dict) else ())):
+                match limit:
+                    case {"utilization": int(used) | float(used)}:
+                        reset = limit.get("resetsAt")
+                        yield Quota(used, reset * SECOND if isinstance(reset, int) else 0)
 
 
 def _on_credits_until(ended: Ended) -> int | None:

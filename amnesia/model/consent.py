@@ -7,6 +7,7 @@ from amnesia.model.destination import Destination
 from amnesia.model.embeddings import source
 from amnesia.store import Store, vectors
 from amnesia.store.cloud import SYNC_CONSENT
+from amnesia.store.distilled import UNATTENDED_CONSENT
 
 
 class Consent(StrEnum):
@@ -19,8 +20,8 @@ class Consent(StrEnum):
     PASSAGES = "consent to passages for"
     """Questions, with what the agent finds in past sessions. `ask` asks for this one."""
     SESSIONS = "consent to"
-    HOURLY = "consent to hourly use of"
-    """Sessions, also unattended. Asked for only where the person's own client is used."""
+    HOURLY = UNATTENDED_CONSENT
+    """Sessions, also unattended, whatever starts the pass."""
 
     def is_given(self, store: Store, place: Destination) -> bool:
         levels = {self, _WIDER.get(self, self)}

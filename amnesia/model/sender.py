@@ -2,11 +2,20 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from amnesia.model.errors import Reason
 from amnesia.model.messages import Call, Json, Request
 from amnesia.store.ledger import Usage
+
+
+class Quota(NamedTuple):
+    """The fullest of a plan's limits, as its client reports it."""
+
+    used: float
+    """From 0 to 1."""
+    reset: int
+    """When it resets, or 0 if that is not known."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +31,7 @@ class RawAnswer:
     ending: str = ""
     on_credits_until: int | None = None
     """Set if the plan is used up and money paid for this: when the plan resets, or else 0."""
+    quota: Quota | None = None
 
 
 class FailureKind(Enum):

@@ -1,7 +1,8 @@
 """The pass that keeps memory current: ingest, measure, stuck, learn and distil."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 from amnesia.core import journal, phrases
 from amnesia.core.belief import Status
 from amnesia.core.errors import AlreadyRunningError, AmnesiaError, OfflineError
-from amnesia.core.locks import exclusive
+from amnesia.core.files import local
+from amnesia.core.locks import exclusive, locked
 from amnesia.core.period import PeriodOptions, Zone, now
 from amnesia.core.timeline import digest
 from amnesia.history import withheld
@@ -41,7 +43,6 @@ if TYPE_CHECKING:
 Outcome = dict[str, Any]
 """What a stage did. It has `error` if it failed, or `skipped` if it did not apply."""
 
-_JOURNAL = "passes"
 _EMBEDDING_SECONDS = 120
 
 
@@ -58,8 +59,13 @@ def run_pass(
     store: Store,
     read: Callable[[Store], Ingested] = ingest,
     on_stuck: "Callable[[Episode], None]" = lambda _: None,
+    *,
+    by_a_hook: bool = False,
 ) -> dict[str, Outcome]:
-    """Run every stage, one pass at a time. A stage that fails does not stop the others."""
+    """Run every stage, one pass at a time. A stage that fails does not stop the others.
+
+    A pass that a hook started runs within `next_turn`.
+    """
     is_first_time = partial(served.is_first_time, store)
     stages: dict[str, Callable[[Store], Outcome]] = {
         "ingest": lambda store: _ingest(store, read),
@@ -69,7 +75,7 @@ def run_pass(
         ),
         "learn": partial(_unless_unchanged, "learn", _learn),
         **({"team": _team} if team.followed(store) else {}),
-        "distill": _distill,
+        "distill": partial(_distill, unasked=by_a_hook),
         "scan": _scan,
         "backup": lambda store: {"made": 1 if backup_policy.back_up_daily(store) else 0},
     }
@@ -77,23 +83,35 @@ def run_pass(
         stages["sync"] = _sync
     if embeddings.is_on(store):
         stages["embed"] = _embed
-    with exclusive(store.home, "pass"):
+    with nullcontext() if by_a_hook else exclusive(store.home, "pass"):
         started = now()
-        journal.add(store.home, _JOURNAL, Pass(started, None, {}, 0))
+        journal.add(store.home, journal.PASSES, Pass(started, None, {}, 0))
         outcomes = {name: _attempt(stage, store) for name, stage in stages.items()}
         errors = {name: found["error"] for name, found in outcomes.items() if "error" in found}
         new_stuck = len(outcomes["stuck"].get("new", ()))
-        journal.add(store.home, _JOURNAL, Pass(started, now(), errors, new_stuck))
+        journal.add(store.home, journal.PASSES, Pass(started, now(), errors, new_stuck))
     return outcomes
+
+
+@contextmanager
+def next_turn(home: Path, wait_seconds: float) -> Iterator[None]:
+    """Wait for the running pass to end, unless another already waits to do the same work."""
+    busy = AlreadyRunningError("Another pass is running. Let it finish.")
+    with ExitStack() as turn:
+        with exclusive(home, "next pass"):
+            turn.enter_context(locked(local(home, "pass.lock"), wait_seconds, busy))
+        yield
 
 
 def record_failed_start(home: Path, error: AmnesiaError) -> None:
     """Log a pass that could not open the store or its settings, for `doctor` to show."""
-    journal.add(home, _JOURNAL, Pass(now(), now(), {"start": phrases.printable(error)}, 0))
+    journal.add(home, journal.PASSES, Pass(now(), now(), {"start": phrases.printable(error)}, 0))
 
 
 def last_pass(home: Path) -> Pass | None:
-    entries = [e for e in journal.read(home, _JOURNAL) if e.keys() == Pass.__annotations__.keys()]
+    entries = [
+        e for e in journal.read(home, journal.PASSES) if e.keys() == Pass.__annotations__.keys()
+    ]
     return Pass(**entries[-1]) if entries else None
 
 
@@ -189,11 +207,12 @@ def _team(store: Store) -> Outcome:
     return changes | {"problems": len(done.problems)}
 
 
-def _distill(store: Store) -> Outcome:
-    models = Models(store, "distill", unattended=True)
+def _distill(store: Store, *, unasked: bool) -> Outcome:
+    models = Models(store, "distill", unattended=True, unasked=unasked)
     if not models.has_consent:
-        if models.plan and Models(store, "distill").has_consent:
-            return {"skipped": f"`amnesia distill --hourly` lets it use {models.plan.label} too."}
+        if Models(store, "distill").has_consent:
+            who = models.plan.label if models.plan else models.destination
+            return {"skipped": f"`amnesia distill --hourly` lets it use {who} too."}
         return {"skipped": models.offer or "Optional: `amnesia distill` asks for your consent."}
     if not models.has_credentials:
         return {"skipped": models.how_to_add_key}

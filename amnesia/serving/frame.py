@@ -24,10 +24,13 @@ class ServedText(NamedTuple):
     beliefs: list[int]
     once: tuple[str, ...] = ()
     """The names of what it holds that only one session is told, such as a note."""
+    notice: str = ""
+    """One line for the person, which the model does not see."""
 
     def then(self, more: "ServedText") -> "ServedText":
         text = "\n".join(filter(None, (self.text, more.text)))
-        return ServedText(text, [*self.beliefs, *more.beliefs], (*self.once, *more.once))
+        keys, once = [*self.beliefs, *more.beliefs], (*self.once, *more.once)
+        return ServedText(text, keys, once, self.notice or more.notice)
 
 
 NOTHING = ServedText("", [])

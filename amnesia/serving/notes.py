@@ -15,8 +15,8 @@ from typing import Any
 from amnesia.core import journal
 from amnesia.core.belief import WORDING, Author, Claim, Evidence
 from amnesia.core.period import now
-from amnesia.core.timeline import DAY
-from amnesia.store import Store, served
+from amnesia.core.timeline import DAY, digest
+from amnesia.store import Store, distilled, served
 
 _NOTES = "spool/notes"
 _LISTED_FIELDS = ("text", "type", "status", "strength", "topic")
@@ -31,6 +31,16 @@ def note_served(home: Path, session: str, beliefs: Iterable[int]) -> None:
 
 def note_refusal(home: Path, session: str, belief: int) -> None:
     journal.add(home, _NOTES, {"session": session, "at": now(), "refused": belief})
+
+
+def note_ended(home: Path, session: str) -> None:
+    if session:
+        journal.add(home, _NOTES, {"ended": digest(session), "at": now()})
+
+
+def opposition(session: str, belief: int) -> str:
+    """Name the fact that the person went against a belief in a session."""
+    return f"opposed {session} {belief}"
 
 
 def shown_to(store: Store, session: str) -> set[int]:
@@ -126,6 +136,8 @@ def _take(store: Store, entry: Entry) -> None:
         served.add(store, entry["session"], entry["served"], entry["at"])
     elif "refused" in entry:
         served.add_refusal(store, entry["session"], entry["refused"], entry["at"])
+    elif "ended" in entry:
+        distilled.note_ended(store, entry["ended"], entry["at"])
     elif "told" in entry:
         served.is_first_time(store, entry["told"])
     elif "rule" in entry:

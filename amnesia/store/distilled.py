@@ -1,11 +1,17 @@
 """How far a model has read each session."""
 
+import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from amnesia.core.timeline import MINUTE
 from amnesia.store.columns import from_row, to_row
 from amnesia.store.database import Store
 
+QUIET = 30 * MINUTE
+"""After this long without an event, a session is taken to be over."""
+UNATTENDED_CONSENT = "consent to hourly use of"
+_ENDED = "sessions ended"
 MAX_FAILURES = 4
 """How often distilling a session may fail before it is given up on."""
 SERVER_FAULTS = ("no answer", "rejected", "small context")
@@ -65,6 +71,22 @@ def advance(store: Store, session: str, until: int) -> None:
         " SET until = excluded.until, failures = 0, reason = '' WHERE excluded.until > until",
         (session, until),
     )
+
+
+def ended(store: Store) -> dict[int, int]:
+    """Map the hashed ids of the sessions whose client has lately ended them to when it did."""
+    return dict(json.loads(store.recorded(_ENDED) or "[]"))
+
+
+def note_ended(store: Store, session: int, at: int) -> None:
+    """Record a session's end. An older one is dropped, since that session is due anyway."""
+    known = {key: then for key, then in ended(store).items() if then > at - QUIET}
+    store.record(_ENDED, json.dumps([*(known | {session: max(at, known.get(session, 0))}).items()]))
+
+
+def is_unattended(store: Store) -> bool:
+    """Tell whether the person has agreed that some model reads their sessions unasked."""
+    return any(map(store.recorded, store.recorded_names(UNATTENDED_CONSENT)))
 
 
 def is_set_up(store: Store) -> bool:

@@ -21,6 +21,7 @@ class Desk:
             "AMNESIA_HOME": os.environ["AMNESIA_HOME"],
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
             "AMNESIA_HOOK_SECONDS": "4",  # a busy machine must not decide what arrives
+            "AMNESIA_BACKGROUND": "0",
             "TMPDIR": str(short_folder),
             "SHELL": "/bin/bash",
             "LANG": "C.UTF-8",

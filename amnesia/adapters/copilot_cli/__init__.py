@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from amnesia.adapters.contract import Client, Instructions, OnError, Source, deferred
-from amnesia.adapters.dialects import NO_KNOWN_LIMIT, PROMPT, START, STOP, Dialect, reply_under
+from amnesia.adapters.dialects import END, NO_KNOWN_LIMIT, PROMPT, START, STOP, Dialect, reply_under
 from amnesia.adapters.files import file_at, root_from, walk
 from amnesia.adapters.wiring import HOOK_SECONDS, Hooks, Server
 
@@ -47,7 +47,12 @@ CLIENT = Client(
         project=(".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"),
     ),
     dialect=Dialect(
-        events={START: "sessionStart", PROMPT: "userPromptSubmitted", STOP: "agentStop"},
+        events={
+            START: "sessionStart",
+            PROMPT: "userPromptSubmitted",
+            STOP: "agentStop",
+            END: "sessionEnd",
+        },
         replies=dict.fromkeys((START, PROMPT), reply_under("additionalContext")),
         max_bytes=NO_KNOWN_LIMIT,
     ),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from amnesia.adapters.contract import Client, Instructions, OnError, Source, deferred
-from amnesia.adapters.dialects import PROMPT, START, STOP, Dialect, reply_under
+from amnesia.adapters.dialects import END, PROMPT, START, STOP, Dialect, reply_under
 from amnesia.adapters.files import app_data, database_at, file_at, ignore, is_file, walk
 from amnesia.adapters.wiring import HOOK_SECONDS, Hooks, Server
 
@@ -43,7 +43,12 @@ CLIENT = Client(
         conditional=(".cursor/rules/**/*.mdc", ".cursor/rules/**/*.md"),
     ),
     dialect=Dialect(
-        events={START: "sessionStart", PROMPT: "beforeSubmitPrompt", STOP: "stop"},
+        events={
+            START: "sessionStart",
+            PROMPT: "beforeSubmitPrompt",
+            STOP: "stop",
+            END: "sessionEnd",
+        },
         replies={START: reply_under("additional_context")},
     ),
     wiring=lambda home: [

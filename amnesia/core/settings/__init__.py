@@ -56,6 +56,7 @@ def load_hook_settings(home: Path, clients: Collection[str]) -> tuple[Settings, 
         Zone.named(settings.timezone)
         if (
             isinstance(settings.keep_relative_paths, bool)
+            and isinstance(settings.background, bool)
             and isinstance(settings.brief_bytes, int)
             and isinstance(settings.claim, list)
             and settings.idle_limit > 0

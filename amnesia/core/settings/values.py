@@ -143,6 +143,9 @@ class Settings:
     keep_relative_paths: bool = _setting(
         True, "Whether relative paths that you typed are stored", "true or false, without quotes"
     )
+    background: bool = _setting(
+        True, "Whether hooks start the pass when a session ends", "true or false, without quotes"
+    )
     brief_bytes: int = _setting(
         14_000,
         "The largest brief, or 9,900 for a client that cuts what is longer",

@@ -1,16 +1,18 @@
 """What is added beside a prompt. Most prompts get nothing."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from amnesia.core import language
-from amnesia.core.belief import Belief
+from amnesia.core.belief import Belief, Origin, Type
+from amnesia.core.lazy import pattern
 from amnesia.core.period import now
 from amnesia.core.timeline import Kind, StrippedEvent
 from amnesia.history.live import LiveProject, LiveSession
 from amnesia.memory import recall
 from amnesia.memory.instruction_files import already_read
 from amnesia.serving import notes
-from amnesia.serving.frame import NOTHING, ServedText
+from amnesia.serving.frame import NOTHING, ServedText, lines_for
+from amnesia.store import Store, distilled
 
 _MAX_BELIEFS = 3
 _MAX_CONSIDERED = 20
@@ -18,23 +20,99 @@ _MIN_SHARED = 2
 _MIN_SHARE_OF_BELIEF = 0.34
 _MIN_ASKS = 3
 _MAX_TRIED = 5
+_MAX_SENTENCES = 30
+_RESTATED = 0.75
+"""The share of a rule's words that a sentence must hold to say it again."""
+_RULES = frozenset({Type.PREFERENCE, Type.CONVENTION, Type.FACT})
+_CORRECTS = pattern(
+    r"(?im)^\W*(?:no+|nope|wait|stop)[,.!] .*\b(?:don'?t|do not|never|always|instead|should|use)\b"
+    r"|\b(?:i (?:already )?told you|as i said|you (?:keep|always|forgot to|should(?:n'?t)? have)"
+    r"|stop \w+ing|we (?:don'?t|never|always) \w|(?:don'?t|do not) ever|next time)\b"
+    r"|说过|不要再|每次都|言ったよ"
+)
+_FOR_NOW = pattern(r"(?i)\b(?:for now|this time|yet|today|right now)\b")
+_OPPOSED = (
+    "The person's prompt goes against the following. Do as they now say. If they mean it for "
+    "later work too, call Amnesia's `correct` tool with the id, and their words as the quote."
+)
+_SAVE_IT = (
+    "This prompt may correct how you work. If it would hold in other tasks too, save it with "
+    "Amnesia's `remember` tool, with the person's exact words as the quote. Otherwise do nothing."
+)
 
 
-def relevant(here: LiveProject, client: str, prompt: str, shown: Collection[int]) -> list[Belief]:
+def near(here: LiveProject, prompt: str) -> list[Belief]:
     """Find the beliefs that share two words with the prompt, and a third of their own words."""
     asked = language.stems(prompt) - recall.WEAK_WORDS
     if len(asked) < _MIN_SHARED:
         return []
-    found = []
-    for match in recall.matches(
-        here.store, prompt, here.project, _MAX_CONSIDERED, here.withheld.beliefs
-    ):
+    found, held = [], here.withheld.beliefs
+    for match in recall.matches(here.store, prompt, here.project, _MAX_CONSIDERED, held):
         own = language.stems(match.belief.text) - recall.WEAK_WORDS
-        is_close = len(own & asked) >= max(_MIN_SHARED, _MIN_SHARE_OF_BELIEF * len(own))
-        if is_close and match.belief.key not in shown:
+        if len(own & asked) >= max(_MIN_SHARED, _MIN_SHARE_OF_BELIEF * len(own)):
             found.append(match.belief)
+    return found
+
+
+def relevant(
+    here: LiveProject, client: str, near: Sequence[Belief], shown: Collection[int]
+) -> list[Belief]:
+    """Choose the first few beliefs that the session has not been told in any way."""
+    found = [belief for belief in near if belief.key not in shown]
     said = already_read.already_said(client, here.place) if found else ""
     return [belief for belief in found if not already_read.says(said, belief.text)][:_MAX_BELIEFS]
+
+
+def opposed(near: Sequence[Belief], prompt: str) -> list[Belief]:
+    """Pick the rules that a prompt goes against. A guarded one is only the person's to lift."""
+    rules = [b for b in near if b.origin is not Origin.MEASURED and not b.guards]
+    if not rules:
+        return []
+    from amnesia.memory import compare
+
+    said = _own_statements(prompt)
+    return [rule for rule in rules if any(compare.opposed(rule.text, its) for its in said)]
+
+
+def restated(near: Sequence[Belief], prompt: str) -> list[Belief]:
+    """Pick the rules that a prompt says again."""
+    rules = [b for b in near if b.type in _RULES and b.origin is not Origin.MEASURED]
+    if not rules:
+        return []
+    from amnesia.memory import compare
+
+    said = _own_statements(prompt)
+    return [r for r in rules if any(compare.covers(its, r.text, _RESTATED) for its in said)]
+
+
+def on_opposed(store: Store, session: str, rules: Sequence[Belief]) -> ServedText:
+    """Tell the agent, once a session, which rules the person has just gone against."""
+    names = {notes.opposition(session, rule.key): rule for rule in rules[:_MAX_BELIEFS]}
+    new = {name: rule for name, rule in names.items() if not notes.was_told(store, name)}
+    served = lines_for(list(new.values()))
+    return served._replace(text=f"{_OPPOSED}\n{served.text}", once=tuple(new)) if new else NOTHING
+
+
+def ask_to_save(store: Store, session: str, prompt: str) -> ServedText:
+    """Ask the agent, once a session, to save a correction that no model would otherwise read."""
+    if not (session and looks_like_a_correction(prompt)) or distilled.is_unattended(store):
+        return NOTHING
+    is_new = not notes.was_told(store, name := f"asked to save in {session}")
+    return ServedText(_SAVE_IT, [], (name,)) if is_new else NOTHING
+
+
+def looks_like_a_correction(prompt: str) -> bool:
+    if not _CORRECTS.search(prompt):
+        return False
+    return any(_CORRECTS.search(s) and not _FOR_NOW.search(s) for s in _own_statements(prompt))
+
+
+def _own_statements(prompt: str) -> list[str]:
+    from amnesia.memory import authorship
+
+    sentences = [] if authorship.looks_pasted(prompt) else language.sentences(prompt)
+    stated = (s for s in sentences[:_MAX_SENTENCES] if not s.endswith(("?", "？")))
+    return [sentence for sentence in stated if not authorship.is_quoted(sentence, prompt)]
 
 
 def stuck_warning(here: LiveProject, session: LiveSession, prompt: str) -> ServedText:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Sequence
 from enum import IntEnum
 
-from amnesia.core.belief import PERSON, USUAL_HOURS, Belief, Origin, Type
+from amnesia.core.belief import HALF_LIFE_DAYS, PERSON, USUAL_HOURS, Belief, Origin, Type
 from amnesia.core.period import now
 from amnesia.core.timeline import DAY
 from amnesia.memory.work_clock import WorkClock
@@ -46,6 +46,9 @@ def ranked(store: Store, found: Sequence[Belief], just_said: Collection[int] = (
     newest = (*own[-_MAX_NEW:], *shared[-_MAX_NEW:])
     new = {b.key for b in newest if at - _added_at(b) < _NEW_FOR and not b.stale}
 
+    def has_faded(belief: Belief) -> bool:
+        return clock.age(belief) > HALF_LIFE_DAYS * max(belief.sessions, 1)
+
     def rank(belief: Belief) -> tuple[float, ...]:
         if belief.key in new:
             return Tier.JUST_ADDED.value, _added_at(belief)
@@ -57,7 +60,9 @@ def ranked(store: Store, found: Sequence[Belief], just_said: Collection[int] = (
         worth *= _OWN_PROJECT if belief.project else 1
         return _tier(belief).value, round(worth, 2), belief.fresh_at
 
-    entries = (Entry(rank(b), b.key, _heading(b), line(b), b.text) for b in useful)
+    entries = (
+        Entry(rank(b), b.key, "" if has_faded(b) else _heading(b), line(b), b.text) for b in useful
+    )
     return sorted(entries, reverse=True)
 
 

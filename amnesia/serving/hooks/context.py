@@ -51,7 +51,7 @@ class HookContext:
         self.event, self.dialect = event, dialect
         self.call = HookCall(client)
         self.notice = ""
-        """One line for the person, which is shown at the start of a session."""
+        """What is amiss, for the person. It is shown at the start of a session."""
         seconds = _seconds_for_extras()
         self.deadline = time.monotonic() + seconds
         """When extras are given up, on `time.monotonic`."""
@@ -117,7 +117,7 @@ class HookContext:
         """Print the answer, note what the session was told, and end the process."""
         self._answering.acquire()
         with suppress(Exception):
-            sys.stdout.buffer.write(self._rendered(served.text, is_refusal=is_refusal))
+            sys.stdout.buffer.write(self._rendered(served, is_refusal=is_refusal))
             sys.stdout.flush()
             # A subagent has its parent's id, but what it was told the parent was not.
             if (served.beliefs or served.once) and self.event != SUBAGENT:
@@ -129,12 +129,13 @@ class HookContext:
         self.notice = f"Amnesia gave this session no memory: {self._log(fault)}"
         self.answer()
 
-    def _rendered(self, text: str, *, is_refusal: bool) -> bytes:
-        dialect = self.dialect
+    def _rendered(self, served: ServedText, *, is_refusal: bool) -> bytes:
+        dialect, text = self.dialect, served.text
+        notice = (self.event == START and self.notice) or served.notice
         reply = dialect.refusal if is_refusal else dialect.replies.get(self.event)
         form = reply(dialect.events[self.event], text) if reply and text else {}
-        if self.notice and dialect.shows_notices and self.event == START and isinstance(form, dict):
-            form["systemMessage"] = self.notice
+        if notice and dialect.shows_notices and isinstance(form, dict):
+            form["systemMessage"] = notice
         if form and not isinstance(form, str):
             form = json.dumps(form, ensure_ascii=False)
         return str(form or "").encode(errors="replace")

@@ -1,21 +1,19 @@
 """What each hook answers. The store is only read, and what must be recorded goes to the notes."""
 
-import subprocess
-import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
 
 from amnesia.adapters import CLIENTS
-from amnesia.adapters.dialects import PROMPT, RESULT, START, STOP, SUBAGENT, TOOL
+from amnesia.adapters.dialects import END, PROMPT, RESULT, START, STOP, SUBAGENT, TOOL
 from amnesia.core.period import now
-from amnesia.core.settings import load_hook_settings
+from amnesia.core.settings import Settings, load_hook_settings
 from amnesia.core.timeline import Kind
 from amnesia.history.ingest.exclusion import is_excluded
 from amnesia.history.ingest.places import Place
 from amnesia.history.live import LiveProject, LiveSession
 from amnesia.serving import notes
 from amnesia.serving.frame import NOTHING, ServedText, framed, lines_for
+from amnesia.serving.hooks import background
 from amnesia.serving.hooks.context import HookCall, HookContext
 from amnesia.store.database import OlderStoreError, open_for_reading
 
@@ -25,7 +23,6 @@ if TYPE_CHECKING:
 _CONTINUING = {"resume", "compact", "fork"}
 _MAX_PROMPT_CHARS = 20_000
 _GIT_SECONDS = 2
-_UPGRADE_SECONDS = 3
 _WRONG_SETTING = (
     "config.toml has a wrong setting, so Amnesia learns nothing and gives no handoff until you "
     "mend it. `amnesia doctor` names it."
@@ -33,18 +30,24 @@ _WRONG_SETTING = (
 
 
 def handle(hook: HookContext) -> None:
-    try:
-        _open_and_answer(hook)
-    except OlderStoreError:
-        _upgrade_store()
-        _open_and_answer(hook)
-
-
-def _open_and_answer(hook: HookContext) -> NoReturn:
     settings, are_sound = load_hook_settings(hook.home, CLIENTS)
     if is_excluded(Place.at(hook.call.folder), settings):
-        hook.answer()
+        return
+    if hook.event == END:
+        notes.note_ended(hook.home, hook.call.session)
+    if are_sound and settings.background:
+        background.start_pass_if_due(hook.home, hook.event)
+    if hook.event == END:  # clients give it about a second
+        return
     hook.notice = "" if are_sound else _WRONG_SETTING
+    try:
+        _open_and_answer(hook, settings, are_sound=are_sound)
+    except OlderStoreError:
+        background.upgrade_store()
+        _open_and_answer(hook, settings, are_sound=are_sound)
+
+
+def _open_and_answer(hook: HookContext, settings: Settings, *, are_sound: bool) -> NoReturn:
     with open_for_reading(hook.home, settings) as store:
         # The wrong setting may be the one that excludes this folder.
         here = LiveProject(store, hook.call.folder, _GIT_SECONDS, may_read=are_sound)
@@ -53,17 +56,6 @@ def _open_and_answer(hook: HookContext) -> NoReturn:
         if hook.event in {TOOL, RESULT}:
             _around_a_tool(hook, here)
         hook.answer(_served(hook, here))
-
-
-def _upgrade_store() -> None:
-    """Have a process of its own open the store, which goes on if that takes too long."""
-    nowhere = subprocess.DEVNULL
-    command = [sys.executable, "-P", "-m", "amnesia.serving.opening"]
-    process = subprocess.Popen(  # noqa: S603
-        command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
-    )
-    with suppress(subprocess.TimeoutExpired):
-        process.wait(_UPGRADE_SECONDS)
 
 
 def _served(hook: HookContext, here: LiveProject) -> ServedText:
@@ -88,7 +80,9 @@ def _served(hook: HookContext, here: LiveProject) -> ServedText:
 
 
 def _start(hook: HookContext, here: LiveProject) -> ServedText:
+    from amnesia.serving.brief import notices
     from amnesia.serving.brief.compose import Draft, carried_over
+    from amnesia.serving.brief.layout import MAX_BELIEFS
     from amnesia.serving.brief.pending_rules import note_rules
 
     call = hook.call
@@ -102,8 +96,14 @@ def _start(hook: HookContext, here: LiveProject) -> ServedText:
         # Git is given a part of what is left, so that it has ended before this process does.
         yield draft._replace(carried=carried_over(here, recent, hook.seconds_left / 2))
 
-    is_new = call.source not in _CONTINUING and here.may_read
-    return (hook.race(owed, with_recent_work()) if is_new else owed).compose(shown)
+    if call.source in _CONTINUING or not here.may_read:
+        return owed.compose(shown)
+    news = NOTHING
+    if hook.dialect.shows_notices:
+        news = notices.at_start(
+            here.store, (e.key for e in owed.entries[:MAX_BELIEFS] if e.heading)
+        )
+    return hook.race(owed, with_recent_work()).compose(shown).then(news)
 
 
 def _after_compaction(call: HookCall, here: LiveProject) -> ServedText | None:
@@ -121,7 +121,7 @@ def _prompt(hook: HookContext, here: LiveProject) -> ServedText:
     from amnesia.core.strip import templates
     from amnesia.core.strip.stripper import Stripper
     from amnesia.core.strip.wrappers import own_words
-    from amnesia.serving.brief import failures, prompt_context
+    from amnesia.serving.brief import failures, notices, prompt_context
     from amnesia.store import prompts
 
     call, store = hook.call, here.store
@@ -130,15 +130,24 @@ def _prompt(hook: HookContext, here: LiveProject) -> ServedText:
     prompt = templates.without(stripper.text(typed[:_MAX_PROMPT_CHARS]), prompts.templates(store))
     if not prompt or prompt.startswith("/"):  # nobody's words, or a command
         return NOTHING
-    found = prompt_context.relevant(here, call.client, prompt, notes.shown_to(store, call.session))
+    shown, near = notes.shown_to(store, call.session), prompt_context.near(here, prompt)
+    opposed = prompt_context.opposed(near, prompt)
+    found = prompt_context.relevant(here, call.client, near, {*shown, *(b.key for b in opposed)})
+    owed = prompt_context.on_opposed(store, call.session, opposed)
 
     def with_extras() -> Iterator[ServedText]:
         fix = _fix(call, here, failures.in_prompt(typed, prompt))
-        yield (served := lines_for([b for b in found if b.key not in fix.beliefs]).then(fix))
+        served = owed.then(lines_for([b for b in found if b.key not in fix.beliefs])).then(fix)
+        restated = prompt_context.restated([b for b in near if b.key in shown], prompt)
+        if restated and hook.dialect.shows_notices:
+            served = served.then(notices.needless(store, call.session, restated))
+        elif not (opposed or restated):
+            served = served.then(prompt_context.ask_to_save(store, call.session, prompt))
+        yield served
         if session := _session(call, here):
             yield served.then(prompt_context.stuck_warning(here, session, prompt))
 
-    served = hook.race(lines_for(found), with_extras())
+    served = hook.race(owed.then(lines_for(found)), with_extras())
     return served._replace(text=framed(served.text))
 
 

@@ -49,7 +49,8 @@ def reminder(hook: HookContext, store: Store, about: list[Belief]) -> ServedText
     chosen: list[Belief] = []
     for belief in about:
         name = f"reminder {hook.call.session} {hook.call.agent} {belief.key}"
-        if len(chosen) < _MAX_LINES and notes.tell_once(store, name):
+        is_opposed = notes.was_told(store, notes.opposition(hook.call.session, belief.key))
+        if len(chosen) < _MAX_LINES and not is_opposed and notes.tell_once(store, name):
             chosen.append(belief)
     served = lines_for(chosen)
     return served._replace(text=framed(served.text, _REMINDER))
