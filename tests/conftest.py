@@ -18,7 +18,7 @@ from hypothesis import HealthCheck, settings
 
 from amnesia.cli import run
 
-pytest_plugins = ["tests.model_server", "tests.distilling"]
+pytest_plugins = ["tests.model_server", "tests.distilling", "tests.fake_clients"]
 
 settings.register_profile(
     "seeded",

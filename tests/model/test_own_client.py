@@ -2,12 +2,9 @@
 
 import json
 import os
-import shlex
 import shutil
 import signal
 import subprocess
-import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,55 +14,12 @@ import pytest
 from freezegun import freeze_time
 
 from tests.builders import CodexSession
+from tests.fake_clients import found, wait_for
 from tests.habits import proposal, say
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="the fakes are shell scripts")
 
 RULE = "Money is kept in whole cents."
-
-
-class Fakes:
-    def __init__(self, folder):
-        self.folder = folder
-        folder.mkdir()
-        (folder / "runs.jsonl").touch()
-        self.will()
-
-    def install(self, *names):
-        for name in names:
-            fake = Path(__file__).with_name("fake_client.py")
-            command = shlex.join((sys.executable, "-I", str(fake), name, str(self.folder)))
-            (self.folder / name).write_text(f'#!/bin/sh\nexec {command} "$@"\n')
-            (self.folder / name).chmod(0o700)
-
-    def will(self, *steps):
-        (self.folder / "script.json").write_text(json.dumps(steps))
-
-    @property
-    def runs(self):
-        return list(map(json.loads, (self.folder / "runs.jsonl").read_text().splitlines()))
-
-
-@pytest.fixture
-def fakes(home, monkeypatch):
-    monkeypatch.setenv("PATH", str(home / "bin"), prepend=os.pathsep)
-    return Fakes(home / "bin")
-
-
-@pytest.fixture(params=["claude", "codex"])
-def client(request, fakes):
-    fakes.install(request.param)
-    return fakes
-
-
-@pytest.fixture
-def claude(fakes):
-    fakes.install("claude")
-    return fakes
-
-
-def found(*proposals):
-    return {"answer": {"beliefs": proposals}}
 
 
 def flat(text):
@@ -76,15 +30,6 @@ def has_ended(process):
     command = ["ps", "-o", "stat=", "-p", str(process)]
     state = subprocess.run(command, capture_output=True, text=True, check=False).stdout
     return state.strip()[:1] in {"", "Z"}
-
-
-def wait_for(condition):
-    """Give up before a hung fake ends by itself."""
-    for _ in range(450):
-        if condition():
-            return True
-        time.sleep(0.1)
-    return False
 
 
 def test_no_test_can_find_a_real_client():

@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from tests.fake_clients import wait_for
 from tests.habits import proposal, say
 from tests.real_clients.clients import CLAUDE_CODE, CODEX, KEY
 from tests.real_clients.dialects import Call, Say
@@ -130,3 +131,33 @@ def test_the_agent_calls_its_tools_through_the_client(desk, model, client):
     asked = json.loads(desk.run("amnesia", "ask", "how is money kept?", "--yes", "--json"))
     assert (asked["answer"], asked["steps"]) == ("In cents.", 2)
     assert '{"tool": "recall", "result": {"beliefs": [{' in model.requests[1]
+
+
+def test_a_correction_in_one_client_reaches_the_other_with_no_command(amnesia, desk, model, client):
+    other = CODEX if client is CLAUDE_CODE else CLAUDE_CODE
+    other.install(desk, model)
+    desk.write(
+        amnesia.folder / "config.toml",
+        f'claim = ["claude-code", "codex"]\n[model]\nprovider = "{client.name}"\n',
+    )
+    desk.set_up_amnesia()
+    desk.run("amnesia", "distill", "--hourly", "--yes")
+    del desk.environment["AMNESIA_BACKGROUND"]
+    scripted = model.answer
+
+    def distil_when_asked(request):
+        planned = scripted(request)
+        asked = re.search(r'"id":"([\w-]+:[\w-]+)"', model.requests[-1] if model.requests else "")
+        if not (asked and "long-term memory" in model.requests[-1]):
+            return planned
+        return answer(client, {"beliefs": [proposal(RULE, (asked[1], "money in whole cents"))]})
+
+    model.answer = distil_when_asked
+
+    client.ask(desk, "no, not floats, we keep money in whole cents")
+    assert wait_for(lambda: RULE.encode() in amnesia.stored_bytes(local=False))
+    desk.environment["AMNESIA_BACKGROUND"] = "0"
+    model.will()
+    other.ask(desk, "Good morning")
+
+    assert RULE in model.requests[0]

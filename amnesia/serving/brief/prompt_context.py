@@ -24,13 +24,12 @@ _MAX_SENTENCES = 30
 _RESTATED = 0.75
 """The share of a rule's words that a sentence must hold to say it again."""
 _RULES = frozenset({Type.PREFERENCE, Type.CONVENTION, Type.FACT})
-_CORRECTS = pattern(
-    r"(?im)^\W*(?:no+|nope|wait|stop)[,.!] .*\b(?:don'?t|do not|never|always|instead|should|use)\b"
-    r"|\b(?:i (?:already )?told you|as i said|you (?:keep|always|forgot to|should(?:n'?t)? have)"
-    r"|stop \w+ing|we (?:don'?t|never|always) \w|(?:don'?t|do not) ever|next time)\b"
-    r"|说过|不要再|每次都|言ったよ"
+_OBJECTS = pattern(
+    r"(?i)^\W*no\b|不要|不用|别|应该|ないで|\b(?:don'?t|do not|never|always|instead|should(?:n'?t)?"
+    r"|stop|told you|next time|prefer|avoid|rather)\b"
 )
-_FOR_NOW = pattern(r"(?i)\b(?:for now|this time|yet|today|right now)\b")
+_LIKELY_A_RULE = 0.5
+"""The least score of a correction's wording. It keeps the request to under one prompt in twenty."""
 _OPPOSED = (
     "The person's prompt goes against the following. Do as they now say. If they mean it for "
     "later work too, call Amnesia's `correct` tool with the id, and their words as the quote."
@@ -95,16 +94,20 @@ def on_opposed(store: Store, session: str, rules: Sequence[Belief]) -> ServedTex
 
 def ask_to_save(store: Store, session: str, prompt: str) -> ServedText:
     """Ask the agent, once a session, to save a correction that no model would otherwise read."""
-    if not (session and looks_like_a_correction(prompt)) or distilled.is_unattended(store):
+    if distilled.is_unattended(store) or notes.was_told(store, name := f"save in {session}"):
         return NOTHING
-    is_new = not notes.was_told(store, name := f"asked to save in {session}")
-    return ServedText(_SAVE_IT, [], (name,)) if is_new else NOTHING
+    return ServedText(_SAVE_IT, [], (name,)) if looks_like_a_correction(prompt) else NOTHING
 
 
 def looks_like_a_correction(prompt: str) -> bool:
-    if not _CORRECTS.search(prompt):
+    """Tell whether a prompt objects to something in the words of a rule."""
+    if not _OBJECTS.search(prompt):
         return False
-    return any(_CORRECTS.search(s) and not _FOR_NOW.search(s) for s in _own_statements(prompt))
+    from amnesia.distill.offline.rules import markers, wording
+
+    said = (s for s in _own_statements(prompt) if _OBJECTS.search(s))
+    score = wording.shipped().wording.score
+    return any(score(s) >= _LIKELY_A_RULE and not markers.FOR_NOW.search(s) for s in said)
 
 
 def _own_statements(prompt: str) -> list[str]:
