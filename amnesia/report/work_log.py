@@ -117,9 +117,9 @@ def plain(log: WorkLog) -> str:
     """Write the log as plain text, to paste into a standup."""
     blocks = [f"Work log · {labels.title(log.selection)}"]
     for day in log.days:
-        lines = [_with_hours(_date_of(day), day.active_hours)]
+        lines = [_with_hours(date_of(day), day.active_hours)]
         for entry in day.projects:
-            lines.append(f"  {_with_hours(_name_of(entry), entry.active_hours)}")
+            lines.append(f"  {_with_hours(name_of(entry), entry.active_hours)}")
             lines += (f"    - {text}" for text in _subjects(entry))
             lines += (f"    {commit.hash} {commit.subject}" for commit in entry.commits or [])
         blocks.append("\n".join(lines))
@@ -129,13 +129,13 @@ def plain(log: WorkLog) -> str:
 def markdown(log: WorkLog) -> str:
     blocks = [f"# Work log · {escape(labels.title(log.selection))}"]
     for day in log.days:
-        blocks.append(f"## {escape(_with_hours(_date_of(day), day.active_hours))}")
+        blocks.append(f"## {escape(_with_hours(date_of(day), day.active_hours))}")
         for entry in day.projects:
             items = [
                 *(_LIST_MARK.sub(r"\\\g<0>", escape(text)) for text in _subjects(entry)),
                 *(f"`{commit.hash}` {escape(commit.subject)}" for commit in entry.commits or []),
             ]
-            blocks.append(_with_hours(f"**{escape(_name_of(entry))}**", entry.active_hours))
+            blocks.append(_with_hours(f"**{escape(name_of(entry))}**", entry.active_hours))
             blocks.append("\n".join(f"- {item}" for item in items))
     return "\n\n".join([*blocks, *map(escape, notes(log))])
 
@@ -181,20 +181,20 @@ def _day(day: date, total: float | None, projects: list[LoggedProject]) -> Logge
     return LoggedDay(day, None if is_unknown else total, projects)
 
 
-def _date_of(day: LoggedDay) -> str:
+def date_of(day: LoggedDay) -> str:
     return f"{phrases.WEEKDAYS[day.date.weekday()]} {phrases.day(day.date)}"
 
 
-def _name_of(entry: LoggedProject) -> str:
+def name_of(entry: LoggedProject) -> str:
     return entry.project or "(no folder)"
 
 
-def _hours_of(value: float | None) -> str:
+def hours_of(value: float | None) -> str:
     """Write hours. Empty where there were none, as on a day with only commits."""
     return "hours unknown" if value is None else phrases.hours(value) if value else ""
 
 
-def _subject_of(session: LoggedSession) -> str:
+def subject_of(session: LoggedSession) -> str:
     """Say what a session was about that day. Empty if nothing was ever asked in it."""
     if not (session.title and session.continued):
         return session.title
@@ -202,7 +202,7 @@ def _subject_of(session: LoggedSession) -> str:
 
 
 def _subjects(entry: LoggedProject) -> list[str]:
-    counts = Counter(map(_subject_of, entry.sessions))
+    counts = Counter(map(subject_of, entry.sessions))
     untitled = counts.pop("", 0)
     found = [text if n == 1 else f"{text} ({n} sessions)" for text, n in counts.items()]
     if untitled and not found:
@@ -211,4 +211,4 @@ def _subjects(entry: LoggedProject) -> list[str]:
 
 
 def _with_hours(name: str, value: float | None) -> str:
-    return " · ".join(filter(None, (name, _hours_of(value))))
+    return " · ".join(filter(None, (name, hours_of(value))))

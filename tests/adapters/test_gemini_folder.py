@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from amnesia.adapters import CLIENTS
 from tests.builders import json_lines
 from tests.builders.others import AntigravitySession, GeminiSession
 
@@ -34,7 +33,7 @@ def test_copies_that_were_stored_before_are_taken_out(amnesia, home, monkeypatch
     (session := compressed(home)).write()
     with monkeypatch.context() as earlier:
         earlier.setattr("amnesia.adapters.gemini_cli.reader._is_copy", lambda _reply: False)
-        earlier.setitem(CLIENTS, session.client, CLIENTS[session.client]._replace(version=2))
+        earlier.setattr("amnesia.core.strip.VERSION", 2)  # so that its files are read again
         assert len(amnesia.texts(session)) == 8
 
     assert (amnesia.texts(session), amnesia.texts(session, "reply")) == (TYPED, REPLIES)

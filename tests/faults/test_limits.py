@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from amnesia.adapters import jsonl
-from amnesia.core import strip
+from amnesia.core.strip import stripper
 from amnesia.history import browse
 from amnesia.ops.exchange import jsonl as export_file
 from tests.builders import ClaudeSession
@@ -39,9 +39,9 @@ def test_measuring_a_result_does_not_change_it(amnesia, query, columns, rows):
 
 
 def test_a_huge_prompt_is_cut_before_it_is_scanned(home, amnesia, monkeypatch):
-    scanned, scan = [], strip.strip_unmarked_pastes
+    scanned, scan = [], stripper.strip_unmarked_pastes
     monkeypatch.setattr(
-        strip, "strip_unmarked_pastes", lambda text: scanned.append(len(text)) or scan(text)
+        stripper, "strip_unmarked_pastes", lambda text: scanned.append(len(text)) or scan(text)
     )
     session = ClaudeSession(home).prompt("first" + "\n" * 2_000_000 + "last")
     session.write()

@@ -98,6 +98,10 @@ class HooksPart(Hooks, EntryPart):
             listed = document.collection(("hooks", theirs), list)
             if found := next(self._find_under(document, ("hooks", theirs)), None):
                 document.put((*found[0], self.key), line)
+                if self._is_narrower(document, ours, found[0]):
+                    document.put(
+                        (*found[0][:-2], "matcher"), "|".join(self.client.dialect.tools[ours])
+                    )
                 continue
             handler = {**self.extra, self.key: line}
             # Last, so that the person's own hooks keep their places.
@@ -113,8 +117,20 @@ class HooksPart(Hooks, EntryPart):
         return keys
 
     def lacking(self, text: str) -> list[str]:
-        document, events = Document(self.path, text), self.client.dialect.events.values()
-        return [event for event in events if not any(self._find_under(document, ("hooks", event)))]
+        document, lacked = Document(self.path, text), []
+        for ours, theirs in self.client.dialect.events.items():
+            found = next(self._find_under(document, ("hooks", theirs)), None)
+            if not found or self._is_narrower(document, ours, found[0]):
+                lacked.append(theirs)
+        return lacked
+
+    def _is_narrower(self, document: Document, event: str, keys: Keys) -> bool:
+        """Tell whether a hook is started for only some of the tools that it should be."""
+        tools = self.client.dialect.tools.get(event, ())
+        match document.get(keys[:-2]):
+            case {"matcher": str(matcher), "hooks": [_]}:
+                return set(matcher.split("|")) < set(tools)
+        return False
 
     def find(self, document: Document) -> Iterator[tuple[Keys, Command]]:
         for event in self.client.dialect.events.values():

@@ -130,7 +130,7 @@ def test_passwords_that_an_earlier_release_stored_go_with_the_next_pass(home, am
     session.write()
     with monkeypatch.context() as earlier:
         earlier.setattr(strip, "VERSION", 1)
-        earlier.setattr(strip, "strip_secrets", str)
+        earlier.setattr("amnesia.core.strip.stripper.strip_secrets", str)
         amnesia("run")
         saved = amnesia.remember("Staging resets nightly. Its password is Heron#2207")
         amnesia("run")

@@ -101,7 +101,7 @@ def test_an_answer_that_an_earlier_release_stored_goes(home, amnesia, monkeypatc
     session.reply(f"{PASSWORD} works.").write()
     with monkeypatch.context() as earlier:
         earlier.setattr(strip, "VERSION", 2)
-        earlier.setattr(strip, "answers", lambda *_: ())
+        earlier.setattr("amnesia.core.strip.stripper.answers", lambda *_: ())
         assert amnesia.texts(session) == ["deploy", PASSWORD]
     session.path.unlink()
     assert amnesia.texts(session) == ["deploy", "[secret]"]

@@ -176,3 +176,12 @@ def test_links_and_modes_are_kept_and_backups_are_private(wire, files, amnesia):
 
 def test_an_unknown_client_is_wrong_usage(amnesia):
     assert "claude-code, codex" in amnesia("setup", "--client", "claude", status=2).err
+
+
+def test_setting_up_again_adds_the_tools_that_a_hook_lacks(home, amnesia):
+    amnesia("setup", "--client", "claude-code", "--yes")
+    wired = (file := home / ".claude" / "settings.json").read_text()
+    file.write_text(wired.replace("|PowerShell|Monitor", ""))
+    assert "PreToolUse" in amnesia("doctor").out
+    amnesia("setup", "--client", "claude-code", "--yes")
+    assert file.read_text() == wired != wired.replace("|PowerShell|Monitor", "")
