@@ -1,7 +1,7 @@
 """Asking a model to tidy what was inferred: to merge twins, reword fragments and retire junk."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from amnesia.core.belief import CURRENT, USUAL_HOURS, Belief, Evidence, Status, Type
 from amnesia.core.period import Zone
@@ -113,7 +113,7 @@ def _entry(belief: Belief, evidence: list[Evidence], zone: Zone) -> Json:
 
 
 def _settled(
-    store: Store, scopes: Iterable[int | None], guesses: set[Belief]
+    store: Store, scopes: Collection[int | None], guesses: set[Belief]
 ) -> dict[int | None, list[str]]:
     """Gather by project what stands already: firmer beliefs, and instruction files' lines."""
     found, held = defaultdict(list), withheld(store).beliefs

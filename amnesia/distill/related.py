@@ -28,10 +28,10 @@ _MAX_SENTENCE_CHARS = 240
 _TOKENS_FOR_AN_ID = 25
 
 
-def instruction_lines(store: Store, scopes: Iterable[int | None]) -> dict[int | None, list[str]]:
+def instruction_lines(store: Store, scopes: Collection[int | None]) -> dict[int | None, list[str]]:
     """Read the stripped lines of each project's instruction files, and of the person's own."""
     found: dict[int | None, list[str]] = defaultdict(list)
-    checkouts = scan.on_disk(store)
+    checkouts = scan.on_disk(store, scopes)
     for scope in scopes:
         checkout = checkouts.get(scope or 0)
         files = sources.instruction_files(checkout) if checkout else []

@@ -54,6 +54,11 @@ def times(store: Store, session: StoredSession) -> list[int]:
     return store.column(query, (session.number,))
 
 
+def count_typed(store: Store) -> int:
+    # The first condition is that of the index, which spares reading every tool call.
+    return int(store.column("SELECT count(*) FROM events WHERE text != '' AND kind = 'prompt'")[0])
+
+
 def programs_run(store: Store, session: StoredSession) -> frozenset[str]:
     """Return the programs of a session's shell calls, less the calls that were refused."""
     calls = store.column(

@@ -3,12 +3,15 @@
 import json
 import os
 import time
+from types import SimpleNamespace
 
 import pytest
 
 from amnesia.core import journal
 from amnesia.core.errors import AlreadyRunningError
 from amnesia.core.locks import exclusive
+from amnesia.serving.hooks import background, events
+from amnesia.serving.hooks.context import HookCall
 from tests.fake_clients import found, wait_for
 from tests.habits import proposal
 
@@ -99,15 +102,10 @@ def test_hooks_during_a_pass_make_one_more_that_misses_nothing(amnesia, lately, 
 
 @pytest.mark.parametrize("toml", ["background = false", 'exclude = ["shop"]', "backgrond = false"])
 def test_no_pass_is_started_against_a_setting(amnesia, toml, monkeypatch):
-    from amnesia.adapters import dialect_of
-    from amnesia.serving.hooks import background, events
-    from amnesia.serving.hooks.context import HookCall
-
     started = []
     monkeypatch.setattr(background, "start_pass_if_due", lambda *given: started.append(given))
-    hook = type("Hook", (), {"home": amnesia.folder, "event": "session-end"})()
-    hook.call, hook.dialect = HookCall("codex", "a", "/home/pat/shop"), dialect_of("codex")
-    events.handle(hook)
+    call = HookCall("codex", "a", "/home/pat/shop")
+    events.handle(hook := SimpleNamespace(home=amnesia.folder, event="session-end", call=call))
     amnesia.configure(toml)
     events.handle(hook)
     assert len(started) == 1
@@ -162,13 +160,21 @@ def test_the_person_hears_once_that_a_rule_need_not_be_said(amnesia, hook):
 
 
 @pytest.mark.usefixtures("claude")
-def test_the_agent_is_asked_to_save_a_correction_that_no_model_will_read(amnesia, told):
+def test_the_agent_is_asked_to_save_a_correction_that_no_model_will_read(amnesia, lately, told):
     correction = "no, don't use mocks, always write integration tests"
     assert told("prompt", prompt="the button should be blue") == ""
     assert "`remember`" in told("prompt", prompt=correction)
-    assert told("prompt", prompt=correction) == ""
-    amnesia("distill", "--hourly", "--yes")
-    assert told("prompt", prompt=correction, session_id="other") == ""
+    assert (
+        told("prompt", prompt=correction) == told("prompt", prompt=correction, session_id="b") == ""
+    )
+    for twenty, is_asked in (("c", True), ("d", False)):
+        session = lately(twenty)
+        for number in range(20):
+            session.prompt(f"step {number}").wait(minutes=1)
+        session.write()
+        amnesia("ingest")
+        assert bool(told("prompt", prompt=correction, session_id=f"{twenty}2")) is is_asked
+        amnesia("distill", "--hourly", "--yes")
 
 
 @pytest.mark.parametrize("answer", ["y", "n"])

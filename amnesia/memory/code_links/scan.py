@@ -51,9 +51,12 @@ def at_hand(store: Store, folder: str, project: int | None = None) -> dict[int, 
     return {key: checkout for key, checkout in on_disk(store).items() if key == project}
 
 
-def on_disk(store: Store) -> dict[int, Checkout]:
-    """Find each project's checkout: the one last checked, else its main one."""
-    wanted, linked = beliefs.projects_with_any(store), beliefs.linked(store)
+def on_disk(store: Store, also: Iterable[int | None] = ()) -> dict[int, Checkout]:
+    """Find the checkouts of the projects with beliefs, and `also` of these.
+
+    Of several, it is the one last checked, or else the main one.
+    """
+    wanted, linked = {*beliefs.projects_with_any(store), *filter(None, also)}, beliefs.linked(store)
     last = {a.checkout for held in code_links.current(store, linked).values() for a in held}
     places, found = Places(store), {}
     for folder in folders.load(store.home).values() if wanted else ():

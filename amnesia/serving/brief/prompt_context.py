@@ -12,7 +12,7 @@ from amnesia.memory import recall
 from amnesia.memory.instruction_files import already_read
 from amnesia.serving import notes
 from amnesia.serving.frame import NOTHING, ServedText, lines_for
-from amnesia.store import Store, distilled
+from amnesia.store import Store, distilled, utterances
 
 _MAX_BELIEFS = 3
 _MAX_CONSIDERED = 20
@@ -28,8 +28,9 @@ _OBJECTS = pattern(
     r"(?i)^\W*no\b|不要|不用|别|应该|ないで|\b(?:don'?t|do not|never|always|instead|should(?:n'?t)?"
     r"|stop|told you|next time|prefer|avoid|rather)\b"
 )
+_PROMPTS_FOR_A_REQUEST = 20
 _LIKELY_A_RULE = 0.5
-"""The least score of a correction's wording. It keeps the request to under one prompt in twenty."""
+"""The least score of a correction's wording."""
 _OPPOSED = (
     "The person's prompt goes against the following. Do as they now say. If they mean it for "
     "later work too, call Amnesia's `correct` tool with the id, and their words as the quote."
@@ -93,10 +94,16 @@ def on_opposed(store: Store, session: str, rules: Sequence[Belief]) -> ServedTex
 
 
 def ask_to_save(store: Store, session: str, prompt: str) -> ServedText:
-    """Ask the agent, once a session, to save a correction that no model would otherwise read."""
-    if distilled.is_unattended(store) or notes.was_told(store, name := f"save in {session}"):
+    """Ask the agent to save a correction that no model would otherwise read.
+
+    It is asked at most once in a session, and once in each stretch of twenty prompts.
+    """
+    if distilled.is_unattended(store) or not looks_like_a_correction(prompt):
         return NOTHING
-    return ServedText(_SAVE_IT, [], (name,)) if looks_like_a_correction(prompt) else NOTHING
+    stretch = utterances.count_typed(store) // _PROMPTS_FOR_A_REQUEST
+    names = f"save in {session}", f"save in stretch {stretch}"
+    is_new = not any(notes.was_told(store, name) for name in names)
+    return ServedText(_SAVE_IT, [], names) if is_new else NOTHING
 
 
 def looks_like_a_correction(prompt: str) -> bool:
