@@ -97,18 +97,19 @@ def add_session(bench: Bench, folder: str, writer: Writer) -> None:
 
 def time_pages(bench: Bench, rounds: int) -> None:
     command = bench.amnesia("serve", "--port", "0", "--no-open", "--no-ingest")
-    browser = request.build_opener(request.ProxyHandler({}), request.HTTPCookieProcessor())
+    browser = request.build_opener(request.ProxyHandler({}))
     with subprocess.Popen(
         command.arguments, env=command.environment, stdout=subprocess.PIPE, text=True
     ) as server:
         try:
             assert server.stdout  # noqa: S101
-            browser.open(address := server.stdout.readline().strip()).close()
+            site, _, token = server.stdout.readline().strip().partition("?token=")
+            browser.addheaders = [("Authorization", f"Bearer {token}")]
             for name, path in _PAGES.items():
                 times = []
                 for _ in range(rounds):
                     start = time.perf_counter()
-                    with browser.open(address.partition("?")[0] + path) as page:
+                    with browser.open(site + path) as page:
                         page.read()
                     times.append(time.perf_counter() - start)
                 print(f"The page's {name}: {statistics.median(times):.2f} s")
@@ -134,6 +135,8 @@ def main(bench: Bench, beliefs: int, rounds: int) -> None:
     for _ in range(rounds):
         add_session(bench, session["cwd"], Writer(Random()))
         results.take_turns({"run, one new session": bench.amnesia("run")})
+        add_session(bench, session["cwd"], Writer(Random()))
+        results.take_turns({"run, as a hook starts it": bench.amnesia("run", "--background")})
     results.show(against=_BARE)
     time_pages(bench, rounds)
     asyncio.run(time_tools(bench, session["cwd"], writer))

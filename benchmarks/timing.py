@@ -70,6 +70,7 @@ class Bench(NamedTuple):
 
     def python(self, *arguments: str, stdin: bytes = b"") -> Command:
         environment = {"HOME": str(self.home), "AMNESIA_HOME": str(self.store), "PATH": os.defpath}
+        environment["AMNESIA_BACKGROUND"] = "0"
         return Command((sys.executable, *arguments), environment, stdin)
 
     def amnesia(self, *arguments: str, stdin: bytes = b"") -> Command:

@@ -14,7 +14,7 @@ from amnesia.core.errors import AlreadyRunningError, AmnesiaError, OfflineError
 from amnesia.core.files import local
 from amnesia.core.locks import exclusive, locked
 from amnesia.core.period import PeriodOptions, Zone, now
-from amnesia.core.timeline import digest
+from amnesia.core.timeline import HOUR, digest
 from amnesia.history import withheld
 from amnesia.history.ingest.pipeline import Ingested, ingest
 from amnesia.history.selection import select
@@ -43,6 +43,9 @@ if TYPE_CHECKING:
 Outcome = dict[str, Any]
 """What a stage did. It has `error` if it failed, or `skipped` if it did not apply."""
 
+_COUNTED = "habits counted at"
+_RECOUNT_AFTER = 20 * HOUR
+"""Habits change slowly and take long to count, so a pass that a hook starts counts once a day."""
 _EMBEDDING_SECONDS = 120
 
 
@@ -79,6 +82,8 @@ def run_pass(
         "scan": _scan,
         "backup": lambda store: {"made": 1 if backup_policy.back_up_daily(store) else 0},
     }
+    if by_a_hook and 0 <= now() - int(store.recorded(_COUNTED) or 0) < _RECOUNT_AFTER:
+        stages |= dict.fromkeys(("measure", "stuck"), lambda _: {"skipped": "Done today."})
     if cloud.is_set_up(store):
         stages["sync"] = _sync
     if embeddings.is_on(store):
@@ -156,7 +161,10 @@ def _ingest(store: Store, read: Callable[[Store], Ingested]) -> Outcome:
 def _measure(store: Store) -> Outcome:
     from amnesia.distill.offline import learning
 
-    return _tally(learning.measure_habits(store, Zone.named(store.settings.timezone)))
+    counted = _tally(learning.measure_habits(store, Zone.named(store.settings.timezone)))
+    with store.writing():
+        store.record(_COUNTED, str(now()))
+    return counted
 
 
 def find_stuck(

@@ -14,8 +14,6 @@ from amnesia.distill.offline.rules.candidates import Candidate, Form, candidates
 from amnesia.distill.offline.rules.grouping import groups
 from amnesia.distill.offline.rules.topics import topic
 from amnesia.distill.offline.rules.wording import shipped
-from amnesia.measure import frames
-from amnesia.measure.window import Window
 from amnesia.memory import intake
 from amnesia.memory.intake import Verdict
 from amnesia.store import Store, derived, distilled, history, projects, tombstones, utterances
@@ -51,6 +49,9 @@ def _choices(store: Store, session: StoredSession) -> habits.Choices:
 
 def _time_habits(store: Store, everyone: list[StoredSession], zone: Zone) -> list[Claim]:
     """Count the history's last 90 days, so that a holiday unlearns nothing."""
+    from amnesia.measure import frames  # these load polars, which learning from words does not need
+    from amnesia.measure.window import Window
+
     sessions = [session for session in everyone if not session.automated]
     if (extent := history.extent(sessions)) is None:
         return []
