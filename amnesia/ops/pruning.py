@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from amnesia.core.belief import CURRENT, Origin
 from amnesia.core.period import PeriodOptions, Zone
+from amnesia.distill.offline.learning import claims_in
 from amnesia.history.selection import select
 from amnesia.history.withheld import withheld
 from amnesia.measure import stuck
@@ -121,8 +122,6 @@ def _undistilled(store: Store, old: list[StoredSession]) -> set[str]:
 
 def _cited(store: Store, everyone: list[StoredSession]) -> Iterator[int]:
     """Yield the turns cited by a belief, by what the next pass would learn, or by the report."""
-    from amnesia.distill.offline.learning import claims_in  # which loads polars
-
     yield from pruning.cited(store)
     for claim in claims_in(store, everyone):
         yield from (item.event for item in claim.evidence)

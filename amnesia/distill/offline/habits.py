@@ -6,11 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from amnesia.core.belief import MEASUREMENT, USUAL_HOURS, Claim, Evidence, Origin, Type
-from amnesia.measure import hours, profile
-from amnesia.measure.window import Window
+
+if TYPE_CHECKING:
+    from amnesia.measure.window import Window
 
 
 class ToolKind(NamedTuple):
@@ -118,8 +119,10 @@ def project_habits(sessions: Iterable[Seen]) -> Iterator[Claim]:
             yield from _usual(_SENTENCES[habit], newest_first)
 
 
-def time_habits(window: Window, last_seen: dict[str, int]) -> Iterator[Claim]:
+def time_habits(window: "Window", last_seen: dict[str, int]) -> Iterator[Claim]:
     """Make claims about when the person works. `last_seen` has each session's end."""
+    from amnesia.measure import hours, profile  # which load polars
+
     chronotype = profile.chronotype(window)
     found, days = chronotype.value, chronotype.basis.sample
     if found is None:
