@@ -134,9 +134,15 @@ def refresh(store: Store, key: int) -> Belief | None:
         quotes = [item.quote for item in evidence[-_QUOTES_INDEXED:]]
         context = " ".join((replaced.text if replaced else "", belief.topic, *quotes))
         related = related_words(f"{belief.text} {context}")
+        if _standing(beliefs.get(store, key)) != _standing(belief):
+            store.changed_beliefs.add(key)
         beliefs.save(store, belief, f"{context} {belief.type} {related}")
-        store.changed_beliefs.add(key)
     return beliefs.get(store, key)
+
+
+def _standing(belief: Belief | None) -> object:
+    """Return all of a belief that decides how it fares against its opposite."""
+    return belief and replace(belief, project=None, stale="", links=(), triggers=(), tags=())
 
 
 def _is_account(store: Store, belief: Belief, evidence: list[Evidence]) -> bool:

@@ -4,12 +4,15 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from amnesia.core.belief import CURRENT, Belief, Origin, Status, Type
+from amnesia.core.timeline import digest
 from amnesia.history.selection import Selection
 from amnesia.memory.views import Quote
 from amnesia.serving.brief.occurrences import occurrences
-from amnesia.store import Store, beliefs, projects
+from amnesia.store import Store, beliefs, derived, projects
 
 _MIN_SESSIONS = 3
+_MAX_SEARCHED = 200
+"""How many beliefs are searched for: those that quote the most sessions, then the newest."""
 _NOT_INSTRUCTIONS = frozenset({Type.PITFALL, Type.EVENT})
 """The types that are left out, since what they quote is mostly an error or a report of one."""
 
@@ -30,6 +33,13 @@ class Repeated:
 
 def repeated_in(store: Store, selection: Selection) -> list[Repeated]:
     """List the beliefs, served or waiting, that were said in several sessions. Most said first."""
+    period, names = selection.period, sorted(projects.by_key(store).values())
+    known = beliefs.fingerprint(store), derived.stamp_of(store, selection.sessions), names
+    stamp = digest(*known, period.start, period.end, period.zone.name)
+    return derived.one(store, "repeated", stamp, lambda: _repeated_in(store, selection))
+
+
+def _repeated_in(store: Store, selection: Selection) -> list[Repeated]:
     scopes = {session.project_key for session in selection.sessions}
     current = [
         belief
@@ -38,7 +48,9 @@ def repeated_in(store: Store, selection: Selection) -> list[Repeated]:
         and belief.type not in _NOT_INSTRUCTIONS
         and (belief.project is None or belief.project in scopes)
     ]
-    found = (r for r in times_said(store, current, selection) if len(r.sessions) >= _MIN_SESSIONS)
+    likeliest = sorted(current, key=lambda belief: (belief.sessions, belief.fresh_at))
+    counted = times_said(store, likeliest[-_MAX_SEARCHED:], selection)
+    found = (r for r in counted if len(r.sessions) >= _MIN_SESSIONS)
     return sorted(found, key=lambda repeated: (-repeated.times, repeated.text))
 
 
