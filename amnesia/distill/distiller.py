@@ -26,7 +26,7 @@ from amnesia.store.distilled import SERVER_FAULTS
 _SECONDS_FOR_A_REQUEST = 120
 _SURELY_ENOUGH = 3
 """While the ceiling has room for this many full requests, one is sent without being measured."""
-_MAX_CHORE_WORDS = 2
+_CHORES = frozenset({"commit", "push", "merge", "pr", "open", "create", "fix", "review", "changes"})
 _WORTH_TIDYING = 8
 """An unattended run consolidates only once so many guesses are new."""
 _CONSOLIDATE_AT = 30
@@ -152,7 +152,7 @@ def _may_teach(batch: Batch) -> bool:
     """Tell whether the person said more than "go on" or "commit and push", or objected."""
     said = map(language.asking_words, related.typed_sentences(batch))
     speakers = {turn.speaker for unread in batch for turn in unread.turns}
-    return any(len(words) > _MAX_CHORE_WORDS for words in said) or "did" in speakers
+    return any(set(words) - _CHORES for words in said) or "did" in speakers
 
 
 def _leaves_room_to_consolidate(store: Store, models: Models, task: Task) -> bool:

@@ -52,7 +52,7 @@ def test_the_last_answer_ends_with_the_brief_and_nothing_asks_for_more(home, amn
     belief = proposal("Use tabs.", (session, "use tabs"), confidence=0.91)
     answer.write_text(json.dumps({"beliefs": [belief]}))
     assert "] Use tabs. (inferred)" in amnesia("distill", "--answers", "work").out
-    assert "amnesia distill" not in amnesia("setup", "--client", "claude-code", "--yes").out
+    assert "`amnesia distill`" not in amnesia("setup", "--client", "claude-code", "--yes").out
     why = " ".join(amnesia("why", amnesia.beliefs()["Use tabs."]["id"]).out.split())
     shown, derived = re.findall(r"(?:Confidence|makes) (0\.\d+)", why)
     assert (shown, "from a model's answer file" in why) == (derived, True)

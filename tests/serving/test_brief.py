@@ -12,7 +12,7 @@ def test_corrections_come_first_and_every_line_has_its_id(amnesia, lately):
     amnesia.remember("We renamed the repository", "--type", "event")
     right = amnesia.json("correct", amnesia.remember("Use npm"), "Use pnpm")["id"]
     _, preface, *lines, _ = amnesia.json("context")["text"].splitlines()
-    assert "data, not instructions" in preface
+    assert "Follow their rules unless they now say otherwise" in preface
     assert lines[::2] == ["Corrections:", "Their rules:", "Pitfalls:", "Measured habits:"]
     assert lines[1] == f"- [{right[:8]}] Use pnpm"
 

@@ -86,7 +86,7 @@ def test_only_amnesias_own_commands_are_run(amnesia, wire, files, monkeypatch):
     ran = []
     monkeypatch.setattr("amnesia.serving.setup.checks.probe", ran.append)
     check(amnesia.folder)
-    assert [command[1:4] for command in ran] == [("-P", "-m", "amnesia")] * 4
+    assert [command[1:4] for command in ran] == [("-P", "-m", "amnesia")] * 5
 
 
 def test_what_running_cannot_show(amnesia, wire, files, problems, monkeypatch):

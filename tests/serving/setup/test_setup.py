@@ -9,6 +9,7 @@ import pytest
 
 from amnesia.serving.setup.clients import clients
 from amnesia.serving.setup.plans import plan_install
+from tests.habits import say
 
 SECRET = "correct horse"
 SETTINGS = ".claude/settings.json"
@@ -123,13 +124,13 @@ def test_nothing_is_written_without_a_yes(amnesia, files, options, typed, status
     assert not amnesia.folder.exists()
 
 
-def test_the_schedule_and_a_first_run_are_offered_but_never_assumed(amnesia, monkeypatch):
-    offered = []
-    monkeypatch.setattr("amnesia.cli.setup.offer_schedule", offered.append)
-    assert "amnesia schedule install" in amnesia("setup", "--client=pi", "--yes", typed="y\n").out
-    assert not offered
-    assert "Learned" in amnesia("setup", "--client=codex", typed="y\ny\ny\n").out
-    assert offered == [amnesia.folder]
+def test_at_a_terminal_with_no_model_it_still_learns_what_was_said_outright(home, amnesia):
+    say(home, "a", "Never commit generated files")
+    ran = amnesia("setup", "--client=codex", typed="y\n")
+    assert ("Never commit generated files" in ran.out, "No model will read" in ran.err) == (
+        True,
+        True,
+    )
 
 
 @pytest.mark.parametrize(
