@@ -7,7 +7,7 @@ from amnesia.core import language
 from amnesia.core.belief import CURRENT, USUAL_HOURS, Belief, Origin, Status
 from amnesia.core.period import Zone
 from amnesia.core.timeline import digest
-from amnesia.distill import related
+from amnesia.distill import readings, related
 from amnesia.distill.batches import Batch, Unread
 from amnesia.distill.gate import Basis, DroppedError, Gate, ModelAnswer
 from amnesia.distill.offline import guesses
@@ -75,7 +75,8 @@ def task(store: Store, batch: Batch, batch_tokens: int) -> Task:
     parts = [Part(digest(u.session.id), u.progress.until, u.until) for u in batch]
     quotable = sorted({digest(said.session) for said in earlier})
     manifest = Manifest(parts=parts, beliefs=[belief.key for belief in shown], earlier=quotable)
-    return Task(request_for("extraction.md", document, {"beliefs": _BELIEFS}), manifest)
+    lists = {"beliefs": _BELIEFS, "sessions": readings.SCHEMA}
+    return Task(request_for("extraction.md", document, lists), manifest)
 
 
 def take(
