@@ -3,7 +3,17 @@
 from typing import TypeVar
 
 from amnesia.adapters.fields import Record, records, string
-from amnesia.core.timeline import Event, Kind, Outcome, Session, digest
+from amnesia.core.timeline import (
+    APPROVED_PLAN,
+    MENU,
+    PLAN,
+    Event,
+    Kind,
+    Outcome,
+    Session,
+    digest,
+    plan_key,
+)
 
 Value = TypeVar("Value")
 
@@ -40,9 +50,25 @@ def finish(call: Event, at: int, outcome: Outcome, output: str = "") -> None:
 
 def add_question(session: Session, call: int, at: int, arguments: Record) -> None:
     """Keep what a tool asked the person as the agent's text: an answer means little without it."""
-    asked = (string(one.get("question")) for one in records(arguments.get("questions")))
-    if text := "\n".join(filter(None, asked)) or string(arguments.get("question")):
+    asked = records(arguments.get("questions")) or [arguments]
+    options = (
+        f"- {string(option.get('label'))}: {reason}"
+        for one in asked
+        for option in records(one.get("options"))
+        if (reason := string(option.get("description")))
+    )
+    # Apart from the question, which must come last to show that an answer is a secret.
+    if text := "\n\n".join(options):
+        session.add(Event(digest(call, MENU), Kind.REPLY, at - 1, text, tool=MENU))
+    if text := "\n".join(filter(None, (string(one.get("question")) for one in asked))):
         session.add(Event(digest(call, "question"), Kind.REPLY, at, text))
+
+
+def add_plan(session: Session, holder: int, at: int, plan: str, *, approved: bool = False) -> None:
+    """Keep a plan as the agent's text, since the reasons for a change often stand only there."""
+    if plan.strip():
+        tool = APPROVED_PLAN if approved else PLAN
+        session.add(Event(plan_key(holder), Kind.REPLY, at, plan, tool=tool))
 
 
 def add_feedback(session: Session, call: int, at: int, words: str) -> None:

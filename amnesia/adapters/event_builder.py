@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from amnesia.adapters.calls import call_event
+from amnesia.adapters.calls import add_plan, call_event
 from amnesia.adapters.fields import Record, count, mapping, records, string
+from amnesia.adapters.intentions import written_plan
 from amnesia.adapters.jsonl import decode
 from amnesia.core.calls.actions import patched_files
 from amnesia.core.lazy import pattern
@@ -59,6 +60,8 @@ class EventBuilder(NamedTuple):
             patch = string(arguments.get("patchText") or arguments.get("patch") or given)
             call.files = tuple(named)[:1] or patched_files(patch)
         call.arguments = None if call.files else arguments
+        if not self.subagent:
+            add_plan(self.session, call.key, self.at, written_plan(call))
         return call
 
 

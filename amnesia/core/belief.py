@@ -21,8 +21,10 @@ class Type(StrEnum):
     PITFALL = "pitfall"
 
 
-NEED_THE_PERSON = frozenset({Type.PREFERENCE, Type.CONVENTION, Type.DECISION})
-"""The types that an agent's words cannot support."""
+RULE_TYPES = frozenset({Type.PREFERENCE, Type.CONVENTION})
+"""The types that only the person's own words can support."""
+NEED_THE_PERSON = RULE_TYPES | {Type.DECISION}
+"""The types that need at least the person's assent."""
 
 
 class Origin(StrEnum):
@@ -102,6 +104,10 @@ class Author(str):
     def is_consolidation(self) -> bool:
         """Whether it is a model that tidied beliefs."""
         return self.startswith(CONSOLIDATION)
+
+    @property
+    def is_any_model(self) -> bool:
+        return self.is_model or self.is_consolidation
 
     @property
     def is_file(self) -> bool:

@@ -19,6 +19,9 @@ DAY = 24 * HOUR
 LEARNING_TOOL = "learn_from_history"
 """The MCP tool through which an agent reads past sessions."""
 
+MENU, PLAN, APPROVED_PLAN = "menu", "plan", "approved plan"
+"""The `tool` of a reply that lists options, proposes a plan, or restates an approved one."""
+
 _EIGHT_BYTE_HASH = blake2b(digest_size=8)  # quicker to copy than to make
 
 
@@ -66,6 +69,11 @@ def digest(*parts: object) -> int:
     hashed = _EIGHT_BYTE_HASH.copy()
     hashed.update("\x1f".join(map(str, parts)).encode("utf-8", "surrogatepass"))
     return int.from_bytes(hashed.digest(), signed=True)
+
+
+def plan_key(call: int) -> int:
+    """Return the key of the plan that a tool call or a message holds."""
+    return digest(call, "plan")
 
 
 def hexadecimal(key: int) -> str:
@@ -164,8 +172,6 @@ class Session:
     """Copied history was told from new work by timing alone."""
     mid_turn: bool = False
     """The client marked the last reply as a remark on the way. Only a handoff reads it."""
-    given_plan: str = ""
-    """The approved plan that the client opened the session with. Only a handoff reads it."""
     events: dict[int, Event] = field(default_factory=dict)
     retracted: set[int] = field(default_factory=set)
     """Keys that an earlier read may have stored and that turned out to be no event."""
@@ -175,6 +181,11 @@ class Session:
     @property
     def id(self) -> str:
         return f"{self.client}:{self.native_id}"
+
+    @property
+    def given_plan(self) -> str:
+        """The approved plan that the client last handed to the agent."""
+        return next((e.text for e in reversed(self.events.values()) if e.tool == APPROVED_PLAN), "")
 
     def enter(self, folder: str, at: int) -> None:
         """Note where the session works from now on. It stays with its first folder's project."""
@@ -188,10 +199,10 @@ class Session:
         self.retracted.discard(event.key)
 
     def keep_latest(self, most: int) -> None:
-        """Drop all but the last few events, and all that the person typed."""
+        """Drop all but the last few events, and all that the person typed or approved."""
         older = list(self.events.values())[:-most]
         for event in older:
-            if event.kind not in TYPED_KINDS:
+            if event.kind not in TYPED_KINDS and event.tool != APPROVED_PLAN:
                 del self.events[event.key]
 
     def retract(self, key: int) -> None:

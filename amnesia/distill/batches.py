@@ -9,6 +9,7 @@ from itertools import chain, groupby
 from amnesia.core.period import now
 from amnesia.core.timeline import DAY, SECOND, digest
 from amnesia.distill.excerpts import ExcerptTurn, exchanges
+from amnesia.distill.recurring import RecurringFailures
 from amnesia.history.withheld import withheld
 from amnesia.store import Store, distilled, history
 from amnesia.store.distilled import Progress
@@ -68,6 +69,7 @@ def batches(store: Store, batch_tokens: int, project: int | None = None) -> Iter
     Sessions that failed together are parted, so that the one at fault is soon alone.
     """
     wanted = [entry for entry in due(store) if project in {None, entry[0].project_key}]
+    recurring = RecurringFailures(store, [session for session, _ in wanted])
     for failures, group in groupby(wanted, lambda entry: entry[1].failures):
         by_project: dict[object, list[tuple[StoredSession, Progress]]] = defaultdict(list)
         for entry in group:
@@ -78,7 +80,7 @@ def batches(store: Store, batch_tokens: int, project: int | None = None) -> Iter
         room = int(batch_tokens * _SHARE_FOR_SESSIONS) >> failures
         batch: Batch = []
         spent = 0
-        for part in (part for entry in waiting for part in _parts(store, *entry, room)):
+        for part in chain.from_iterable(_parts(store, *its, room, recurring) for its in waiting):
             if batch and (spent + part.tokens > room or len(batch) == most):
                 yield batch
                 batch, spent = [], 0
@@ -88,9 +90,15 @@ def batches(store: Store, batch_tokens: int, project: int | None = None) -> Iter
             yield batch
 
 
-def _parts(store: Store, session: StoredSession, progress: Progress, room: int) -> Iterator[Unread]:
+def _parts(
+    store: Store,
+    session: StoredSession,
+    progress: Progress,
+    room: int,
+    recurring: RecurringFailures,
+) -> Iterator[Unread]:
     """Cut what is unread of a session into parts that each fit a batch, and lose no turn."""
-    found = exchanges(history.events(store, session), progress.until)
+    found = exchanges(history.events(store, session), progress.until, recurring)
     turns: list[ExcerptTurn] = []
     tokens, until = _TOKENS_A_SESSION, progress.until
     for exchange in found:

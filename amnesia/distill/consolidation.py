@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from amnesia.core.belief import CURRENT, USUAL_HOURS, Belief, Evidence, Status, Type
+from amnesia.core.belief import CURRENT, RULE_TYPES, USUAL_HOURS, Belief, Evidence, Status, Type
 from amnesia.core.period import Zone
 from amnesia.core.strip.plain import shorten
 from amnesia.distill import extraction, related
@@ -43,7 +43,8 @@ def task(store: Store, batch_tokens: int, project: int | None = None) -> Task | 
     """Lay out the guesses of the projects that changed. None if there is nothing to compare."""
     new = unreviewed(store, project)
     changed = list(dict.fromkeys(belief.project for belief in new))
-    guesses = _in_reach(store, project)
+    in_reach = _in_reach(store, project)
+    guesses = _worth_comparing(in_reach, new)
     # Other projects' preferences come last, to show what holds across projects.
     ordered = [
         b
@@ -58,7 +59,7 @@ def task(store: Store, batch_tokens: int, project: int | None = None) -> Task | 
     grouped: dict[int | None, list[Belief]] = defaultdict(list, {None: []})
     for belief in entries:
         grouped[belief.project].append(belief)
-    settled, names = _settled(store, grouped, set(guesses)), projects.by_key(store)
+    settled, names = _settled(store, grouped, set(in_reach)), projects.by_key(store)
     wrong = beliefs.overruled(store)
     scopes = {
         scope: {
@@ -84,6 +85,14 @@ def _in_reach(store: Store, project: int | None) -> list[Belief]:
     held = withheld(store).beliefs
     guesses = (belief for belief in open_guesses(store) if belief.key not in held)
     return [belief for belief in guesses if project is None or belief.project in {None, project}]
+
+
+def _worth_comparing(guesses: list[Belief], new: list[Belief]) -> list[Belief]:
+    """Leave out the older conclusions that share no keyword with a new belief."""
+    subjects = {tag for belief in new for tag in belief.tags}
+    return [
+        b for b in guesses if b.type in RULE_TYPES or not b.tags or subjects.intersection(b.tags)
+    ]
 
 
 def _as_many_as_fit(

@@ -131,7 +131,7 @@ def _tasks(store: Store, models: Models, done: Distilled) -> Iterator[tuple[Task
         if models.is_unattended and not _may_teach(batch):
             continue  # it stays due, and goes with the next session that says something
         # A part is left out if the one before it failed, or another machine has read it.
-        read = distilled.by_session(store)
+        read = distilled.by_session(store, [unread.session.id for unread in batch])
         fresh = [u for u in batch if read.get(u.session.id, u.progress).until == u.progress.until]
         if not fresh:
             continue

@@ -1,37 +1,43 @@
 """The part of a session that is worth a model's reading.
 
-The person's words are all there, bar bare assent and repeats. The agent's cost far more, so they
-are shown at length only where the person objected or something failed.
+The person's words are all there, bar repeated chores. The agent's cost far more, so they are shown
+only where it gave reasons, where the person objected, and where a failure keeps coming back.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from amnesia.core import language
 from amnesia.core.strip.plain import shorten
-from amnesia.core.timeline import LIST_SEPARATOR, TYPED_KINDS, Kind, Outcome, StrippedEvent
+from amnesia.core.timeline import (
+    LIST_SEPARATOR,
+    Kind,
+    Outcome,
+    StrippedEvent,
+)
+from amnesia.distill import passages
+from amnesia.distill.recurring import RecurringFailures
+from amnesia.distill.rounds import Round, approved_plans, rounds
 from amnesia.memory.authorship import looks_pasted
 from amnesia.model.messages import tokens_in
 
 _MAX_TYPED_CHARS = 1500
 _MAX_PASTED_CHARS = 500
-_QUESTION_CHARS = 1200
-_REPLY_CHARS_AT_FRICTION = 320
-_REPLY_CHARS_OTHERWISE = 100
-_MAX_CAUSE_CHARS = 240
+_MAX_REPEAT_CHARS = 200
+_MAX_QUESTION_CHARS = 600
+_CHARS_AT_FRICTION = 320
+_CHARS_OF_A_QUESTION = 160
 _MAX_NAMED = 3
 _MAX_CHORE_WORDS = 4
 _TOKENS_A_TURN = 5
+_PASSAGE_TOKENS_A_ROUND = 160
+"""How much of the agent's reasons a session may show for each turn or approved plan."""
 
 _OBJECTION = re.compile(
     rf"{language.NEGATION}|^no\b|\b(?:why|wrong|instead|again|still|remember|memory|learning|should)"
     r"\b|\b(?:claude|agents)\.md|[!?！？]{2}|[不别没又]|为什么|记住|ない|違|覚え|\bn[ãa]o\b",
-    re.IGNORECASE,
-)
-_CAUSE = re.compile(
-    r"\b(?:root cause|caused by|because|the (?:issue|problem|cause|bug|fix) (?:is|was))\b|原因",
     re.IGNORECASE,
 )
 
@@ -56,68 +62,85 @@ class Exchange(NamedTuple):
         return sum(tokens_in(turn.text) + _TOKENS_A_TURN for turn in self.turns)
 
 
-def exchanges(events: Sequence[StrippedEvent], after: int) -> list[Exchange]:
-    """Condense the events after a time. Empty if the person has typed nothing since."""
-    found: list[Exchange] = []
-    work: list[StrippedEvent] = []
+def exchanges(
+    events: Sequence[StrippedEvent], after: int, recurring: RecurringFailures
+) -> list[Exchange]:
+    """Condense the events after a time."""
+    unread = [its for its in rounds(events) if _end(its) > after]
+    approved = approved_plans(events)
+    plans = sum(reply.key in approved for its in unread for reply in its.replies)
+    room = _PASSAGE_TOKENS_A_ROUND * (sum(bool(its.reaction) for its in unread) + plans)
+    shown = passages.chosen(unread, approved, room)
+    found = []
     said: set[str] = set()
-    asked = ""
-    for event in events:
-        if event.kind not in TYPED_KINDS:
-            work += [] if event.subagent else [event]
-        elif event.text and (event.kind != Kind.COMMAND or " " in event.text):  # not `/clear`
-            if event.at > after:
-                is_news = _is_news(event, said)
-                turns = list(_agent_turns(work, asked, event if is_news else None))
-                found.append(Exchange(event.at, [*turns, _typed(event)] if is_news else turns))
-                said.add(language.normal(event.text))
-            work, asked = [], event.text
-    if found and work:
-        found.append(Exchange(work[-1].at, list(_agent_turns(work, asked, None))))
+    for its in unread:
+        typed = _typed(its, said, is_answer=any(r.key in shown for r in its.closing))
+        turns = _agent_turns(
+            its if typed else its._replace(reaction=None), shown, approved, recurring
+        )
+        found.append(Exchange(_end(its), [*turns, *filter(None, [typed])]))
     return found
 
 
-def _is_news(event: StrippedEvent, said: set[str]) -> bool:
-    """Tell whether a turn adds something. The same answer to another question does."""
-    return event.kind == Kind.FEEDBACK or (
-        bool(language.content_words(event.text)) and language.normal(event.text) not in said
-    )
+def _end(its: Round) -> int:
+    return (its.reaction or its.work[-1]).at
 
 
-def _typed(event: StrippedEvent) -> ExcerptTurn:
-    if looks_pasted(event.text):
-        return ExcerptTurn("pasted", shorten(_one_line(event.text), _MAX_PASTED_CHARS))
-    return ExcerptTurn("person", shorten(_one_line(event.text), _MAX_TYPED_CHARS))
+def _typed(its: Round, said: set[str], *, is_answer: bool) -> ExcerptTurn | None:
+    """Show the turn that ends a round, unless it is a bare go-ahead or a chore said before."""
+    if (event := its.reaction) is None:
+        return None
+    text, normal = _one_line(event.text), language.normal(event.text)
+    is_pasted, is_repeat = looks_pasted(event.text), normal in said
+    said.add(normal)
+    if event.kind != Kind.FEEDBACK and not (is_answer and its.is_taken_up):
+        is_chore = len(language.words(text)) <= _MAX_CHORE_WORDS and not _is_objection(event)
+        if not language.content_words(text) or (is_repeat and is_chore):
+            return None
+    most = _MAX_REPEAT_CHARS if is_repeat else _MAX_PASTED_CHARS if is_pasted else _MAX_TYPED_CHARS
+    return ExcerptTurn("pasted" if is_pasted else "person", shorten(text, most))
 
 
 def _agent_turns(
-    work: Sequence[StrippedEvent], asked: str, reaction: StrippedEvent | None
+    its: Round, shown: dict[int, list[str]], approved: set[int], recurring: RecurringFailures
 ) -> Iterator[ExcerptTurn]:
-    """Show as much of the agent's work as the failures in it, or the reaction to it, call for."""
-    failed = Counter(
-        f"{e.programs} #{e.failure}" for e in work if e.programs and e.outcome == Outcome.FAILED
-    )
-    replies = [_one_line(event.text) for event in work if event.kind == Kind.REPLY and event.text]
-    stopped = any(e.kind == Kind.INTERRUPT or e.outcome == Outcome.REFUSED for e in work)
-    objected = reaction is not None and (stopped or _is_objection(reaction))
-    if failed:
-        listed = (f"{name} ×{n}" if n > 1 else name for name, n in failed.most_common(_MAX_NAMED))
-        yield ExcerptTurn("failed", shorten(", ".join(listed), _MAX_CAUSE_CHARS))
-    cause = _cause(replies) if failed or "[pasted" in asked else ""
-    if reaction and reaction.kind == Kind.FEEDBACK and not stopped:
-        ending = _ending(replies, _QUESTION_CHARS)  # a menu asks several questions at once
-    elif objected or cause:
-        ending = _ending(replies, _REPLY_CHARS_AT_FRICTION)
-    elif reaction and len(language.words(reaction.text)) > _MAX_CHORE_WORDS:
-        ending = _ending(replies, _REPLY_CHARS_OTHERWISE)
-    else:
-        ending = ""
-    if ending:
-        yield ExcerptTurn("agent", ending if cause in ending else f"{cause} {ending}")
-    if objected and (deeds := _last_deeds(work)):
+    """Show the chosen passages after the failures that led to them, and what was objected to."""
+    stopped = any(e.kind == Kind.INTERRUPT or e.outcome == Outcome.REFUSED for e in its.work)
+    objected = its.reaction is not None and (stopped or _is_objection(its.reaction))
+    last = next(reversed(its.replies), None)
+    for failed, reply in _after_failures(its.work):
+        parts = shown.get(reply.key, [])
+        sessions = recurring.to_show(failed.failure) if failed else 0
+        if failed and (sessions or parts):
+            count = f", as in {sessions} sessions in all" if sessions else ""
+            yield ExcerptTurn("failed", f"{_deeds([failed])} #{failed.failure}{count}")
+            parts = parts or [next(passages.split(reply.text))]
+        if reply is last:
+            ending = map(_one_line, _ending(its, reply, objected=objected))
+            unsaid = " ".join(s for s in ending if not any(s in part for part in parts))
+            parts = [*parts, *filter(None, [shorten(unsaid, _MAX_QUESTION_CHARS)])]
+        if parts:
+            yield ExcerptTurn("plan" if reply.key in approved else "agent", " … ".join(parts))
+        later = (e for e in its.work if e.programs and e.at >= reply.at)
+        if sessions and (deeds := _deeds(list(islice(later, 1)))):
+            yield ExcerptTurn("did", deeds)
+    if objected and (deeds := _deeds(its.work)):
         yield ExcerptTurn("did", deeds)
     if objected and stopped:
         yield ExcerptTurn("stopped", "")
+
+
+def _after_failures(
+    work: Sequence[StrippedEvent],
+) -> Iterator[tuple[StrippedEvent | None, StrippedEvent]]:
+    """Pair each reply with the command just before it, if that failed."""
+    failed = None
+    for event in work:
+        if event.programs and event.outcome != Outcome.UNKNOWN:
+            failed = event if event.outcome == Outcome.FAILED else None
+        elif event.kind == Kind.REPLY and event.text:
+            yield failed, event
+            failed = None
 
 
 def _is_objection(event: StrippedEvent) -> bool:
@@ -127,18 +150,26 @@ def _is_objection(event: StrippedEvent) -> bool:
     )
 
 
-def _cause(replies: Sequence[str]) -> str:
-    """Return the last sentence in which the agent names the cause of a failure."""
-    sentences = (s for reply in reversed(replies) for s in reversed(language.sentences(reply)))
-    return shorten(next(filter(_CAUSE.search, sentences), ""), _MAX_CAUSE_CHARS)
+def _ending(its: Round, reply: StrippedEvent, *, objected: bool) -> list[str]:
+    """Return the reply's last sentences, as far as the person's next turn needs them."""
+    if its.reaction is None:
+        return []
+    sentences = language.sentences(reply.text)
+    questions = [sentence for sentence in sentences if sentence.endswith(("?", "？"))]
+    if its.reaction.kind == Kind.FEEDBACK and questions:  # a menu asks several at once
+        return questions
+    kept = sentences[-1:]
+    if not objected:
+        return [last for last in kept if last in questions and len(last) <= _CHARS_OF_A_QUESTION]
+    for sentence in reversed(sentences[:-1]):
+        if len(sentence) + sum(map(len, kept)) > _CHARS_AT_FRICTION:
+            break
+        kept.insert(0, sentence)
+    return kept
 
 
-def _ending(replies: Sequence[str], chars: int) -> str:
-    last = replies[-1] if replies else ""
-    return last if len(last) <= chars else "…" + last[-chars:].split(" ", 1)[-1]
-
-
-def _last_deeds(work: Sequence[StrippedEvent]) -> str:
+def _deeds(work: Sequence[StrippedEvent]) -> str:
+    """Name the last few programs that were run and files that were edited."""
     deeds = (
         deed
         for event in reversed(work)

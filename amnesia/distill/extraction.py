@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from amnesia.core import language
-from amnesia.core.belief import CURRENT, USUAL_HOURS, Belief, Origin, Status
+from amnesia.core.belief import CURRENT, RULE_TYPES, USUAL_HOURS, Belief, Origin, Status
 from amnesia.core.period import Zone
 from amnesia.core.timeline import digest
 from amnesia.distill import readings, related
@@ -34,6 +35,8 @@ _SMALL = 0.5
 """A batch that fills less than this share of a request has room for related words."""
 _MAX_RELATED_TOKENS = 1500
 _MIN_SETTLED_SIMILARITY = 0.35
+_KEYWORDS_OF_A_SUBJECT = 0.35
+_MAX_ANSWER_TOKENS = 32_768
 _BELIEFS = list_of(
     {
         "evidence": list_of({"session": TEXT, "quote": TEXT}, "session", "quote"),
@@ -76,7 +79,10 @@ def task(store: Store, batch: Batch, batch_tokens: int) -> Task:
     quotable = sorted({digest(said.session) for said in earlier})
     manifest = Manifest(parts=parts, beliefs=[belief.key for belief in shown], earlier=quotable)
     lists = {"beliefs": _BELIEFS, "sessions": readings.SCHEMA}
-    return Task(request_for("extraction.md", document, lists), manifest)
+    request = request_for("extraction.md", document, lists)
+    # A long history holds a hundred conclusions, which the usual limit would cut off.
+    most = min(sum(unread.tokens for unread in batch) // 2, _MAX_ANSWER_TOKENS)
+    return Task(replace(request, max_output_tokens=max(most, request.max_output_tokens)), manifest)
 
 
 def take(
@@ -142,12 +148,19 @@ def _related(store: Store, batch: Batch, scopes: set[int | None], room: int) -> 
         own = language.stems(belief.text)
         return belief.overruled, len(own & said) / max(len(own), 1)
 
+    def bears_on_it(belief: Belief) -> bool:
+        """Leave out the decisions and pitfalls on other subjects, of which there are hundreds."""
+        if belief.type in RULE_TYPES or not (belief.tags and belief.author.is_any_model):
+            return True
+        named = sum(language.stems(tag) <= said for tag in belief.tags)
+        return belief.overruled or named >= _KEYWORDS_OF_A_SUBJECT * len(belief.tags)
+
     candidates = [*beliefs.overruled(store), *beliefs.with_status(store, CURRENT)]
     held = withheld(store).beliefs
     useful = (
         b
         for b in candidates
-        if b.project in scopes and b.topic != USUAL_HOURS and b.key not in held
+        if b.project in scopes and b.topic != USUAL_HOURS and b.key not in held and bears_on_it(b)
     )
     for belief in sorted(useful, key=priority, reverse=True):
         room -= tokens_in(belief.text) * 2  # with its id, origin or correction
@@ -174,8 +187,11 @@ def _optional(**lists: object) -> Json:
 
 def _memory(store: Store, shown: list[Belief], project: int | None) -> Json:
     own = [belief for belief in shown if belief.project == project]
+    zone = Zone.named(store.settings.timezone)
     known = [
-        {"id": b.short_id, "text": b.text, "origin": _standing(b)} for b in own if not b.overruled
+        {"id": b.short_id, "text": b.text, "origin": _standing(b), "date": zone.day(b.fresh_at)}
+        for b in own
+        if not b.overruled
     ]
     return {"known": known, "overruled": overruled(store, own)}
 
@@ -186,4 +202,5 @@ def _standing(belief: Belief) -> Origin | Status:
 
 def _session(unread: Unread, zone: Zone) -> Json:
     day = zone.day(unread.session.started_at).isoformat()
-    return {"id": unread.session.id, "date": day, "turns": [tuple(turn) for turn in unread.turns]}
+    shown = {"id": unread.session.id, "date": day, **_optional(untitled=not unread.session.title)}
+    return shown | {"turns": [tuple(turn) for turn in unread.turns]}

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 from amnesia.core import language
 from amnesia.core.belief import (
     NEED_THE_PERSON,
+    RULE_TYPES,
     Author,
     Belief,
     Claim,
@@ -24,14 +25,17 @@ from amnesia.core.strip.stripper import Stripper
 from amnesia.core.strip.substance import says_something
 from amnesia.core.timeline import TYPED_KINDS, Kind, StrippedEvent
 from amnesia.distill import support
+from amnesia.distill.rounds import assents
 from amnesia.memory import compare, triggers
+from amnesia.memory.commands import clean_tags
 from amnesia.model.errors import BadAnswerError
 from amnesia.model.messages import unfenced
-from amnesia.store import Store, history, log
+from amnesia.store import Store, history, log, utterances
 from amnesia.store.history import StoredSession
 
 _SURE_ENOUGH_TO_SERVE = 0.5
 _MAX_NAMED_CHARS = 160
+_MAX_ASSENT_CHARS = 160
 _MIN_QUOTE_BYTES = 4
 """The shortest quote that counts, unless it is a whole turn. Two Chinese characters will do."""
 
@@ -43,12 +47,13 @@ class DroppedError(Exception):
 class ProposedBelief(BaseModel):
     """A belief as a model writes it, without what it rests on."""
 
-    text: str = Field(min_length=1, max_length=500)
+    text: str = Field(min_length=1, max_length=600)
     type: Type
     confidence: float = Field(default=0.5, allow_inf_nan=False)
     scope: str | None = None
     programs: list[str] | None = None
     paths: list[str] | None = None
+    keywords: list[str] | None = None
 
     @field_validator("type", "scope", mode="before")
     @classmethod
@@ -77,6 +82,7 @@ class ProposedBelief(BaseModel):
             author,
             status=Status.ACTIVE if strength >= _SURE_ENOUGH_TO_SERVE else Status.SUGGESTED,
             strength=strength,
+            tags=clean_tags(list(filter(says_something, map(stripper.line, self.keywords or ())))),
             triggers=triggers.checked(self.programs or (), self.paths or (), stripper),
         )
 
@@ -138,6 +144,7 @@ class Gate:
         self._shown = {belief.short_id: belief for belief in shown}
         self._author = Author.model(self._stripper.label(model))
         self._events = cache(lambda session: history.events(store, session))
+        self._assents = cache(lambda session: assents(self._events(session)))
 
     def check(self, raw: object) -> list[Passed]:
         """Make a claim for each project that the evidence comes from, or one for everywhere."""
@@ -146,8 +153,10 @@ class Gate:
         known, rival = (self._shown.get(x or "") for x in (proposal.reinforces, proposal.replaces))
         types = {proposal.type, known.type if known else proposal.type}
         disputes_count = rival is not None and rival.origin is Origin.MEASURED
-        need_person = disputes_count or bool(types & NEED_THE_PERSON)
+        need_person = disputes_count or bool(types & RULE_TYPES)
         by_project = self._evidence(claim.text, proposal.evidence, need_person=need_person)
+        if Type.DECISION in types and not need_person:
+            by_project = self._settled(by_project)
         if proposal.scope == "everywhere" and proposal.type is Type.PREFERENCE:
             by_project = {None: [item for found in by_project.values() for item in found]}
         elif named := {self._projects[n] for n in proposal.projects or () if n in self._projects}:
@@ -166,9 +175,10 @@ class Gate:
             reinforced = None if replaced else _within(known, project)
             if reinforced and compare.at_odds(reinforced.text, claim.text):
                 reinforced = None
-            if not (self._may_be_served(scoped) and self._lasts(scoped, proposal, reinforced)):
-                scoped = replace(scoped, status=Status.SUGGESTED)
-            passed.append(Passed(scoped, reinforced))
+            backed = self._backed(scoped)
+            if not (backed and self._lasts(backed, proposal, reinforced)):
+                backed = replace(scoped, status=Status.SUGGESTED)
+            passed.append(Passed(backed, reinforced))
         return passed
 
     def text_of(self, raw: object) -> str:
@@ -180,20 +190,48 @@ class Gate:
         """Tell whether a claim is more than one request, or than go-aheads given case by case."""
         if support.gives_leave(claim.text):
             return any(support.sounds_lasting(item.quote) for item in claim.evidence)
+        if claim.type not in RULE_TYPES:
+            return True
         before = log.evidence_for(self._store, [known.key])[known.key] if known else []
         sessions = {item.session for item in (*before, *claim.evidence)}
         return len(sessions) > 1 or proposal.basis not in {Basis.REPEATED, Basis.ONCE}
 
-    def _may_be_served(self, claim: Claim) -> bool:
-        """Tell whether a claim is the person's, or else no more than an agent's account."""
+    def _backed(self, claim: Claim) -> Claim | None:
+        """Return a claim as the person's, or else as an agent's account. None if it is neither."""
         sessions = dict.fromkeys(self._sessions[item.session] for item in claim.evidence)
         events = {event.key: event for session in sessions for event in self._events(session)}
-        cited = ((item.quote, events[item.event]) for item in claim.evidence)
-        typed = [(quote, event.text) for quote, event in cited if event.kind in TYPED_KINDS]
-        if not typed:
-            return not support.is_order(claim.text)
+        agents = tuple(e for e in claim.evidence if events[e.event].kind not in TYPED_KINDS)
+        typed = [(e.quote, events[e.event].text) for e in claim.evidence if e not in agents]
         replies = (event.text for event in events.values() if event.kind == Kind.REPLY)
-        return support.is_the_persons(claim.text, typed, replies)
+        if typed and support.is_the_persons(claim.text, typed, replies):
+            return claim
+        if claim.type is Type.DECISION:
+            agreed = [events[e.event].text for e in agents if self._assent_to(e)]
+            return claim if support.is_what_was_agreed(claim.text, agreed) else None
+        is_account = agents and claim.type not in NEED_THE_PERSON
+        return (
+            replace(claim, evidence=agents)
+            if is_account and not support.is_order(claim.text)
+            else None
+        )
+
+    def _settled(self, cited: dict[int | None, list[Evidence]]) -> dict[int | None, list[Evidence]]:
+        """Keep a decision's evidence where it has the person's words, and add their assent."""
+        settled = {}
+        for project, evidence in cited.items():
+            known = {item.event for item in evidence}
+            assents = [yes for yes in map(self._assent_to, evidence) if yes]
+            if assents or utterances.typed_among(self._store, evidence):
+                settled[project] = [*evidence, *(yes for yes in assents if yes.event not in known)]
+        if not settled:
+            raise DroppedError("not the person's words")
+        return settled
+
+    def _assent_to(self, item: Evidence) -> Evidence | None:
+        if (yes := self._assents(self._sessions[item.session]).get(item.event)) is None:
+            return None
+        opening = language.sentences(yes.text)[0][:_MAX_ASSENT_CHARS]
+        return Evidence(item.session, yes.key, yes.at, opening)
 
     def _evidence(
         self, text: str, cited: list[_Cited], *, need_person: bool

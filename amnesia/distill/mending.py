@@ -49,9 +49,7 @@ def mend_beliefs(store: Store) -> None:
         for belief in beliefs.learned(store):
             _drop_contrary_quotes(store, belief)
         for belief in beliefs.with_status(store, [Status.ACTIVE], Origin.INFERRED):
-            if (belief.author.is_model or belief.author.is_consolidation) and _is_foreign(
-                store, belief
-            ):
+            if belief.author.is_any_model and _is_foreign(store, belief):
                 Act(store, MENDING).hold(belief, None)
         for belief in beliefs.with_status(store, CURRENT):
             if not belief.triggers:  # format 11 kept none

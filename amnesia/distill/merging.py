@@ -8,6 +8,7 @@ from amnesia.core.belief import (
     CURRENT,
     MERGED,
     NEED_THE_PERSON,
+    RULE_TYPES,
     Author,
     Belief,
     Claim,
@@ -20,6 +21,7 @@ from amnesia.distill import support
 from amnesia.distill.gate import DroppedError, ModelAnswer, ProposedBelief
 from amnesia.distill.tasks import Distilled, Manifest, StaleError
 from amnesia.memory import triggers
+from amnesia.memory.commands import clean_tags
 from amnesia.memory.intake import Intake, derived_key
 from amnesia.memory.write_log import Act, unique_key
 from amnesia.store import Store, beliefs, log
@@ -107,6 +109,10 @@ def take(
     mark_reviewed(store, [*manifest.beliefs, *map(version, made)])
 
 
+def _gist(its: Claim | Belief) -> tuple[str, Status, bool]:
+    return its.text, its.status, its.type in RULE_TYPES
+
+
 def _merge(store: Store, sources: list[Belief], claim: Claim, *, lift: bool) -> Belief:
     """Give the best-supported source the new words and all the evidence, and retire the others."""
     scopes, is_unsure = {belief.project for belief in sources}, claim.status is Status.SUGGESTED
@@ -117,7 +123,8 @@ def _merge(store: Store, sources: list[Belief], claim: Claim, *, lift: bool) -> 
     in_scope = (belief for belief in sources if belief.project == project)
     kept = max(in_scope, key=lambda belief: len(evidence[belief.key]), default=None)
     # What rests on the agent's words must not come to pass for the person's wish.
-    is_unbacked = claim.type in NEED_THE_PERSON and not NEED_THE_PERSON & {b.type for b in sources}
+    needed = RULE_TYPES if claim.type in RULE_TYPES else NEED_THE_PERSON
+    is_unbacked = claim.type in NEED_THE_PERSON and not needed & {b.type for b in sources}
     earlier = [trigger for belief in sources for trigger in belief.triggers]
     inherited = (t for t in earlier if not claim.triggers or t.startswith(triggers.FAILURE))
     claim = replace(
@@ -127,6 +134,7 @@ def _merge(store: Store, sources: list[Belief], claim: Claim, *, lift: bool) -> 
         evidence=tuple(dict.fromkeys(e for belief in sources for e in evidence[belief.key])),
         status=Status.ACTIVE if any(b.status is Status.ACTIVE for b in sources) else claim.status,
         triggers=tuple(dict.fromkeys((*claim.triggers, *inherited))),
+        tags=claim.tags or clean_tags([tag for belief in sources for tag in belief.tags]),
     )
     if Intake(store).holds_back(claim):
         raise DroppedError("overruled or forgotten")
@@ -136,7 +144,7 @@ def _merge(store: Store, sources: list[Belief], claim: Claim, *, lift: bool) -> 
         raise DroppedError("too unsure to replace a served belief")
     if all(belief.is_account for belief in sources) and support.is_order(claim.text):
         raise DroppedError("not the person's words")
-    if kept and sources == [kept] and (claim.text, claim.status) == (kept.text, kept.status):
+    if kept and sources == [kept] and _gist(claim) == _gist(kept):
         return kept
     key = kept.key if kept else derived_key(None, claim.text)
     if not kept and beliefs.get(store, key):

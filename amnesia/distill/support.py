@@ -86,6 +86,15 @@ def is_the_persons(text: str, typed: Sequence[tuple[str, str]], replies: Iterabl
     return not any(compare.covers(sentence, text, _COPIED) for sentence in said)
 
 
+def is_what_was_agreed(text: str, proposals: Sequence[str]) -> bool:
+    """Tell whether a decision is about the agent's proposals that the person said yes to.
+
+    A yes is given lightly, so it does not cover an address to fetch from or run.
+    """
+    own, known = _words(text), frozenset().union(*map(_words, proposals))
+    return len(own & known) >= _OF_EACH_SOURCE * len(own) > 0 and not _has_new_address(text, ())
+
+
 def follows(text: str, guesses: Sequence[str], evidence: Collection[Evidence]) -> bool:
     """Tell whether a consolidated text is made of its guesses, and keeps something of each."""
     sources = [*guesses, *(item.quote for item in evidence)]

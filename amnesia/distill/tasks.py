@@ -19,6 +19,7 @@ PROPOSED_BELIEF: Json = {
     "scope": {"type": "string", "enum": ["project", "everywhere"]},
     "programs": {"type": "array", "items": TEXT},
     "paths": {"type": "array", "items": TEXT},
+    "keywords": {"type": "array", "items": TEXT},
 }
 """The schema of `gate.ProposedBelief`, with no bounds or `$ref`, which some services refuse."""
 

@@ -40,7 +40,7 @@ _MAX_GIVEN_CHARS = 20_000
 _TOO_LONG = f"A belief has at most {MAX_TEXT_CHARS:,} characters. Split it into several."
 _MAX_SHOWN_CHARS = 200
 _MAX_LINKS = 20
-_MAX_TAGS = 10
+_MAX_TAGS = 12
 _MAX_TAG_CHARS = 40
 
 

@@ -148,7 +148,7 @@ def _standing(belief: Belief | None) -> object:
 def _is_account(store: Store, belief: Belief, evidence: list[Evidence]) -> bool:
     return (
         belief.origin is Origin.INFERRED
-        and (belief.author.is_model or belief.author.is_consolidation)
+        and belief.author.is_any_model
         and belief.type not in NEED_THE_PERSON
         and not utterances.typed_among(store, evidence)
     )

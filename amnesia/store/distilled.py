@@ -1,12 +1,13 @@
 """How far a model has read each session."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from amnesia.core.timeline import MINUTE
 from amnesia.store.columns import from_row, to_row
-from amnesia.store.database import Store
+from amnesia.store.database import LISTED, Store, json_list
+from amnesia.store.history import StoredSession, numbers
 
 QUIET = 30 * MINUTE
 """After this long without an event, a session is taken to be over."""
@@ -33,9 +34,11 @@ class Progress(NamedTuple):
         return self.failures >= MAX_FAILURES
 
 
-def by_session(store: Store) -> dict[str, Progress]:
+def by_session(store: Store, among: Collection[str] | None = None) -> dict[str, Progress]:
     """Return where a model would take up each session: after what was read, or was pruned."""
-    found = {r["session"]: from_row(Progress, r) for r in store.rows("SELECT * FROM distilled")}
+    chosen, listed = ("NOTNULL", ()) if among is None else (f"IN {LISTED}", (json_list(among),))
+    rows = store.rows(f"SELECT * FROM distilled WHERE session {chosen}", listed)  # noqa: S608
+    found = {row["session"]: from_row(Progress, row) for row in rows}
     # Older stores hold sessions that were given up on for a server's fault.
     found |= {
         session: Progress(its.until)
@@ -43,7 +46,8 @@ def by_session(store: Store) -> dict[str, Progress]:
         if its.is_given_up and its.reason in _RETRIED_REASONS
     }
     # What pruning leaves is no conversation, and a model must not be paid to read it.
-    for session, until in store.execute("SELECT id, pruned_until FROM sessions WHERE pruned_until"):
+    pruned = f"SELECT id, pruned_until FROM sessions WHERE pruned_until AND id {chosen}"  # noqa: S608
+    for session, until in store.execute(pruned, listed):
         if until > found.get(session, Progress()).until:
             found[session] = Progress(until)
     return found
@@ -71,6 +75,24 @@ def advance(store: Store, session: str, until: int) -> None:
         " SET until = excluded.until, failures = 0, reason = '' WHERE excluded.until > until",
         (session, until),
     )
+
+
+def read_again(store: Store) -> None:
+    """Make every session unread. What was pruned stays out."""
+    store.execute("DELETE FROM distilled")
+
+
+def sessions_by_failure(
+    store: Store, among: Collection[StoredSession], least: int
+) -> dict[str, int]:
+    """Count, for each failed command of some sessions, all the sessions that it struck."""
+    failed = "FROM events WHERE failure != '' AND programs != '' AND NOT subagent"
+    query = (
+        f"SELECT failure, count(DISTINCT session) AS struck {failed}"
+        f" AND failure IN (SELECT failure {failed} AND session IN {LISTED})"
+        " GROUP BY failure HAVING struck >= ?"
+    )
+    return dict(store.execute(query, (numbers(among), least)))
 
 
 def ended(store: Store) -> dict[int, int]:

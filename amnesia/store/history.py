@@ -6,7 +6,7 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from amnesia.core.errors import UsageError
-from amnesia.core.timeline import StrippedEvent, digest
+from amnesia.core.timeline import APPROVED_PLAN, StrippedEvent, digest
 from amnesia.store import projects
 from amnesia.store.database import LISTED, Store, json_list
 from amnesia.store.projects import Project
@@ -282,13 +282,16 @@ def requests(store: Store, session: StoredSession, start: int, end: int) -> Iter
 
 
 def last_typed(store: Store, among: Collection[StoredSession]) -> dict[int, int]:
-    """Map each session's number to when the person last typed more than a bare command."""
+    """Map each session's number to when the person last typed more than a bare command.
+
+    Approving a plan counts too.
+    """
     rows = store.execute(
         f"SELECT session, max(at) FROM events WHERE session IN {LISTED}"  # noqa: S608
         " AND (kind IN ('prompt', 'feedback') AND text != ''"
-        " OR kind = 'command' AND instr(text, ' ')"
+        " OR kind = 'command' AND instr(text, ' ') OR tool = ?"
         " OR kind IN ('prompt', 'feedback', 'command') AND pruned_length) GROUP BY session",
-        (numbers(among),),
+        (numbers(among), APPROVED_PLAN),
     )
     return dict(rows.fetchall())
 

@@ -28,7 +28,7 @@ def _wiring(home: Path) -> list[Wiring]:
 CLIENT = Client(
     name=layout.NAME,
     label="Claude Code",
-    version=7,
+    version=8,
     homes=lambda: layout.configured_homes() or [Path.home() / ".claude"],
     list_variables=(layout.VARIABLE,),
     history_roots=layout.roots,

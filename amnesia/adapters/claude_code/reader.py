@@ -9,13 +9,21 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from amnesia.adapters.append_only import GrowingReader, ReaderState, UnreadableRecordError
-from amnesia.adapters.calls import add_feedback, add_question, call_event, finish, remember
+from amnesia.adapters.calls import (
+    add_feedback,
+    add_plan,
+    add_question,
+    call_event,
+    finish,
+    remember,
+)
 from amnesia.adapters.claude_code import layout, prompts
 from amnesia.adapters.claude_code.queue import PromptQueue
 from amnesia.adapters.claude_code.usage import add_usage
 from amnesia.adapters.contract import Source
 from amnesia.adapters.event_builder import SLASH_COMMAND
 from amnesia.adapters.fields import Record, blocks, label, mapping, moment, plain_text, string
+from amnesia.adapters.intentions import written_plan
 from amnesia.core.lazy import pattern
 from amnesia.core.timeline import Bookmark, Event, Kind, Outcome, digest
 
@@ -141,9 +149,9 @@ class Reader(GrowingReader[State]):
         if results or subagent:
             return
         state = self.state
-        if not state.prompted and prompts.is_handed_over(plain_text(content)):
-            state.prompted = True
-            self.session.given_plan = prompts.given_plan(plain_text(content))
+        if prompts.is_handed_over(text := plain_text(content)):
+            state.prompted, key = True, self._key(record, content)
+            add_plan(self.session, key, self.now(), prompts.given_plan(text), approved=True)
         if record.get("isCompactSummary"):
             if not state.compacting:
                 self.session.add(Event(self._key(record, content), Kind.COMPACTION, self.now()))
@@ -298,6 +306,8 @@ class Reader(GrowingReader[State]):
         elif call.tool in _EDIT_TOOLS:
             call.files = (string(arguments.get("file_path") or arguments.get("notebook_path")),)
         call.arguments = None if call.files else arguments
+        if not subagent:
+            add_plan(self.session, key, self.now(), written_plan(call))
 
     def _tool_result(self, record: Record, result: Record, *, subagent: bool) -> None:
         call_id, at = string(result.get("tool_use_id")), self.now()

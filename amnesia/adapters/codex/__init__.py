@@ -17,7 +17,7 @@ def _read(source: Source, bookmark: Bookmark | None) -> Reading:
 CLIENT = Client(
     name=layout.NAME,
     label="Codex",
-    version=5,
+    version=6,
     homes=lambda: [root_from("CODEX_HOME", ".codex")],
     variables=("CODEX_HOME",),
     find=layout.find,

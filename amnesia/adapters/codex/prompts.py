@@ -4,9 +4,10 @@ from amnesia.adapters.fields import Record, blocks, mapping, string
 from amnesia.core.strip.wrappers import own_words
 
 HEARTBEAT = "<heartbeat>"
+GIVEN_PLAN = "PLEASE IMPLEMENT THIS PLAN:"
 SELF_STARTED = (
     HEARTBEAT,
-    "PLEASE IMPLEMENT THIS PLAN:",
+    GIVEN_PLAN,
     "<goal_context>",
     "<codex_internal_context",
 )

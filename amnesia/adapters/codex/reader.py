@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from amnesia.adapters.append_only import GrowingReader, ReaderState
+from amnesia.adapters.calls import add_plan
 from amnesia.adapters.codex import layout, prompts
 from amnesia.adapters.codex.replay import Replay
 from amnesia.adapters.codex.tools import ToolCalls, ToolState
@@ -334,6 +335,10 @@ class Reader(GrowingReader[State]):
         if raw.startswith(prompts.SELF_STARTED):
             state.prompted = True
             state.heartbeat |= raw.startswith(prompts.HEARTBEAT)
+        if raw.startswith(prompts.GIVEN_PLAN) and not state.subagent:
+            # The message and its event both hold it, a moment apart.
+            plan = raw.removeprefix(prompts.GIVEN_PLAN)
+            add_plan(self.session, digest(layout.NAME, self._thread, plan), at, plan, approved=True)
         if (question := question_answered(raw)) and typed and not state.subagent:
             self.session.add(Event(digest(key, "question"), Kind.REPLY, at - 1, question))
             self.session.add(Event(key, Kind.FEEDBACK, at, typed))

@@ -74,7 +74,7 @@ def _roots() -> list[Path]:
 CLIENT = Client(
     name=NAME,
     label="Gemini CLI",
-    version=4,
+    version=5,
     homes=lambda: [_home()],
     variables=(_VARIABLE,),
     is_own=_is_own,

@@ -68,7 +68,7 @@ def _wiring(home: Path) -> list[Wiring]:
 CLIENT = Client(
     name=NAME,
     label="OpenCode",
-    version=4,
+    version=5,
     homes=_homes,
     variables=("OPENCODE_CONFIG_DIR",),
     verbatim_variables=(_DATABASE_VARIABLE,),

@@ -17,8 +17,7 @@ from amnesia.core.strip.secrets import secret_values, strip_secrets, without_val
 from amnesia.core.strip.values import SECRET, could_be_password
 from amnesia.core.timeline import LIST_SEPARATOR, TYPED_KINDS, Event, Kind, Outcome, StrippedEvent
 
-_MAX_TYPED_CHARS = 4000
-_MAX_REPLY_CHARS = 2000
+_MAX_CHARS = 4000
 _MAX_LABEL_CHARS = 200
 _MAX_SEARCHED_CHARS = 100_000
 _MAX_SCANNED_CHARS = 200_000
@@ -52,16 +51,16 @@ class Stripper(NamedTuple):
             if text != clean:  # or the last pass has just found nothing in it
                 searched, text = text, self._redact(text, keep_relative=self.keep_relative_paths)
                 clean = text if text == searched else ""
-            text = shorten(text, _MAX_TYPED_CHARS if typed else _MAX_REPLY_CHARS)
+            text = shorten(text, _MAX_CHARS)
             if text == before:
                 break
         return text
 
-    def line(self, text: str, limit: int = _MAX_TYPED_CHARS) -> str:
+    def line(self, text: str, limit: int = _MAX_CHARS) -> str:
         """Strip a belief's text onto one line, so that it cannot pass for two entries of a list."""
         return self.text(shorten(" ".join(self.text(text).split()), limit))
 
-    def saved(self, text: str, limit: int = _MAX_TYPED_CHARS) -> str:
+    def saved(self, text: str, limit: int = _MAX_CHARS) -> str:
         """Strip a belief that was saved on purpose onto one line. It keeps its paths."""
         return self.keeping_paths().line(text, limit)
 
