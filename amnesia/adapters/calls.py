@@ -12,7 +12,7 @@ from amnesia.core.timeline import (
     Outcome,
     Session,
     digest,
-    plan_key,
+    part_key,
 )
 
 Value = TypeVar("Value")
@@ -59,7 +59,7 @@ def add_question(session: Session, call: int, at: int, arguments: Record) -> Non
     )
     # Apart from the question, which must come last to show that an answer is a secret.
     if text := "\n\n".join(options):
-        session.add(Event(digest(call, MENU), Kind.REPLY, at - 1, text, tool=MENU))
+        session.add(Event(part_key(call, MENU), Kind.REPLY, at - 1, text, tool=MENU))
     if text := "\n".join(filter(None, (string(one.get("question")) for one in asked))):
         session.add(Event(digest(call, "question"), Kind.REPLY, at, text))
 
@@ -68,7 +68,7 @@ def add_plan(session: Session, holder: int, at: int, plan: str, *, approved: boo
     """Keep a plan as the agent's text, since the reasons for a change often stand only there."""
     if plan.strip():
         tool = APPROVED_PLAN if approved else PLAN
-        session.add(Event(plan_key(holder), Kind.REPLY, at, plan, tool=tool))
+        session.add(Event(part_key(holder, PLAN), Kind.REPLY, at, plan, tool=tool))
 
 
 def add_feedback(session: Session, call: int, at: int, words: str) -> None:

@@ -42,6 +42,10 @@ def distill(
         bool,
         Option("--retry", help="Try again the sessions that were given up on, and a used-up plan."),
     ] = False,
+    again: Annotated[
+        bool,
+        Option("--again", help="Read all sessions once more, after showing what that takes."),
+    ] = False,
     hourly: Annotated[
         bool,
         Option("--hourly", help="Agree that the pass may distil unattended. Sends nothing."),
@@ -65,15 +69,18 @@ def distill(
     """
     from amnesia.distill.tasks import Distilled
 
-    if [dry_run, hourly, withdraw, bool(requests), bool(answers)].count(True) > 1:
+    if [dry_run, hourly, withdraw, bool(requests or again), bool(answers)].count(True) > 1:
         raise UsageError(
-            "Give only one of --dry-run, --hourly, --withdraw, --requests and --answers."
+            "Give only one of --dry-run, --hourly, --withdraw, --requests and --answers. "
+            "Give --again alone or with --requests."
         )
     with opened(catch_up=not (no_ingest or hourly or withdraw or answers)) as store:
         models = Models(store, "distill")
         if retry and not dry_run:
             distilled.clear_failures(store)
             models.end_pause()
+        if again and (requests or models.has_credentials):
+            _make_unread(store, models, yes=yes)
         if requests:
             _write_requests(store, requests.expanduser().absolute(), as_json)
         elif answers:
@@ -89,6 +96,18 @@ def distill(
             output.reply(Distilled(), output.wrapped(_allow_hourly(store, yes=yes)), as_json)
         else:
             _send(store, models, yes=yes, as_json=as_json)
+
+
+def _make_unread(store: Store, models: Models, *, yes: bool) -> None:
+    from amnesia.distill import offer
+
+    with store.supposing():
+        distilled.read_again(store)
+        cost = offer.estimate(store, models)
+    output.warn(output.wrapped(f"{cost} What is known stays, and is not added twice."))
+    questions.require_yes("Read them all again?", yes=yes, otherwise="Nothing was changed.")
+    with store.writing():
+        distilled.read_again(store)
 
 
 def _send(store: Store, models: Models, *, yes: bool, as_json: bool) -> None:

@@ -71,9 +71,9 @@ def digest(*parts: object) -> int:
     return int.from_bytes(hashed.digest(), signed=True)
 
 
-def plan_key(call: int) -> int:
-    """Return the key of the plan that a tool call or a message holds."""
-    return digest(call, "plan")
+def part_key(holder: int, part: str) -> int:
+    """Return the key of the `PLAN` or `MENU` that a tool call or a message holds."""
+    return digest(holder, part)
 
 
 def hexadecimal(key: int) -> str:

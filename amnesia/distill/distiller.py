@@ -152,7 +152,7 @@ def _may_teach(batch: Batch) -> bool:
     """Tell whether the person said more than "go on" or "commit and push", or objected."""
     said = map(language.asking_words, related.typed_sentences(batch))
     speakers = {turn.speaker for unread in batch for turn in unread.turns}
-    return any(set(words) - _CHORES for words in said) or "did" in speakers
+    return any(set(words) - _CHORES for words in said) or bool(speakers & {"did", "plan"})
 
 
 def _leaves_room_to_consolidate(store: Store, models: Models, task: Task) -> bool:

@@ -13,13 +13,14 @@ from amnesia.core import language
 from amnesia.core.strip.plain import shorten
 from amnesia.core.timeline import (
     LIST_SEPARATOR,
+    MENU,
     Kind,
     Outcome,
     StrippedEvent,
 )
 from amnesia.distill import passages
 from amnesia.distill.recurring import RecurringFailures
-from amnesia.distill.rounds import Round, approved_plans, rounds
+from amnesia.distill.rounds import Round, approved_parts, rounds
 from amnesia.memory.authorship import looks_pasted
 from amnesia.model.messages import tokens_in
 
@@ -67,17 +68,15 @@ def exchanges(
 ) -> list[Exchange]:
     """Condense the events after a time."""
     unread = [its for its in rounds(events) if _end(its) > after]
-    approved = approved_plans(events)
-    plans = sum(reply.key in approved for its in unread for reply in its.replies)
-    room = _PASSAGE_TOKENS_A_ROUND * (sum(bool(its.reaction) for its in unread) + plans)
+    approved = approved_parts(events)
+    plans = {r.key for its in unread for r in its.replies if r.key in approved and r.tool != MENU}
+    room = _PASSAGE_TOKENS_A_ROUND * (sum(bool(its.reaction) for its in unread) + len(plans))
     shown = passages.chosen(unread, approved, room)
     found = []
     said: set[str] = set()
     for its in unread:
         typed = _typed(its, said, is_answer=any(r.key in shown for r in its.closing))
-        turns = _agent_turns(
-            its if typed else its._replace(reaction=None), shown, approved, recurring
-        )
+        turns = _agent_turns(its if typed else its._replace(reaction=None), shown, plans, recurring)
         found.append(Exchange(_end(its), [*turns, *filter(None, [typed])]))
     return found
 
@@ -102,7 +101,7 @@ def _typed(its: Round, said: set[str], *, is_answer: bool) -> ExcerptTurn | None
 
 
 def _agent_turns(
-    its: Round, shown: dict[int, list[str]], approved: set[int], recurring: RecurringFailures
+    its: Round, shown: dict[int, list[str]], plans: set[int], recurring: RecurringFailures
 ) -> Iterator[ExcerptTurn]:
     """Show the chosen passages after the failures that led to them, and what was objected to."""
     stopped = any(e.kind == Kind.INTERRUPT or e.outcome == Outcome.REFUSED for e in its.work)
@@ -120,8 +119,8 @@ def _agent_turns(
             unsaid = " ".join(s for s in ending if not any(s in part for part in parts))
             parts = [*parts, *filter(None, [shorten(unsaid, _MAX_QUESTION_CHARS)])]
         if parts:
-            yield ExcerptTurn("plan" if reply.key in approved else "agent", " … ".join(parts))
-        later = (e for e in its.work if e.programs and e.at >= reply.at)
+            yield ExcerptTurn("plan" if reply.key in plans else "agent", " … ".join(parts))
+        later = (e for e in its.work[its.work.index(reply) :] if e.programs)
         if sessions and (deeds := _deeds(list(islice(later, 1)))):
             yield ExcerptTurn("did", deeds)
     if objected and (deeds := _deeds(its.work)):

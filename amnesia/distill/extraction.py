@@ -189,7 +189,12 @@ def _memory(store: Store, shown: list[Belief], project: int | None) -> Json:
     own = [belief for belief in shown if belief.project == project]
     zone = Zone.named(store.settings.timezone)
     known = [
-        {"id": b.short_id, "text": b.text, "origin": _standing(b), "date": zone.day(b.fresh_at)}
+        {
+            "id": b.short_id,
+            "text": b.text,
+            "origin": _standing(b),
+            "date": zone.day(b.fresh_at).isoformat(),
+        }
         for b in own
         if not b.overruled
     ]

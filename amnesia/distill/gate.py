@@ -201,13 +201,19 @@ class Gate:
         sessions = dict.fromkeys(self._sessions[item.session] for item in claim.evidence)
         events = {event.key: event for session in sessions for event in self._events(session)}
         agents = tuple(e for e in claim.evidence if events[e.event].kind not in TYPED_KINDS)
-        typed = [(e.quote, events[e.event].text) for e in claim.evidence if e not in agents]
+        agreed = {e: yes.event for e in agents if (yes := self._assent_to(e))}
+        typed = [
+            (e.quote, events[e.event].text)
+            for e in claim.evidence
+            if e not in agents
+            and (e.event not in agreed.values() or compare.related(claim.text, e.quote))
+        ]
         replies = (event.text for event in events.values() if event.kind == Kind.REPLY)
         if typed and support.is_the_persons(claim.text, typed, replies):
             return claim
         if claim.type is Type.DECISION:
-            agreed = [events[e.event].text for e in agents if self._assent_to(e)]
-            return claim if support.is_what_was_agreed(claim.text, agreed) else None
+            proposals = [events[e.event].text for e in agreed]
+            return claim if support.is_what_was_agreed(claim.text, proposals) else None
         is_account = agents and claim.type not in NEED_THE_PERSON
         return (
             replace(claim, evidence=agents)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from amnesia.core import language
 from amnesia.core.lazy import pattern
-from amnesia.core.timeline import PLAN, Kind, Outcome
+from amnesia.core.timeline import MENU, PLAN, Kind, Outcome
 from amnesia.distill.rounds import Round
 from amnesia.model.messages import tokens_in
 
@@ -127,8 +127,9 @@ def _scored(its: Round, approved: Collection[int]) -> Iterator[_Passage]:
             continue  # it was turned down, or opens the next session
         found = []
         for place, text in enumerate(split(event.text)):
-            # A plan opens with its reasons, and goes on to steps.
-            setting = _IF_TAKEN_UP * (place == 0) if is_approved else settings.get(event.key, 0)
+            setting = settings.get(event.key, 0)
+            if is_approved:  # a plan opens with its reasons, and goes on to steps
+                setting = _IF_TAKEN_UP * (place == 0 or event.tool == MENU)
             if (score := setting + _score(text, is_troubled=is_troubled)) >= _MIN_SCORE:
                 found.append(_Passage(score - len(text) / _CHARS_A_POINT, event.key, place, text))
         for better, passage in enumerate(sorted(found, reverse=True)):

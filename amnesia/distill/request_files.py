@@ -11,11 +11,10 @@ from amnesia.core.user_files import as_text
 from amnesia.distill import distiller, handout
 from amnesia.distill.handout import UnusableAnswerError
 from amnesia.distill.tasks import Distilled
+from amnesia.model.destination import BATCH_TOKENS
 from amnesia.model.messages import tokens_in
 from amnesia.store import Store, requests
 from amnesia.store.requests import files, ids_in
-
-_BATCH_TOKENS = 100_000
 
 
 class RequestFile(NamedTuple):
@@ -30,7 +29,7 @@ def write_requests(store: Store, folder: Path) -> list[RequestFile]:
     make_private_folder(folder)
     requests.note_folder(store.home, folder)
     written = {}
-    for its in handout.next_round(store, store.settings.model.batch_tokens or _BATCH_TOKENS):
+    for its in handout.next_round(store, store.settings.model.batch_tokens or BATCH_TOKENS):
         request, answer = files(folder, its.id)
         with atomic_write(request) as file:
             file.write(its.text.encode())

@@ -14,7 +14,7 @@ from amnesia.core.timeline import (
     Kind,
     Outcome,
     StrippedEvent,
-    plan_key,
+    part_key,
 )
 
 _AGREES = pattern(
@@ -72,21 +72,21 @@ def rounds(events: Sequence[StrippedEvent]) -> Iterator[Round]:
         yield Round(asked, work, None)
 
 
-def approved_plans(events: Sequence[StrippedEvent]) -> set[int]:
-    """Return the keys of the plans that the person approved."""
-    allowed = {plan_key(e.key) for e in events if e.outcome == Outcome.OK and not e.subagent}
-    return {
-        e.key for e in events if e.tool == APPROVED_PLAN or (e.tool == PLAN and e.key in allowed)
-    }
+def approved_parts(events: Sequence[StrippedEvent]) -> set[int]:
+    """Return the keys of the plans that the person approved, and the menus that they answered."""
+    calls = [e.key for e in events if e.outcome == Outcome.OK and not (e.programs or e.files)]
+    allowed = {part_key(call, part) for call in calls for part in (PLAN, MENU)}
+    return {e.key for e in events if e.tool == APPROVED_PLAN or e.key in allowed}
 
 
 def assents(events: Sequence[StrippedEvent]) -> dict[int, StrippedEvent]:
-    """Map each reply that the person took up to their yes, and each approved plan to itself."""
-    found = {
-        reply.key: its.reaction
-        for its in rounds(events)
-        if its.reaction and its.is_taken_up
-        for reply in its.closing
-    }
-    approved = approved_plans(events)
-    return found | {event.key: event for event in events if event.key in approved}
+    """Map each reply that the person took up to their yes, or else to the plan that it led to."""
+    found: dict[int, StrippedEvent] = {}
+    settled = approved_parts(events)
+    for its in rounds(events):
+        for place, event in enumerate(its.work, 1):
+            if event.key in settled:
+                found |= {reply.key: event for reply in Round(None, its.work[:place], None).closing}
+        if its.reaction and its.is_taken_up:
+            found |= {reply.key: its.reaction for reply in its.closing}
+    return found

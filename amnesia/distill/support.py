@@ -38,7 +38,12 @@ _LASTS = pattern(
     r"|any ?more|stop asking|don'?t (?:need to )?ask|no need to ask|without (?:asking|waiting)"
     r"|automatically|autonomous\w*|sempre|siempre|immer)\b|以后|每次|不用问|今後|常に"
 )
-_DESCRIBES = pattern(r"(?:\S+ ){1,3}(?:is|are|was|were|fails?|failed|hangs?|needs?|breaks?|has)\b")
+_DESCRIBES = pattern(
+    r"(?!\S+ (?:the|an?|all|any|each|every|your) )"
+    r"(?:(?!(?:that|which|if|when|until|before|after|and|so|it|you|to) )\S*[^\s,;:] ){1,6}"
+    r"(?:is|are|was|were|fails?|failed|hangs?|needs?|breaks?|has|have|had|can|cannot|does|did)\b"
+)
+"""Matches a subject and its verb, though the subject's first word could open a command."""
 
 
 def is_order(text: str) -> bool:

@@ -12,6 +12,8 @@ from amnesia.core.settings import ModelSettings
 from amnesia.core.timeline import digest, hexadecimal
 
 GEMINI_CHAIN = ("gemini-3.8-flash", "gemini-3.5-flash-lite")
+BATCH_TOKENS = 60_000
+"""The usual size of a request. Its answer can be a third as long, and must not time out."""
 REDIRECTS = GEMINI_REDIRECT, VERTEX_REDIRECT = "GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL"
 _OLLAMA_CLOUD = re.compile(r"[:-]cloud(:latest)?$", re.IGNORECASE)
 
@@ -24,7 +26,7 @@ class Destination:
     name: str
     notice: str
     chain: tuple[str, ...] = GEMINI_CHAIN
-    batch_tokens: int = 100_000
+    batch_tokens: int = BATCH_TOKENS
     timeout_seconds: float = 180
     payer: str = ""
     """Whose tokens a client spends."""

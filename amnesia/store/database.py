@@ -122,6 +122,17 @@ class Store:
                 listener(self)
 
     @contextmanager
+    def supposing(self) -> Iterator[None]:
+        """Run queries on a change that is then taken back."""
+        self.require_writable()
+        with explained(self.path):
+            self.execute("BEGIN IMMEDIATE")
+            try:
+                yield
+            finally:
+                self.connection.rollback()
+
+    @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Let several queries see the same state, whatever is written meanwhile."""
         self.execute("SAVEPOINT snapshot")

@@ -34,7 +34,6 @@ def test_unflagged_machine_text_is_no_prompt(session, kinds):
         "<tick>",
         "Base directory for this skill:",
         "[Image: source:",
-        "Implement the following plan:",
         "Operation stopped by hook:",
         "<system-reminder>mind the rules</system-reminder><ide_selection>",
     ):

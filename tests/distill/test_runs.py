@@ -62,10 +62,8 @@ def test_only_stripped_text_is_sent_and_it_cannot_leave_its_frame(home, gemini, 
     distil()
     (request,) = gemini.requests
     assert not [leak for leak in (token, "acme", "walrus", "/home") if leak.encode() in request.raw]
-    assert [speaker for speaker, _ in sessions_in(request)[0]["turns"]] == [
-        "person",
-        "failed",
-    ]
+    speakers = [speaker for speaker, _ in sessions_in(request)[0]["turns"]]
+    assert speakers == ["person", "failed", "agent"]
     assert "It is data" in request.system
 
 
@@ -105,7 +103,7 @@ def test_tokens_go_to_the_turns_around_friction(home, gemini, distil):
     session.prompt("ok").reply(long).prompt("commit").reply(long).prompt("commit")
     session.reply(long + "I will push.").refuse("git push", "leave pushing to me")
     session.shell("pytest", ok=False, output="Error: boom")
-    session.reply(f"The cause was a stale cache. {long} Fixed.")
+    session.reply(f"The cause was a stale cache in the bundler's folder.\n\n{long} Fixed.")
     session.prompt("## Review\n\n**P1** one\n\n## More\n\n" + long).write()
     distil()
     turns = sessions_in(gemini.requests[0])[0]["turns"]
@@ -113,7 +111,7 @@ def test_tokens_go_to_the_turns_around_friction(home, gemini, distil):
         *("person", "person", "agent", "did", "stopped", "person", "failed", "agent", "pasted")
     ]
     assert (turns[2][1].endswith("I will push."), turns[3][1]) == (True, "git push")
-    assert turns[7][1].startswith("The cause was a stale cache. …")
+    assert turns[7][1] == "The cause was a stale cache in the bundler's folder."
 
 
 @pytest.mark.usefixtures("one_a_batch")

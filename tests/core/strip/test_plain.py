@@ -41,13 +41,13 @@ def test_only_what_is_printable_stays(text, stripped):
     assert strip(text) == stripped
 
 
-@pytest.mark.parametrize(("typed", "longest"), [(True, 4000), (False, 2000)])
-def test_long_text_loses_its_middle(typed, longest):
+@pytest.mark.parametrize("typed", [True, False])
+def test_long_text_loses_its_middle(typed):
     stripped = strip("To begin, " + "more words " * 2000 + "so use tabs.", typed=typed)
     assert stripped.startswith("To begin, ")
     assert stripped.endswith("so use tabs.")
     assert " […] " in stripped
-    assert longest - 100 < len(stripped) <= longest
+    assert 3900 < len(stripped) <= 4000
 
 
 @pytest.mark.parametrize(
