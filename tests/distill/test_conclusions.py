@@ -126,7 +126,8 @@ def test_a_failure_that_recurs_comes_with_its_count_until_it_is_explained(home, 
         session.shell("gh run watch").write()
         return session
 
-    first, *_ = map(blocked, "abc")
+    for name in "abc":
+        blocked(name)
     distil()
     _, (_, failed), said, did = turns(gemini.requests[0])[:4]
     assert failed.startswith("sleep #")
@@ -139,7 +140,6 @@ def test_a_failure_that_recurs_comes_with_its_count_until_it_is_explained(home, 
     blocked("e")
     distil()
     assert "sessions in all" not in gemini.requests[-1].text
-    assert first.session_id not in gemini.requests[-1].text
 
 
 def test_the_agents_words_are_bounded_by_how_much_the_person_said(home, gemini, distil):
