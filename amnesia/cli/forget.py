@@ -74,6 +74,7 @@ def _preview(plan: forgetting.ForgetPlan) -> str:
         ("belief", [f"{belief.short_id}  {belief.text}" for belief in plan.beliefs]),
         ("quote", quotes),
         ("title", [f'"{s.title}" of {short_session_id(s.id)}' for s in plan.titled]),
+        ("description", [f"what a model wrote of {short_session_id(s)}" for s in plan.retold]),
     )
     lines = [
         f"This removes the project {plan.project.name}, and:" if plan.project else "This removes:"
@@ -84,7 +85,7 @@ def _preview(plan: forgetting.ForgetPlan) -> str:
             lines += [f"    {entry}".rstrip() for entry in entries[:_MAX_NAMED]]
             if len(entries) > _MAX_NAMED:
                 lines.append("    ...")
-    if plan.quotes or plan.titled:
+    if plan.quotes or plan.titled or plan.retold:
         lines.append("The rest of those sessions stays.")
     if plan.weakened:
         kept = ", ".join(belief.short_id for belief in plan.weakened[:_MAX_NAMED])

@@ -140,6 +140,8 @@ def print_hits(hits: Sequence[FoundTurn], query: str) -> None:
         if number:
             console.print()
         console.print(" · ".join(filter(None, about)), style="cyan", soft_wrap=True)
+        if hit.title:
+            console.print(Text(hit.title, "dim"))
         excerpt = Text(around(hit.text, query, _EXCERPT))
         excerpt.highlight_words(words, "bold", case_sensitive=False)
         console.print(excerpt)

@@ -78,8 +78,11 @@ def _print(console: Console, episode: Episode) -> None:
         flat = output.harmless(" ".join(text.split()))
         output.hang(console, Text(margin.rjust(_MARGIN - 1) + " ", "dim"), Text(flat))
 
-    output.hang(console, Text(), Text(episode.summary, "bold"))
-    about = (episode.started_at[:10], episode.project, short_session_id(episode.session))
+    if episode.problem:
+        output.hang(console, Text(), Text(episode.problem, "bold"))
+    output.hang(console, Text(), Text(episode.summary, "" if episode.problem else "bold"))
+    origin = "inferred by a model" if episode.inferred else ""
+    about = (episode.started_at[:10], episode.project, short_session_id(episode.session), origin)
     output.hang(console, Text(), Text(" · ".join(filter(None, about)), "dim"))
     for margin, text in _abridged([_dated(quote, episode) for quote in episode.quotes]):
         line(margin, text)

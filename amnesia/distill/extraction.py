@@ -102,6 +102,7 @@ def take(
                     done.reinforced += 1
                 case Verdict.HELD_BACK:
                     done.drop("overruled or forgotten")
+    readings.take(store, manifest, read, answer.sessions, done)
     distilled.save(store, ((session.id, Progress(until)) for session, until in read.items()))
     guesses.retire_read(store)
     done.sessions += sum(1 for session, until in read.items() if until >= session.ended_at)

@@ -109,6 +109,7 @@ class ModelAnswer(BaseModel):
 
     beliefs: list[Any]
     retire: list[Any] | None = None
+    sessions: Any = None
 
     @classmethod
     def parse(cls, text: str) -> Self:

@@ -14,9 +14,9 @@ from amnesia.core.errors import UsageError
 from amnesia.core.language import folded
 from amnesia.core.period import Zone
 from amnesia.core.timeline import LIST_SEPARATOR, Kind, StrippedEvent
+from amnesia.history import titles
 from amnesia.history.search.ranking import Match, find
 from amnesia.history.selection import Selection
-from amnesia.history.titles import title
 from amnesia.history.withheld import withheld
 from amnesia.store import Store, history
 from amnesia.store.database import json_list
@@ -37,7 +37,7 @@ class SessionSummary:
     client: str
     project: str | None
     title: str
-    """The client's title for the session, else its first real request."""
+    """The client's title for the session, else a model's, else its first real request."""
     branch: str
     started_at: str
     ended_at: str
@@ -76,6 +76,8 @@ class FoundTurn:
     text: str
     resume: str
     match: Match
+    title: str
+    """The session's title, if its client or a model gave it one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,6 +149,7 @@ def find_turns(  # noqa: PLR0913
             turn.text,
             _resume_command(by_number[turn.session], known),
             match,
+            titles.given(store, by_number[turn.session]),
         )
         for turn, match in hits
     ]
@@ -189,7 +192,7 @@ def _summaries(store: Store, sessions: list[StoredSession], zone: Zone) -> list[
             id=session.id,
             client=session.client,
             project=session.project_name,
-            title=title(store, session),
+            title=titles.title(store, session),
             branch=session.branch,
             started_at=zone.iso(session.started_at),
             ended_at=zone.iso(session.ended_at),

@@ -1,10 +1,10 @@
-"""A title for a session that its client gave none: its first real request, cut at a word."""
+"""A title for a session that its client gave none: a model's, or its first real request."""
 
 import re
 
 from amnesia.core import language
 from amnesia.core.language import asking_words, only_agrees
-from amnesia.store import Store, history
+from amnesia.store import Store, history, readings
 from amnesia.store.history import StoredSession
 
 _MAX_CHARS = 80
@@ -21,8 +21,15 @@ _ROUTINE_WORDS = frozenset(_ROUTINE.split())
 
 
 def title(store: Store, session: StoredSession) -> str:
-    """Return the client's title, else the first request. Empty if nothing was asked."""
-    return session.title or first_request(store, session, session.started_at, session.ended_at + 1)
+    """Return a session's given title, else its first request. Empty if nothing was asked."""
+    return given(store, session) or first_request(
+        store, session, session.started_at, session.ended_at + 1
+    )
+
+
+def given(store: Store, session: StoredSession) -> str:
+    """Return the title that the client gave a session, else a model's, else nothing."""
+    return session.title or readings.title(store, session.id)
 
 
 def first_request(store: Store, session: StoredSession, start: int, end: int) -> str:

@@ -1,4 +1,4 @@
-"""Stuck episodes in stored history: the threads that `measure.stuck` finds, ready to be shown."""
+"""Stuck episodes in stored history: the threads that a model or the counting found, as shown."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -7,14 +7,14 @@ from functools import partial
 from operator import itemgetter
 
 from amnesia.core.period import Zone, now
-from amnesia.core.timeline import DAY
+from amnesia.core.timeline import DAY, StrippedEvent
 from amnesia.history.selection import Selection
 from amnesia.history.withheld import withheld
-from amnesia.measure import stuck
+from amnesia.measure import inferred, stuck
 from amnesia.measure.stuck import AskTurn, Ending, Thread
 from amnesia.measure.stuck.threads import may_be_stuck
 from amnesia.measure.stuck.turns import supposed_turns
-from amnesia.store import Store, derived, history
+from amnesia.store import Store, derived, history, readings
 from amnesia.store import episodes as queries
 from amnesia.store.history import StoredSession
 
@@ -52,6 +52,10 @@ class Episode:
     quotes: list[Quote]
     tried: list[str]
     outcome: Ending
+    inferred: bool
+    """Whether a model found it. Then `tried` and `outcome` are the model's too."""
+    problem: str | None
+    """The model's line on what went wrong."""
 
     @property
     def summary(self) -> str:
@@ -87,6 +91,10 @@ class Explained:
     asks: list[Ask]
     sequel: Quote | None
     """What the person said next in the session."""
+    ending: Quote | None
+    """The turn on which a model's outcome rests."""
+    told: list[str]
+    """What a model said was tried."""
 
 
 def episodes_in(store: Store, selection: Selection) -> list[Episode]:
@@ -112,7 +120,13 @@ def explain(store: Store, session: StoredSession, at: str, zone: Zone) -> Explai
     for thread, episode in _find_in_session(store, session, zone):
         if any(quote.at == at for quote in episode.quotes):
             later = (_quote(session, turn, zone) for turn in thread.afterwards)
-            return Explained(episode, list(_asks(session, thread, zone)), next(later, None))
+            asks = list(_asks(session, thread, zone))
+            ending, tried = None, []
+            if told := thread.inference:
+                tried = told.tried
+                if told.shown_by and told.outcome == episode.outcome:
+                    ending = _quote(session, told.shown_by, zone)
+            return Explained(episode, asks, next(later, None), ending, tried)
     return None
 
 
@@ -170,10 +184,14 @@ def _find(store: Store, sessions: list[StoredSession], zone: Zone) -> list[tuple
 
 def _read(store: Store, session: StoredSession) -> tuple[int, list[Thread]]:
     """Return the time of a session's first ask, or 0 if it has none, and its stuck threads."""
-    asks, threads = queries.asks(store, session), []
-    # These two rule out most sessions without reading all their events.
-    if may_be_stuck(supposed_turns(asks)) or queries.has_recurring_failure(store, session):
-        threads = stuck.find(history.events(store, session), idle_limit=store.settings.idle_limit)
+    asks, read, threads = queries.asks(store, session), readings.of(store, session.id), []
+    # These rule out most sessions without reading all their events.
+    if (
+        any(reading.stuck for reading in read)
+        or may_be_stuck(supposed_turns(asks))
+        or queries.has_recurring_failure(store, session)
+    ):
+        threads = inferred.threads(history.events(store, session), read, store.settings.idle_limit)
     return asks[0][0] if asks else 0, threads
 
 
@@ -202,6 +220,8 @@ def _episode(session: StoredSession, thread: Thread, outcome: Ending, zone: Zone
         quotes=[_quote(session, turn, zone) for turn in thread.turns],
         tried=thread.tried,
         outcome=outcome,
+        inferred=thread.inference is not None,
+        problem=(thread.inference.problem or None) if thread.inference else None,
     )
 
 
@@ -220,7 +240,7 @@ def _asks(session: StoredSession, thread: Thread, zone: Zone) -> Iterator[Ask]:
         )
 
 
-def _quote(session: StoredSession, turn: AskTurn, zone: Zone) -> Quote:
+def _quote(session: StoredSession, turn: AskTurn | StrippedEvent, zone: Zone) -> Quote:
     return Quote(session.id, zone.iso(turn.at), _excerpt(turn.text))
 
 

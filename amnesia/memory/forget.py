@@ -22,6 +22,7 @@ from amnesia.store import (
     history,
     log,
     projects,
+    readings,
     requests,
     rows,
     tombstones,
@@ -49,6 +50,8 @@ class ForgetPlan:
     """The sessions that stay but lose their title."""
     wordings: Wordings | None = None
     """What to cut out of handoffs."""
+    retold: list[str] = field(default_factory=list)
+    """The ids of the sessions that stay but lose what a model wrote of them."""
 
 
 def plan(store: Store, wanted: str) -> ForgetPlan:
@@ -100,8 +103,26 @@ def for_words(
     going, weakened = _divide(
         store, others, lambda e: any(_overlap(e.quote, quote) for quote in cut.get(e.event, ()))
     )
+    touched = {item.session for item in quotes} | {session.id for session in found.titled}
     return ForgetPlan(
-        [*own, *going], quotes, weakened=weakened, titled=found.titled, wordings=wordings
+        [*own, *going],
+        quotes,
+        weakened=weakened,
+        titled=found.titled,
+        wordings=wordings,
+        retold=_retold(store, wordings, touched),
+    )
+
+
+def _retold(store: Store, wordings: Wordings, touched: set[str]) -> list[str]:
+    """List the sessions of which a model's account may hold the words, or others for them."""
+    return sorted(
+        {
+            reading.session
+            for reading in readings.everything(store)
+            for text in reading.texts
+            if reading.session in touched or any(wordings.exact_in(text))
+        }
     )
 
 
@@ -215,6 +236,8 @@ def carry_out(store: Store, going: ForgetPlan, at: int) -> None:
     erasure.erase_sessions(store, going.sessions, at)
     if going.project:
         erasure.erase_project(store, going.project.key, at)
+    readings.forget_words(store, going.retold, at)
+    readings.erase_forgotten(store)
     successors = [belief for belief in beliefs.with_status(store) if belief.replaces in gone]
     for belief in (*going.weakened, *successors):
         refresh(store, belief.key)

@@ -135,7 +135,7 @@ def repeated(found: list[Repeated]) -> Table:
 def stuck(worst: list[Episode]) -> Table:
     rows = [
         (
-            ": ".join(filter(None, (e.project, e.reason))),
+            ": ".join(filter(None, (e.project, _trouble(e)))),
             e.started_at[:10],
             phrases.minutes(e.minutes),
             f"{e.asks:,}",
@@ -143,6 +143,11 @@ def stuck(worst: list[Episode]) -> Table:
         for e in worst
     ]
     return Table(("Where you got stuck", "Day", "Active", "Asks"), list(rows))
+
+
+def _trouble(episode: Episode) -> str:
+    # The mark comes first, since a narrow terminal cuts off the end.
+    return f"(inferred) {episode.problem or episode.reason}" if episode.inferred else episode.reason
 
 
 def served(effects: list[Effect]) -> Table:

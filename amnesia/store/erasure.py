@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from amnesia.core import phrases
 from amnesia.core.belief import Evidence
 from amnesia.core.errors import DiskError, StoreBusyError, TracesRemainError
-from amnesia.store import derived, folders, projects, team, tombstones
+from amnesia.store import derived, folders, projects, readings, team, tombstones
 from amnesia.store.backup import backup_policy
 from amnesia.store.database import LISTED, Store, disk_explained, json_list, scrub
 from amnesia.store.history import StoredSession, numbers
@@ -35,6 +35,7 @@ def erase_sessions(store: Store, sessions: Collection[StoredSession], at: int) -
     keys = store.column(f"SELECT key FROM events WHERE session IN {LISTED}", chosen)
     tombstones.add(store, "session", map(tombstones.session_key, ids), at)
     tombstones.add(store, "event", keys, at)
+    readings.forget_words(store, readings.forks_that_read(store, keys), at)
     store.execute(f"DELETE FROM copies WHERE key IN {LISTED}", (json_list(keys),))
     store.execute(f"DELETE FROM copies WHERE session IN {LISTED}", chosen)
     store.execute(f"DELETE FROM events WHERE session IN {LISTED}", chosen)

@@ -9,7 +9,7 @@ from pathlib import Path
 from amnesia.core.belief import Evidence
 from amnesia.core.files import make_private_folder
 from amnesia.core.settings import Settings
-from amnesia.store import erasure, health, history, projects, schema, tombstones, vectors
+from amnesia.store import erasure, health, history, projects, readings, schema, tombstones, vectors
 from amnesia.store.backup import copies
 from amnesia.store.backup.copies import Backup
 from amnesia.store.backup.user_edits import LEARNERS, Rows
@@ -55,6 +55,7 @@ def catch_up(store: Store, saved: dict[str, Rows]) -> tuple[int, list[int]]:
     for table in _SAVED_WHOLE:
         for row in saved.get(table, ()):
             store.insert(table, row, "REPLACE")
+    readings.erase_forgotten(store)
     for row in saved.get("embeddings", ()):  # the choice is also the consent to an endpoint
         if row["value"] != vectors.source(store):
             vectors.change_source(store, row["value"])

@@ -13,6 +13,7 @@ from amnesia.core.strip.secrets import secret_values, without_values
 from amnesia.core.strip.stripper import Stripper
 from amnesia.core.strip.values import SECRET
 from amnesia.core.timeline import TYPED_KINDS, digest
+from amnesia.store import readings
 from amnesia.store.database import Store
 
 _TURNS = "events WHERE session = (SELECT number FROM sessions WHERE id = ?1) AND text != ''"
@@ -146,13 +147,16 @@ def _mend_topic(store: Store, change: int, old: str) -> None:
 
 
 def _remove_repeats(store: Store, number: int, values: Collection[str]) -> bool:
-    store.connection.create_function("blanked", 1, partial(without_values, values=values))
+    blanked = partial(without_values, values=values)
+    store.connection.create_function("blanked", 1, blanked)
+    (session,) = store.column("SELECT id FROM sessions WHERE number = ?", (number,))
+    was_retold = readings.reword(store, readings.of(store, session), blanked)
     updates = (
         f"UPDATE {table} SET {column} = blanked({column})"  # noqa: S608
         f" WHERE {rows} AND {column} != blanked(coalesce({column}, ''))"
         for table, column, rows in _REPEATS
     )
-    return sum(store.execute(update, (number,)).rowcount for update in updates) > 0
+    return sum(store.execute(update, (number,)).rowcount for update in updates) > 0 or was_retold
 
 
 def _strip_the_rest(store: Store, stripper: Stripper) -> None:
@@ -161,6 +165,7 @@ def _strip_the_rest(store: Store, stripper: Stripper) -> None:
     define("strip_belief", 1, stripper.keeping_paths().text)
     define("strip_label", 1, stripper.label)
     store.execute("UPDATE sessions SET title = strip_label(title), branch = strip_label(branch)")
+    readings.reword(store, readings.everything(store), stripper.line)
     store.execute("UPDATE evidence SET quote = strip_text(quote, 'prompt')")
     for key, saved in store.execute("SELECT key, text FROM checkpoints").fetchall():
         # Line by line, since the whole is longer than any one text may be.

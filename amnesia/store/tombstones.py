@@ -7,7 +7,9 @@ from amnesia.core.timeline import StrippedEvent, StrippedSession, digest
 from amnesia.store.database import LISTED, Store, json_list
 
 Kind = Literal["session", "event", "words", "belief", "project"]
-"""What was forgotten. `words` marks a title, or a turn that stays with a quote taken out."""
+"""What was forgotten. `words` marks a title, what a model wrote of a session, or a turn that stays
+with a quote taken out.
+"""
 
 FORGOTTEN = "[forgotten]"
 
@@ -18,6 +20,10 @@ def session_key(session_id: str) -> int:
 
 def title_key(session_id: str) -> int:
     return digest("title", session_id)
+
+
+def reading_key(session_id: str) -> int:
+    return digest("reading", session_id)
 
 
 def has_lost_title(store: Store, session_id: str) -> bool:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests import readings
 from tests.builders import ClaudeSession
 from tests.habits import say, work
 
@@ -101,3 +102,21 @@ def test_the_status_page_leaves_reading_a_large_store_to_the_api(home, amnesia, 
     monkeypatch.setattr("amnesia.store.health.require_sound", read.append)
     assert ("events" in web.get("/status").text, len(read)) == (True, 0)
     assert (web.get("/api/status").json()["faults"], len(read)) == ([], 1)
+
+
+def test_a_models_words_on_a_session_stay_text_and_are_marked(home, amnesia, web):
+    readings.invoices(home, readings.THANKS)
+    told = {"problem": "Totals <i>drift</i>", "tried": ["Rounded <i>early</i>."]}
+    episode = readings.episode(outcome="resolved", ending=readings.THANKS, **told)
+    readings.answer(amnesia, readings.entry(episode, title="Cents <i>lost</i>"))
+    ask = {"ask": "2026-03-02T09:00:00.000+00:00"}
+    for path, query, words in (
+        ("/stuck", {"all": 1}, ("Totals &lt;i&gt;", ">inferred<")),
+        ("/stuck/claude-code:s1", ask, ("Rounded &lt;i&gt;", ">inferred<", readings.THANKS)),
+        ("/sessions/claude-code:s1", {}, ("Cents &lt;i&gt;", ">inferred<")),
+        ("/sessions", {"q": "ledger"}, ("Cents &lt;i&gt;",)),
+        ("/log", {"all": 1}, ("Cents &lt;i&gt;",)),
+    ):
+        page = web.get(path, params=query).text
+        assert [text for text in words if text not in page] == [], path
+        assert "<i>" not in page, path

@@ -1,12 +1,13 @@
-"""How a stuck thread ended, judged by what followed it and never by the agent's claim."""
+"""How a stuck thread ended, judged by what followed it. No claim of the agent's outranks that."""
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
+from itertools import takewhile
 
-from amnesia.core.timeline import HOUR
+from amnesia.core.timeline import HOUR, TYPED_KINDS
 from amnesia.measure.stuck import signs
 from amnesia.measure.stuck.signs import TIES
-from amnesia.measure.stuck.threads import ASKS_AFTERWARDS, Thread
+from amnesia.measure.stuck.threads import ASKS_AFTERWARDS, Inference, Thread
 from amnesia.measure.stuck.turns import AskTurn, supposed_turns
 
 _ONGOING_WITHIN = HOUR
@@ -28,6 +29,33 @@ def ending(
     `next_asks` reads the time and text of the asks in the project's next session. It is called only
     if the thread's own session leaves the ending open.
     """
+    if thread.inference:
+        return _inferred(thread, thread.inference, now, next_asks)
+    return _counted(thread, now, next_asks)
+
+
+def _inferred(
+    thread: Thread, told: Inference, now: int, next_asks: Callable[[], list[tuple[int, str]]]
+) -> Ending:
+    """Take a model's word for the ending, unless what followed speaks against it."""
+    if told.outcome != Ending.RESOLVED or not told.shown_by:
+        unread = thread.afterwards[:1] and thread.afterwards[0].at > told.read_until
+        if unread and thread.afterwards[0].said.satisfied:
+            return Ending.RESOLVED
+        if told.outcome == Ending.UNKNOWN and _counted(thread, now, list) is Ending.ONGOING:
+            return Ending.ONGOING
+        return Ending(told.outcome)
+    if told.shown_by.kind in TYPED_KINDS:
+        return Ending.RESOLVED
+    since = [turn for turn in thread.afterwards if turn.at > told.shown_by.at]
+    if len(thread.afterwards) < _MOVED_ON_AFTER:
+        since += supposed_turns(next_asks()[:ASKS_AFTERWARDS])
+    since = list(takewhile(lambda turn: not turn.said.satisfied, since))
+    recurs = any(_returns_to(ask, since) for ask in thread.turns)
+    return Ending.UNKNOWN if recurs or any(t.said.persists for t in since[:1]) else Ending.RESOLVED
+
+
+def _counted(thread: Thread, now: int, next_asks: Callable[[], list[tuple[int, str]]]) -> Ending:
     last, afterwards, failed = thread.turns[-1], thread.afterwards, thread.kept_failing
     if any(turn.said.gives_up for turn in (last, *afterwards[:1])):
         return Ending.UNRESOLVED

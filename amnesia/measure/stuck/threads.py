@@ -6,20 +6,20 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from amnesia.core.timeline import DAY, MINUTE, digest, hexadecimal
+from amnesia.core.timeline import DAY, MINUTE, StrippedEvent, digest, hexadecimal
 from amnesia.measure.stuck import signs
 from amnesia.measure.stuck.attempts import describe_attempt
 from amnesia.measure.stuck.features import headline
 from amnesia.measure.stuck.signs import OUTRIGHT, TIES, Sign, Signs
 from amnesia.measure.stuck.turns import AskTurn
 
+MIN_ASKS = 3
 ASKS_AFTERWARDS = 4
 """How many of the asks that follow a thread are read to judge its ending."""
 _ASKS_BACK = 6
 _MAX_TURNS_APART = 2
 _MAX_PAUSE_MS = 2 * DAY
 _MIN_LENGTH_MS = 3 * MINUTE
-_MIN_ASKS = 3
 _OUTRIGHT_POINTS = 5
 """The points for a turn with any of the outright signs. Every other sign adds one."""
 _SETBACK_POINTS = 2
@@ -27,6 +27,17 @@ _STUCK_POINTS = 11
 """The points at which a thread is stuck, such as two outright setbacks and one more sign."""
 _TIMES = ("twice", *(f"{n} times" for n in ("three", "four", "five", "six", "seven", "eight")))
 _REASONS = {Sign.SAME_FAILURE: "the same tool failure", Sign.REPEATED: "nearly the same thing"}
+
+
+class Inference(NamedTuple):
+    """What a model said of a thread. Its words are empty once they are forgotten."""
+
+    problem: str
+    tried: list[str]
+    outcome: str
+    shown_by: StrippedEvent | None
+    """The turn that shows the outcome."""
+    read_until: int
 
 
 class Thread(NamedTuple):
@@ -44,6 +55,8 @@ class Thread(NamedTuple):
     """The session's next few turns."""
     ended_at: int
     minutes: int
+    inference: Inference | None = None
+    """None if the thread was found by counting signs."""
 
     @property
     def id(self) -> str:
@@ -57,13 +70,14 @@ class Thread(NamedTuple):
 
     @property
     def tried(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, self.attempts)))
+        told = self.inference.tried if self.inference else []
+        return told or list(dict.fromkeys(filter(None, self.attempts)))
 
 
 def stuck_threads(session: Sequence[AskTurn], idle_limit: int) -> list[Thread]:
     """Find the stuck threads among a session's turns, oldest first."""
     return [
-        _describe(turns, setbacks, session, idle_limit)
+        describe(turns, setbacks, session, idle_limit)
         for turns, setbacks in _by_problem(session)
         if _is_stuck(turns, setbacks)
     ]
@@ -72,7 +86,7 @@ def stuck_threads(session: Sequence[AskTurn], idle_limit: int) -> list[Thread]:
 def may_be_stuck(session: Sequence[AskTurn]) -> bool:
     """Tell from its asks whether a session could be stuck, whatever the agent did."""
     found = (signs.in_turn(turn, before) for turn, before in _with_attempts_before(session))
-    return len(session) >= _MIN_ASKS and any(map(TIES.intersection, found))
+    return len(session) >= MIN_ASKS and any(map(TIES.intersection, found))
 
 
 def _by_problem(session: Sequence[AskTurn]) -> list[tuple[list[AskTurn], list[Signs]]]:
@@ -109,7 +123,7 @@ def _continues(turns: list[AskTurn], turn: AskTurn, raised: set[AskTurn]) -> boo
 
 def _is_stuck(turns: list[AskTurn], setbacks: list[Signs]) -> bool:
     return (
-        len(turns) >= _MIN_ASKS
+        len(turns) >= MIN_ASKS
         and turns[-1].at - turns[0].at >= _MIN_LENGTH_MS
         and sum(map(_points, setbacks)) >= _STUCK_POINTS
     )
@@ -135,9 +149,10 @@ def _is_attempt(earlier: AskTurn, turn: AskTurn) -> bool:
     return earlier.answered and turn.at - earlier.at <= _MAX_PAUSE_MS
 
 
-def _describe(
+def describe(
     turns: list[AskTurn], setbacks: list[Signs], session: Sequence[AskTurn], idle_limit: int
 ) -> Thread:
+    """Make a thread of some of a session's turns, with its time counted from the events."""
     start, end = turns[0].position, turns[-1].position + 1
     events = [event for turn in session[start:end] for event in turn.events]
     moments = sorted(at for event in events for at in (event.at, event.ended_at) if at)

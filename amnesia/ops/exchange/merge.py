@@ -1,7 +1,7 @@
 """Taking in records from elsewhere. Neither their order nor a repeat changes the result."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from pydantic import ValidationError
 
@@ -23,11 +23,13 @@ from amnesia.store import (
     history,
     projects,
     prompts,
+    readings,
     rows,
     served,
     tombstones,
     writer,
 )
+from amnesia.store.readings import ReadEpisode, Reading
 
 _ORDER = (
     "tombstone",
@@ -83,10 +85,11 @@ class Merge:
                     self._session(record)
                 case shapes.Change():
                     self._change(record)
-                case shapes.Distilled() if not self._is_forgotten(record.session):
+                case shapes.Distilled(reading=None) if not self._is_forgotten(record.session):
                     distilled.advance(store, record.session, record.until)
                 case shapes.Checkpoint() if not self._is_forgotten(record.session, record.alias):
                     self._checkpoint(record)
+        self._take_readings(ordered)
         # Twice, since a correction is found by the words of what it overruled.
         for key in (*sorted(self._touched), *sorted(self._touched)):
             refresh(store, key)
@@ -94,6 +97,26 @@ class Merge:
         for record in ordered:
             if isinstance(record, shapes.Served):
                 self._served(record)
+
+    def _take_readings(self, records: Sequence[shapes.Shape]) -> None:
+        readings.save(self._store, list(self._readings(records)))
+        # A reading may have come before the session that shows it to be forgotten.
+        sessions = [record.id for record in records if isinstance(record, shapes.Session)]
+        if readings.erase_forgotten(self._store, sessions):
+            erasure.mark(self._store)
+
+    def _readings(self, records: Iterable[shapes.Shape]) -> Iterator[Reading]:
+        for record in records:
+            if isinstance(record, shapes.Distilled) and (its := record.reading):
+                stuck = [ReadEpisode(**episode.model_dump()) for episode in its.stuck]
+                reading = Reading(
+                    record.session, its.after, record.until, its.at, its.title, stuck, its.complete
+                )
+                if reading.after < reading.until:
+                    yield reading.reworded(self._sentence)
+
+    def _sentence(self, text: str) -> str:
+        return self._stripper.line(text, readings.MAX_SENTENCE_CHARS)
 
     def _served(self, record: shapes.Served) -> None:
         if record.record == "refusal":
@@ -235,6 +258,7 @@ def _apply_tombstones(store: Store, arrived: Sequence[Tombstone]) -> int:
         erasure.erase_titles_by_key(store, {t.key: t.at for t in new if t.kind == "words"})
         rows.delete_events(store, [tombstone.key for tombstone in new if tombstone.kind == "event"])
         erasure.erase_beliefs(store, [t.key for t in new if t.kind == "belief"])
+        readings.erase_forgotten(store)
         erasure.mark(store)
     return len(new)
 

@@ -1,13 +1,14 @@
 """A store's contents as plain records, which an export writes and a sync sends."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 import orjson
 
 from amnesia.core.belief import MEASUREMENT
 from amnesia.ops.exchange import shapes
-from amnesia.store import Store, beliefs, rows
+from amnesia.store import Store, beliefs, readings, rows
 from amnesia.store.database import Row
 
 VERSION = 1
@@ -65,8 +66,12 @@ def changes(store: Store, *, with_counts: bool) -> Iterator[Record]:
 
 
 def distilled(store: Store) -> Iterator[Record]:
-    found = rows.of(store, "distilled", "until ORDER BY session")
-    return ({"record": "distilled", "session": r["session"], "until": r["until"]} for r in found)
+    """Yield how far each session was read, and then what a model said of each stretch."""
+    for row in rows.of(store, "distilled", "until ORDER BY session"):
+        yield {"record": "distilled", "session": row["session"], "until": row["until"]}
+    for reading in map(asdict, readings.everything(store)):
+        place = {name: reading.pop(name) for name in ("session", "until")}
+        yield {"record": "distilled", **place, "reading": reading}
 
 
 def everything(store: Store) -> Iterator[Record]:

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from amnesia.core.belief import Action, Origin, Status, Type
 from amnesia.core.timeline import Kind
-from amnesia.store import tombstones
+from amnesia.store import readings, tombstones
 
 _Item = TypeVar("_Item")
 Listed = Annotated[list[_Item], Field(fail_fast=True)]  # or each bad item makes a report of its own
@@ -121,10 +121,28 @@ class Change(BaseModel):
         return self.action is not Action.CLAIM or None not in (*claimed, self.tags)
 
 
+class ReadEpisode(BaseModel):
+    problem: str
+    asks: Listed[Key]
+    tried: Listed[str]
+    outcome: readings.Outcome
+    ending: Key | None
+
+
+class Reading(BaseModel):
+    after: Moment
+    at: Moment
+    title: str
+    stuck: Listed[ReadEpisode]
+    complete: bool
+
+
 class Distilled(BaseModel):
     record: Literal["distilled"]
     session: SessionId
     until: Moment
+    reading: Reading | None = None
+    """What the model said of the stretch that ends there. Earlier releases pass over it."""
 
 
 class Served(BaseModel):

@@ -109,4 +109,10 @@ def _marks(record: Record) -> list[str]:
                 if e["session"]
             )
             return [str(record["key"]), *proven]
+        case "distilled" if reading := record.get("reading"):
+            # Whether it has words counts, so that the forgotten ones are taken down.
+            has_words = reading["title"] or any(
+                e["problem"] or e["tried"] for e in reading["stuck"]
+            )
+            return [f"{record['session']} {record['until']} {reading['at']} {bool(has_words)}"]
     return [f"{record['session']} {record['until']}"]

@@ -14,6 +14,8 @@ def identities(record: Record) -> list[int]:
             return [alias["key"] for alias in record["aliases"]]
         case "change":
             return [record["key"]]
+        case "distilled" if reading := record.get("reading"):
+            return [digest("reading", record["session"], record["until"], reading["at"])]
         case "distilled":
             return [digest("distilled", record["session"])]
     return []

@@ -133,7 +133,14 @@ def episode(session: str, ask: str, frame: Frame) -> Response:
         found = explain(store, history.find_session(store, session), ask, zone)
     if found is None:
         raise HTTPException(HTTPStatus.NOT_FOUND, "That ask is no longer part of a stuck episode.")
-    return frame("episode.html", episode=found.episode, asks=found.asks, sequel=found.sequel)
+    return frame(
+        "episode.html",
+        episode=found.episode,
+        asks=found.asks,
+        sequel=found.sequel,
+        ending=found.ending,
+        told=found.told,
+    )
 
 
 def _excerpt(hit: FoundTurn, query: str) -> str:
