@@ -6,7 +6,7 @@ from itertools import groupby
 from amnesia.core.timeline import Kind, StrippedEvent
 from amnesia.measure import stuck
 from amnesia.measure.stuck import AskTurn, Thread
-from amnesia.measure.stuck.threads import MIN_ASKS, Inference, describe, stuck_threads
+from amnesia.measure.stuck.threads import MIN_ASKS, Inference, describe
 from amnesia.measure.stuck.turns import turns_of
 from amnesia.store.readings import Reading
 
@@ -15,6 +15,9 @@ def threads(
     events: Sequence[StrippedEvent], readings: Sequence[Reading], idle_limit: int
 ) -> list[Thread]:
     """Find a session's stuck threads, oldest first. With no readings, all are counted."""
+    counted = stuck.find(events, idle_limit=idle_limit)
+    if not readings:
+        return counted
     cited = {key for reading in readings for episode in reading.stuck for key in episode.asks}
     # A model may quote a slash command, which the counting takes for no ask.
     turns = turns_of([e._replace(kind=Kind.PROMPT) if _is_cited(e, cited) else e for e in events])
@@ -24,7 +27,7 @@ def threads(
         inferred += standing
         if reading.complete and len(standing) == len(reading.stuck):
             verdicts.append(reading)
-    counted = _counted(events, stuck_threads(turns, idle_limit), verdicts, idle_limit)
+    counted = _unjudged(events, counted, verdicts, idle_limit)
     found = [*inferred, *(thread for thread in counted if not _shares_asks(thread, inferred))]
     return sorted(found, key=lambda thread: thread.turns[0].at)
 
@@ -46,7 +49,7 @@ def _inferred(
             yield describe(asks, [], turns, idle_limit)._replace(inference=inference)
 
 
-def _counted(
+def _unjudged(
     events: Sequence[StrippedEvent], found: list[Thread], verdicts: list[Reading], idle_limit: int
 ) -> list[Thread]:
     """Keep the counted threads that no model has judged, and what went on after one did.

@@ -2,6 +2,7 @@
 
 import pytest
 
+from amnesia.store.backup import copies
 from tests.habits import proposal, say
 from tests.measure.stuck.history import found
 from tests.readings import ASKS, PROBLEM, TITLE, answer, entry, episode, invoices, title
@@ -63,6 +64,21 @@ def test_a_fork_that_was_read_first_keeps_nothing_of_a_forgotten_original(home, 
     assert found(amnesia) == []
     amnesia("forget", original.session_id, "--yes")
     assert not is_stored(amnesia)
+
+
+def test_a_backup_from_before_a_forget_does_not_bring_it_back(home, amnesia):
+    session = invoices(home, RULE)
+    answer(amnesia, entry(episode()), beliefs=[proposal("Bill in shillings.", (session, RULE))])
+    amnesia("run")
+    before = copies.listed(amnesia.folder)[0].path.read_bytes()
+    assert TITLE.encode() in before
+    amnesia("forget", amnesia.beliefs()["Bill in shillings."]["id"], "--yes")
+    for backup in copies.listed(amnesia.folder):
+        backup.path.write_bytes(before)
+    (amnesia.folder / "amnesia.db").write_bytes(b"\xa5" * 8192)
+    assert amnesia.json("doctor", "--restore")["backup_at"]
+    assert not is_stored(amnesia)
+    assert [shown["inferred"] for shown in found(amnesia)] == [True]
 
 
 def test_a_secret_that_is_told_later_is_taken_out(home, amnesia):
