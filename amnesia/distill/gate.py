@@ -115,6 +115,7 @@ class ModelAnswer(BaseModel):
 
     beliefs: list[Any]
     retire: list[Any] | None = None
+    sessions: Any = None
 
     @classmethod
     def parse(cls, text: str) -> Self:
