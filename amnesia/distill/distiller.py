@@ -12,6 +12,7 @@ from amnesia.distill.batches import Batch, batches, due
 from amnesia.distill.failures import Failures
 from amnesia.distill.gate import ModelAnswer
 from amnesia.distill.tasks import Distilled, Manifest, StaleError, StoppedError, Task
+from amnesia.history import titles
 from amnesia.model.access import Models
 from amnesia.model.errors import (
     BadAnswerError,
@@ -26,7 +27,6 @@ from amnesia.store.distilled import SERVER_FAULTS
 _SECONDS_FOR_A_REQUEST = 120
 _SURELY_ENOUGH = 3
 """While the ceiling has room for this many full requests, one is sent without being measured."""
-_CHORES = frozenset({"commit", "push", "merge", "pr", "open", "create", "fix", "review", "changes"})
 _WORTH_TIDYING = 8
 """An unattended run consolidates only once so many guesses are new."""
 _CONSOLIDATE_AT = 30
@@ -152,7 +152,7 @@ def _may_teach(batch: Batch) -> bool:
     """Tell whether the person said more than "go on" or "commit and push", or objected."""
     said = map(language.asking_words, related.typed_sentences(batch))
     speakers = {turn.speaker for unread in batch for turn in unread.turns}
-    return any(set(words) - _CHORES for words in said) or bool(speakers & {"did", "plan"})
+    return not all(map(titles.is_routine, said)) or bool(speakers & {"did", "plan"})
 
 
 def _leaves_room_to_consolidate(store: Store, models: Models, task: Task) -> bool:

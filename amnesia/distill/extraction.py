@@ -23,6 +23,7 @@ from amnesia.distill.tasks import (
     list_of,
     request_for,
 )
+from amnesia.history import titles
 from amnesia.history.withheld import withheld
 from amnesia.memory.intake import Intake, Verdict
 from amnesia.model.messages import Json, tokens_in
@@ -70,7 +71,7 @@ def task(store: Store, batch: Batch, batch_tokens: int) -> Task:
                     settled=settled.get(project or 0),
                     earlier=[[u.session, u.text] for u in earlier if u.project == project],
                 ),
-                "sessions": [_session(unread, zone) for unread in group if unread.turns],
+                "sessions": [_session(store, unread, zone) for unread in group if unread.turns],
             }
             for project, group in grouped.items()
         ],
@@ -206,7 +207,11 @@ def _standing(belief: Belief) -> Origin | Status:
     return belief.status if belief.status is Status.SUGGESTED else belief.origin
 
 
-def _session(unread: Unread, zone: Zone) -> Json:
+def _session(store: Store, unread: Unread, zone: Zone) -> Json:
     day = zone.day(unread.session.started_at).isoformat()
-    shown = {"id": unread.session.id, "date": day, **_optional(untitled=not unread.session.title)}
+    shown = {
+        "id": unread.session.id,
+        "date": day,
+        **_optional(untitled=not titles.given(store, unread.session)),
+    }
     return shown | {"turns": [tuple(turn) for turn in unread.turns]}

@@ -63,7 +63,6 @@ def outcome(done: Distilled) -> str:
         "merged into others": done.merged,
         "reworded": done.reworded,
         "retired": done.retired,
-        f"dropped ({reasons})": done.dropped,
     }
     changed = ", ".join(f"{count} {what}" for what, count in changes.items() if count)
     is_done = not (done.sessions or done.failed or done.waiting)
@@ -71,6 +70,8 @@ def outcome(done: Distilled) -> str:
     lines = [
         f"{read} in {phrases.counted(done.requests, 'request')}. Beliefs: {changed or 'no change'}."
     ]
+    if done.dropped:
+        lines.append(f"Dropped from the model's answers: {reasons}.")
     lines += (f"  Dropped ({d['because']}): {d['text']}" for d in done.dropped_beliefs[:_MAX_NAMED])
     if done.doubted:
         more = phrases.counted(done.doubted, "belief")

@@ -1,6 +1,7 @@
 """A title for a session that its client gave none: a model's, or its first real request."""
 
 import re
+from collections.abc import Iterable
 
 from amnesia.core import language
 from amnesia.core.language import asking_words, only_agrees
@@ -38,10 +39,15 @@ def first_request(store: Store, session: StoredSession, start: int, end: int) ->
     for typed in history.requests(store, session, start, end):
         text = _SCHEME.sub("", _LINK.sub(r"\1", language.MARKER.sub(_kept_marker, typed)))
         words = asking_words(language.MARKER.sub(" ", text))
-        if len(words) > 1 and not all(w in _ROUTINE_WORDS or only_agrees(w) for w in words):
+        if len(words) > 1 and not is_routine(words):
             return _cut(text)
         lesser = lesser or (text if words else "")
     return _cut(lesser)
+
+
+def is_routine(words: Iterable[str]) -> bool:
+    """Tell whether words only greet, agree, or ask for the routine of git."""
+    return all(word in _ROUTINE_WORDS or only_agrees(word) for word in words)
 
 
 def _kept_marker(marker: re.Match[str]) -> str:
