@@ -11,9 +11,10 @@ from amnesia.model.access import Models
 from amnesia.store import Store
 
 WHAT_IS_SENT = (
-    "Amnesia would send your prompts and parts of your agents' replies as they are stored (without "
-    "code, secrets or absolute paths), the names of projects and of commands that failed, its "
-    "beliefs, and those lines of your instruction files, such as CLAUDE.md, that resemble them."
+    "Amnesia would send your prompts and parts of your agents' replies and plans as they are "
+    "stored (without code, secrets or absolute paths), the names of projects and of commands that "
+    "failed, its beliefs, and those lines of your instruction files, such as CLAUDE.md, that "
+    "resemble them."
 )
 NOTHING_DUE = "Nothing to read. A session is due once it has ended, or been quiet for 30 minutes."
 _MAX_NAMED = 10
