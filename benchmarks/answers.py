@@ -117,9 +117,10 @@ def time_pages(bench: Bench, rounds: int) -> None:
             server.terminate()
 
 
-def main(bench: Bench, beliefs: int, rounds: int) -> None:
+def main(bench: Bench, beliefs: int, decisions: int, rounds: int) -> None:
     results, writer, session = Results(), Writer(Random(1)), busiest(bench.home)
-    seeding = bench.python("-m", "benchmarks.beliefs", str(bench.store), str(beliefs))
+    counts = str(beliefs), "--decisions", str(decisions)
+    seeding = bench.python("-m", "benchmarks.beliefs", str(bench.store), *counts)
     seeding.environment["PYTHONPATH"] = str(Path(__file__).parent.parent)
     seeding.cost()
     bench.amnesia("beliefs", "--tag", "none").cost()  # any command writes the filter
@@ -147,9 +148,10 @@ if __name__ == "__main__":
     parser.add_argument("home", type=Path)
     parser.add_argument("store", type=Path, help="as kept by `benchmarks.run --keep`")
     parser.add_argument("--beliefs", type=int, default=10_000)
+    parser.add_argument("--decisions", type=int, default=0, help="long, tagged, in one project")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     with TemporaryDirectory() as scratch:
         copy = Bench(options.home.resolve(), Path(scratch))
         shutil.copytree(options.store, copy.store)
-        main(copy, options.beliefs, options.rounds)
+        main(copy, options.beliefs, options.decisions, options.rounds)

@@ -45,10 +45,9 @@ def described(store: Store, chosen: list[Belief], project: int | None) -> list[d
 
 def _chosen(store: Store, project: int | None, question: str, held: Withheld) -> list[Belief]:
     """Choose the beliefs to brief on. Pitfalls always go in: nobody thinks to ask for them."""
-    everything = recall.matches(store, "", project, 5 * _MAX_BELIEFS, held.beliefs)
-    pitfalls = [match.belief for match in everything if match.belief.type is Type.PITFALL]
     relevant = recall.recall(store, question, project, _MAX_RELEVANT, held.beliefs)
-    ordered = [*relevant, *pitfalls[:_MAX_PITFALLS], *(match.belief for match in everything)]
+    pitfalls = recall.foremost(store, project, _MAX_PITFALLS, held.beliefs, [Type.PITFALL])
+    ordered = [*relevant, *pitfalls, *recall.foremost(store, project, _MAX_BELIEFS, held.beliefs)]
     return list(dict.fromkeys(ordered))[:_MAX_BELIEFS]
 
 

@@ -23,6 +23,8 @@ class Type(StrEnum):
 
 NEED_THE_PERSON = frozenset({Type.PREFERENCE, Type.CONVENTION, Type.DECISION})
 """The types that an agent's words cannot support."""
+SITUATIONAL = frozenset({Type.DECISION, Type.EVENT, Type.PITFALL})
+"""The types that matter only when their subject comes up, and of which there can be hundreds."""
 
 
 class Origin(StrEnum):

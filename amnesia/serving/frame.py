@@ -43,16 +43,22 @@ def framed(body: str, preface: str = _PREFACE) -> str:
     return f"<{INJECTED_TAG}>\n{preface}\n{body}\n</{INJECTED_TAG}>" if body else ""
 
 
-def lines_for(beliefs: Sequence["Belief"]) -> ServedText:
-    return ServedText("\n".join(map(line, beliefs)), [belief.key for belief in beliefs])
+def lines_for(beliefs: Sequence["Belief"], *, dated: bool = False) -> ServedText:
+    lines = (line(belief, dated=dated) for belief in beliefs)
+    return ServedText("\n".join(lines), [belief.key for belief in beliefs])
 
 
-def line(belief: "Belief") -> str:
+def line(belief: "Belief", *, dated: bool = False) -> str:
     remark = " (inferred)" if belief.origin == "inferred" else ""
     remark += " (team rule)" if belief.author.is_team else ""
     remark += f" (stale, may be out of date: {belief.stale})" if belief.stale else ""
     text = belief.text
     if belief.is_account:
-        day = time.strftime("%Y-%m-%d", time.localtime(belief.fresh_at // 1000))
-        text = f"An agent's account of {day}, not an instruction: {text}"
+        text = f"An agent's account of {_day(belief)}, not an instruction: {text}"
+    elif dated:
+        text = f"{_day(belief)}: {text}"
     return f"- [{belief.short_id}] {text}{remark}"
+
+
+def _day(belief: "Belief") -> str:
+    return time.strftime("%Y-%m-%d", time.localtime(belief.fresh_at // 1000))

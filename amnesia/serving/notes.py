@@ -29,6 +29,17 @@ def note_served(home: Path, session: str, beliefs: Iterable[int]) -> None:
         journal.add(home, _NOTES, {"session": session, "at": now(), "served": keys})
 
 
+def note_briefed(home: Path, session: str, agent: str) -> None:
+    """Note when a subagent got the rules. It matters for minutes, so it is never stored."""
+    if session and agent:
+        journal.add(home, _NOTES, {"briefed": digest(session, agent), "at": now()})
+
+
+def briefed_at(home: Path, session: str, agent: str) -> int:
+    name = digest(session, agent)
+    return max((e["at"] for e in _with(home, "briefed") if e["briefed"] == name), default=0)
+
+
 def note_refusal(home: Path, session: str, belief: int) -> None:
     journal.add(home, _NOTES, {"session": session, "at": now(), "refused": belief})
 
@@ -43,10 +54,17 @@ def opposition(session: str, belief: int) -> str:
     return f"opposed {session} {belief}"
 
 
-def shown_to(store: Store, session: str) -> set[int]:
+def reminder(session: str, belief: int, agent: str = "") -> str:
+    """Name the fact that an agent was told a belief because its subject came up."""
+    return f"reminder {session} {agent} {belief}"
+
+
+def shown_to(store: Store, session: str) -> dict[int, int]:
+    """Return the beliefs that a session was given, each with the latest time that is known."""
     # The file first: it is deleted only after its entries are in the store.
     noted = [e for e in _with(store.home, "served") if e.get("session") == session]
-    return {*(key for e in noted for key in e["served"]), *served.to_session(store, session)}
+    latest = {key: entry.get("at", 0) for entry in noted for key in entry["served"]}
+    return served.to_session(store, session) | latest
 
 
 def was_told(store: Store, name: str) -> bool:

@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
-from amnesia.core.belief import FILE, Belief, Origin, Status
+import orjson
+
+from amnesia.core.belief import FILE, SITUATIONAL, TEAM, Belief, Origin, Status, Type
 from amnesia.core.errors import UsageError
 from amnesia.core.language import sentence_key
 from amnesia.core.timeline import digest, hexadecimal
@@ -29,6 +31,7 @@ IN_SCOPE = (
 )
 """A condition for the beliefs that hold in the project which is the query's first parameter."""
 _SERVED = f"status = 'active' AND {IN_SCOPE}"
+_SITUATIONAL = f"type IN {tuple(sorted(map(str, SITUATIONAL)))}"
 OWN = f"{_CURRENT} AND {_OF_PROJECT}"
 """A condition for a project's own active and suggested beliefs."""
 
@@ -112,15 +115,16 @@ def learned(store: Store) -> list[Belief]:
     return _where(store, condition, [])
 
 
-def top_ranked(store: Store, project: int | None, most: int) -> list[Belief]:
-    """Return roughly the best active beliefs that are served in a project."""
+def top_ranked(
+    store: Store, project: int | None, most: int, types: Collection[Type]
+) -> list[Belief]:
+    """Return roughly the best beliefs of these types that are served in a project, rules first."""
     rank = (
-        f"origin != 'corrected', origin != 'stated', origin != 'measured', author LIKE '{FILE}%',"
-        " fresh_at DESC"
+        f"{_SITUATIONAL}, origin != 'corrected', origin != 'stated', origin != 'measured',"
+        f" author LIKE '{FILE}%', fresh_at DESC"
     )
-    return _where(
-        store, f"status = 'active' AND {IN_SCOPE} ORDER BY {rank} LIMIT ?2", [project, most]
-    )
+    condition = f"{_SERVED} AND type IN {LISTED} ORDER BY {rank} LIMIT ?"
+    return _where(store, condition, [project, json_list(types), most])
 
 
 def served_in(
@@ -133,7 +137,7 @@ def served_in(
 
 
 def likeliest_served(store: Store, project: int | None, most: int) -> tuple[list[Belief], int]:
-    """Return the beliefs that may rank highest in a project's brief, and how many there are in all.
+    """Return the rules and facts that may rank highest in a brief, and how many there are in all.
 
     Those are the firmest and the newest, since a guess fades with its age.
     """
@@ -142,7 +146,7 @@ def likeliest_served(store: Store, project: int | None, most: int) -> tuple[list
         f" author LIKE '{FILE}%' AND NOT (sessions OR affirmed), origin != 'stated',"
         " confidence * confidence * max(sessions, 1) DESC, fresh_at DESC"
     )
-    chosen = f"FROM beliefs WHERE {_SERVED} AND type != 'event'"
+    chosen = f"FROM beliefs WHERE {_SERVED} AND NOT {_SITUATIONAL}"
     (total,) = store.column(f"SELECT count(*) {chosen}", [project])
     keys = store.column(f"SELECT key {chosen} ORDER BY {firmest} LIMIT ?2", [project, most])
     if total > most:
@@ -151,10 +155,28 @@ def likeliest_served(store: Store, project: int | None, most: int) -> tuple[list
     return with_keys(store, keys), total
 
 
+def best_backed_situational(store: Store, project: int | None, most: int) -> list[Belief]:
+    """Return the decisions and pitfalls that the person, their team or several sessions back."""
+    backed = f"origin != 'inferred' OR sessions > 1 OR author LIKE '{TEAM}%'"
+    firmest = (
+        f"stale != '', origin != 'corrected', author LIKE '{FILE}%', origin != 'stated',"
+        " sessions DESC, fresh_at DESC"
+    )
+    condition = f"{_SERVED} AND type IN ('decision', 'pitfall') AND ({backed})"
+    return _where(store, f"{condition} ORDER BY {firmest} LIMIT ?2", [project, most])
+
+
+def situational_tags(store: Store, project: int | None) -> dict[int, str]:
+    """Map each served decision, pitfall and event to its tags. A lone agent's account gets none."""
+    names = ["key", "iif(is_account AND sessions <= 1, '', tags)"]
+    found = store.columns(names, f"FROM beliefs WHERE {_SERVED} AND {_SITUATIONAL}", [project])
+    return dict(zip(*found, strict=True))
+
+
 def tool_patterns(store: Store) -> list[tuple[int, str, str]]:
     """Return the key, triggers and guards of each served belief that has either."""
     return store.execute(
-        "SELECT key, iif(type = 'event', '', triggers), guards FROM beliefs WHERE status = 'active'"
+        "SELECT key, triggers, guards FROM beliefs WHERE status = 'active'"
         " AND origin != 'measured' AND (triggers != '' OR guards != '')"
     ).fetchall()
 
@@ -244,13 +266,29 @@ def same_in_scope(store: Store, topic: str, text: str, project: int | None) -> l
     return _where(store, holds, [topic, digest(sentence_key(text)), project])
 
 
-def with_word(store: Store, word: str, project: int | None, *, own: bool) -> list[int]:
-    """Return the keys of a project's served beliefs with this word, as own or as related."""
-    return store.column(
-        "SELECT key FROM belief_words CROSS JOIN beliefs ON key = belief_words.rowid"  # noqa: S608
-        f" WHERE belief_words MATCH ?2 AND {IN_SCOPE}",
-        (project, f"{'own' if own else 'related'}: {phrase(word)}"),
+def served_lengths(store: Store, project: int | None) -> dict[int, int]:
+    """Map the key of each belief that is served in a project to the length of its text."""
+    found = store.columns(["key", "length(text)"], f"FROM beliefs WHERE {_SERVED}", [project])
+    return dict(zip(*found, strict=True))
+
+
+def with_phrases(store: Store, phrases: Collection[str], column: str) -> list[list[int]]:
+    """Return, for each phrase, the keys of the active beliefs in any project that hold it.
+
+    `column` is `own` for their text and tags, or `related` for their quotes and subject.
+    """
+    found = store.column(
+        "SELECT (SELECT json_group_array(rowid) FROM belief_words WHERE belief_words MATCH value)"
+        " FROM json_each(?)",
+        [json_list([f"{column}: {phrase(each)}" for each in phrases])],
     )
+    return list(map(orjson.loads, found))
+
+
+def tags_of(store: Store, keys: Collection[int]) -> dict[int, list[str]]:
+    """Return the tags of those of these beliefs that have any."""
+    query = f"SELECT key, tags FROM beliefs WHERE key IN {LISTED} AND tags != ''"  # noqa: S608
+    return {key: tags.split() for key, tags in store.execute(query, [json_list(keys)])}
 
 
 def _where(store: Store, condition: str, parameters: Sequence[object]) -> list[Belief]:

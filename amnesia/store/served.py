@@ -16,8 +16,9 @@ def add(store: Store, session: str, beliefs: Iterable[int], at: int) -> None:
         )
 
 
-def to_session(store: Store, session: str) -> list[int]:
-    return store.column("SELECT belief FROM served WHERE session = ?", (session,))
+def to_session(store: Store, session: str) -> dict[int, int]:
+    """Return when a session first got each of its beliefs."""
+    return dict(store.execute("SELECT belief, at FROM served WHERE session = ?", (session,)))
 
 
 def by_belief(store: Store, only: int | None = None) -> dict[int, dict[str, int]]:

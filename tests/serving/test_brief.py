@@ -11,9 +11,10 @@ def test_corrections_come_first_and_every_line_has_its_id(amnesia, lately):
     amnesia.remember("I prefer short answers", "--global")
     amnesia.remember("We renamed the repository", "--type", "event")
     right = amnesia.json("correct", amnesia.remember("Use npm"), "Use pnpm")["id"]
-    _, preface, *lines, _ = amnesia.json("context")["text"].splitlines()
+    _, preface, *lines, more, _ = amnesia.json("context")["text"].splitlines()
     assert "Follow their rules unless they now say otherwise" in preface
     assert lines[::2] == ["Corrections:", "Their rules:", "Pitfalls:", "Measured habits:"]
+    assert "finds 1 more of their decisions, pitfalls and events" in more
     assert lines[1] == f"- [{right[:8]}] Use pnpm"
 
 

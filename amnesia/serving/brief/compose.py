@@ -20,6 +20,8 @@ from amnesia.store import Store, beliefs, checkpoints, distilled, folders
 _NOTE_KEEPS_FOR = 30 * DAY
 _HANDOFF_KEEPS_FOR = DAY
 _MAX_RANKED = 300
+_MAX_SITUATIONAL = 8
+_MAX_SITUATIONAL_RANKED = 60
 _INVITATION = "history to learn from"
 _MIN_SESSIONS_TO_INVITE = 10
 
@@ -39,23 +41,36 @@ class Draft(NamedTuple):
     unlisted: int
     """How many further, less useful beliefs there are."""
     max_bytes: int
+    recallable: dict[int, str]
+    """The tags of each decision, pitfall and event, whether or not it is among the entries."""
     carried: Carried = Carried()
 
     @classmethod
     def of(cls, here: LiveProject, client: str = "") -> "Draft":
         store, unlisted = here.store, 0
         found: dict[int, Belief] = {}
+        recallable: dict[int, str] = {}
         for project in (here.project, *here.projects[1:]):
             best, total = beliefs.likeliest_served(store, project, _MAX_RANKED)
-            found |= {b.key: b for b in best if b.key not in here.withheld.beliefs}
             unlisted += total - len(best)
+            best += beliefs.best_backed_situational(store, project, _MAX_SITUATIONAL_RANKED)
+            found |= {b.key: b for b in best if b.key not in here.withheld.beliefs}
+            recallable |= beliefs.situational_tags(store, project)
         stored, noted = usefulness.ranked(store, list(found.values())), noted_beliefs(here)
         lost = outdated(store, noted, stored)
         fresh = usefulness.ranked(store, noted, [belief.key for belief in noted])
         entries = [entry for entry in (*fresh, *stored) if entry.key not in lost]
         said = already_read.already_said(client, here.place) if entries else ""
         unsaid = [entry for entry in entries if not already_read.says(said, entry.text)]
-        return cls(unsaid, unlisted, min(store.settings.brief_bytes, dialect_of(client).max_bytes))
+        surplus = [e for e in unsaid if e.heading and e.key in recallable][_MAX_SITUATIONAL:]
+        known = {entry.key for entry in entries} - {entry.key for entry in unsaid}
+        known |= {*lost, *here.withheld.beliefs}
+        return cls(
+            [entry for entry in unsaid if entry not in surplus],
+            unlisted,
+            min(store.settings.brief_bytes, dialect_of(client).max_bytes),
+            {key: tags for key, tags in recallable.items() if key not in known},
+        )
 
     def compose(
         self, shown: Collection[int] = (), about_files: Sequence[Belief] = ()
@@ -63,7 +78,10 @@ class Draft(NamedTuple):
         """Fill the room that is not carried over with `about_files`, then the most useful."""
         entries = {e.key: e for e in (*self.entries, *usefulness.about_files(about_files))}
         unshown = (entry for key, entry in entries.items() if key not in shown)
-        served = layout.compose(unshown, self.max_bytes, self.carried.text, self.unlisted)
+        # A resumed session was told what can be recalled when it began.
+        recallable = {} if shown else self.recallable
+        carried = self.carried.text
+        served = layout.compose(unshown, self.max_bytes, carried, self.unlisted, recallable)
         return served._replace(once=self.carried.once)
 
 

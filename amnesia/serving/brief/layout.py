@@ -1,6 +1,7 @@
 """Fitting ranked beliefs and a handoff into a brief's size. It imports next to nothing."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from amnesia.serving.frame import ServedText, framed
@@ -17,6 +18,9 @@ FILES, CORRECTIONS, RULES, PROJECT, PITFALLS, HABITS = _HEADINGS = (
 _SHARE_FOR_HANDOFF = 0.65
 _MAX_HANDOFF_BYTES = 4000
 _LEFT_OUT = "Left out for lack of room: {} more, which Amnesia's `recall` tool finds."
+_RECALLABLE = "Amnesia's `recall` tool finds {} more of their decisions, pitfalls and events{}."
+_MAX_SUBJECTS = 5
+_MAX_SUBJECT_BYTES = 24
 
 
 class Entry(NamedTuple):
@@ -31,32 +35,49 @@ class Entry(NamedTuple):
 
 
 def compose(
-    entries: Iterable[Entry], max_bytes: int, carried: str = "", unlisted: int = 0
+    entries: Iterable[Entry],
+    max_bytes: int,
+    carried: str,
+    unlisted: int,
+    recallable: Mapping[int, str],
 ) -> ServedText:
     """Lay out the most useful entries that fit beside `carried`, a handoff or note.
 
-    `unlisted` counts further beliefs, all less useful than the entries.
+    `unlisted` counts further beliefs, all less useful than the entries. `recallable` has the
+    tags of the decisions, pitfalls and events, which are counted on a line of their own.
     """
     max_bytes -= len(framed(" ").encode())
     carried = _within(carried, min(int(max_bytes * _SHARE_FOR_HANDOFF), _MAX_HANDOFF_BYTES))
+    subjects = _subjects(recallable.values())
     room = max_bytes - len(carried.encode())
+    room -= len(_RECALLABLE.format(len(recallable), subjects).encode()) + 1 if recallable else 0
     # Two projects that were merged, or a project and everywhere, can hold the very same words.
     ranked = sorted({e.text: e for e in sorted(entries) if e.heading}.values(), reverse=True)
     chosen = _fitting(ranked, room)
-    if unlisted or len(chosen) < len(ranked):
-        chosen = _fitting(ranked, room - len(_LEFT_OUT.format(len(ranked) + unlisted)) - 1)
+    wanted = unlisted + sum(entry.key not in recallable for entry in ranked)
+    if wanted > sum(entry.key not in recallable for entry in chosen):
+        chosen = _fitting(ranked, room - len(_LEFT_OUT.format(wanted)) - 1)
     lines: list[str] = []
     for heading in _HEADINGS:
         if section := [entry.line for entry in chosen if entry.heading == heading]:
             lines += heading, *section
-    if left_out := len(ranked) + unlisted - len(chosen):
+    if left_out := wanted - sum(entry.key not in recallable for entry in chosen):
         lines.append(_LEFT_OUT.format(left_out))
+    if more := len(recallable) - sum(entry.key in recallable for entry in chosen):
+        lines.append(_RECALLABLE.format(more, subjects))
     text = framed("\n".join(filter(None, (*lines, carried))))
     return ServedText(text, [entry.key for entry in chosen])
 
 
 def without_counts(entries: Iterable[Entry]) -> list[Entry]:
     return [entry for entry in entries if entry.heading != HABITS]
+
+
+def _subjects(tags: Iterable[str]) -> str:
+    """Name the commonest tags that several beliefs have."""
+    counts = Counter(" ".join(tags).split()).most_common(_MAX_SUBJECTS)
+    named = [tag for tag, count in counts if count > 1 and len(tag.encode()) <= _MAX_SUBJECT_BYTES]
+    return f", on such subjects as {', '.join(named)}" if named else ""
 
 
 def _fitting(ranked: list[Entry], room: int) -> list[Entry]:

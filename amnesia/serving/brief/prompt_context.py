@@ -3,21 +3,26 @@
 from collections.abc import Collection, Sequence
 
 from amnesia.core import language
-from amnesia.core.belief import Belief, Origin, Type
+from amnesia.core.belief import SITUATIONAL, Belief, Origin, Type
 from amnesia.core.lazy import pattern
 from amnesia.core.period import now
 from amnesia.core.timeline import Kind, StrippedEvent
 from amnesia.history.live import LiveProject, LiveSession
-from amnesia.memory import recall
+from amnesia.memory import match, recall
 from amnesia.memory.instruction_files import already_read
+from amnesia.memory.match import Match
+from amnesia.memory.terms import WEAK_WORDS
 from amnesia.serving import notes
 from amnesia.serving.frame import NOTHING, ServedText, lines_for
-from amnesia.store import Store, distilled, utterances
+from amnesia.store import Store, beliefs, distilled, utterances
 
-_MAX_BELIEFS = 3
+_MAX_BELIEFS = 2
+_MAX_OPPOSED = 3
 _MAX_CONSIDERED = 20
 _MIN_SHARED = 2
 _MIN_SHARE_OF_BELIEF = 0.34
+_MIN_DENSITY = 0.025
+"""Fewer shared words for each character cannot be that share of a belief."""
 _MIN_ASKS = 3
 _MAX_TRIED = 5
 _MAX_SENTENCES = 30
@@ -41,26 +46,52 @@ _SAVE_IT = (
 )
 
 
-def near(here: LiveProject, prompt: str) -> list[Belief]:
-    """Find the beliefs that share two words with the prompt, and a third of their own words."""
-    asked = language.stems(prompt) - recall.WEAK_WORDS
-    if len(asked) < _MIN_SHARED:
+def matching(here: LiveProject, prompt: str) -> list[Match]:
+    """Match a prompt with the beliefs that hold here. A mere go-ahead is about none."""
+    if not language.asking_words(prompt):
         return []
-    found, held = [], here.withheld.beliefs
-    for match in recall.matches(here.store, prompt, here.project, _MAX_CONSIDERED, held):
-        own = language.stems(match.belief.text) - recall.WEAK_WORDS
-        if len(own & asked) >= max(_MIN_SHARED, _MIN_SHARE_OF_BELIEF * len(own)):
-            found.append(match.belief)
-    return found
+    return match.matches(here.store, prompt, here.project, here.withheld.beliefs)
 
 
 def relevant(
-    here: LiveProject, client: str, near: Sequence[Belief], shown: Collection[int]
+    here: LiveProject, client: str, matches: Sequence[Match], shown: Collection[int]
 ) -> list[Belief]:
-    """Choose the first few beliefs that the session has not been told in any way."""
-    found = [belief for belief in near if belief.key not in shown]
+    """Choose, of the two beliefs that a prompt is most about, those that the session lacks.
+
+    Lesser ones do not move up, or each prompt on a subject would bring two more.
+    """
+    strong = {m.key: m.strength for m in matches[:_MAX_CONSIDERED] if m.is_strong}
+    if not strong:
+        return []
+    ranked = recall.best_first(here.store, strong)
+    # A rule that the brief gave takes no place from a decision.
+    best = [b for b in ranked if b.type in SITUATIONAL or b.key not in shown][:_MAX_BELIEFS]
+    found = [belief for belief in best if belief.key not in shown]
     said = already_read.already_said(client, here.place) if found else ""
-    return [belief for belief in found if not already_read.says(said, belief.text)][:_MAX_BELIEFS]
+    return [belief for belief in found if not already_read.says(said, belief.text)]
+
+
+def telling(session: str, found: Sequence[Belief]) -> ServedText:
+    """Word beliefs with their dates. No command brings a reminder of them afterwards."""
+    names = tuple(notes.reminder(session, belief.key) for belief in found if session)
+    return lines_for(found, dated=True)._replace(once=names)
+
+
+def near(store: Store, prompt: str, matches: Sequence[Match]) -> list[Belief]:
+    """Find the beliefs that a prompt may oppose or say again: it has a third of their words.
+
+    How rare the words are does not count here, since a rule that is often said has common ones.
+    """
+    dense = sorted((m for m in matches if m.density >= _MIN_DENSITY), key=lambda m: -m.density)
+    keys = [m.key for m in dense[:_MAX_CONSIDERED]]
+    asked = language.stems(prompt) if keys else frozenset()
+
+    def is_near(belief: Belief) -> bool:
+        own = language.stems(belief.text) - WEAK_WORDS
+        return len(own & asked) >= max(_MIN_SHARED, _MIN_SHARE_OF_BELIEF * len(own))
+
+    found = filter(is_near, beliefs.with_keys(store, keys))
+    return sorted(found, key=lambda belief: keys.index(belief.key))
 
 
 def opposed(near: Sequence[Belief], prompt: str) -> list[Belief]:
@@ -87,7 +118,7 @@ def restated(near: Sequence[Belief], prompt: str) -> list[Belief]:
 
 def on_opposed(store: Store, session: str, rules: Sequence[Belief]) -> ServedText:
     """Tell the agent, once a session, which rules the person has just gone against."""
-    names = {notes.opposition(session, rule.key): rule for rule in rules[:_MAX_BELIEFS]}
+    names = {notes.opposition(session, rule.key): rule for rule in rules[:_MAX_OPPOSED]}
     new = {name: rule for name, rule in names.items() if not notes.was_told(store, name)}
     served = lines_for(list(new.values()))
     return served._replace(text=f"{_OPPOSED}\n{served.text}", once=tuple(new)) if new else NOTHING

@@ -1,7 +1,7 @@
 """What whoever has just saved a belief should know about it."""
 
 from amnesia.core import language, phrases
-from amnesia.core.belief import Belief, Origin, Status
+from amnesia.core.belief import SITUATIONAL, Belief, Origin, Status
 from amnesia.core.strip.plain import printable
 from amnesia.history.ingest.exclusion import is_excluded
 from amnesia.history.live import LiveProject
@@ -49,11 +49,13 @@ def _about_the_brief(store: Store, saved: Belief, folder: str) -> str:
         return "An event is not in the brief. It is given beside a prompt that is about it."
     here.project = saved.project or here.project
     kept = {belief.text for belief in beliefs.with_keys(store, brief(here).beliefs)}
+    if saved.text not in kept and saved.type in SITUATIONAL:
+        return "It will not be in the brief. It is given beside a prompt that is about it."
     if saved.text not in kept:
         return (
             "It will not be in the brief, which has no room for it. An agent can still recall it."
         )
-    served = filter(usefulness.is_of_use, beliefs.served_in(store, here.project))
+    served = (b for b in beliefs.served_in(store, here.project) if b.type not in SITUATIONAL)
     left_out = sum(b.text not in kept and b.origin is Origin.STATED for b in served)
     others = phrases.counted(left_out, "other stated belief")
     return f"The brief is full: it holds this, and leaves out {others}." if left_out else ""

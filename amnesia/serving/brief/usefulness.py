@@ -4,7 +4,15 @@ import math
 from collections.abc import Collection, Sequence
 from enum import IntEnum
 
-from amnesia.core.belief import HALF_LIFE_DAYS, PERSON, USUAL_HOURS, Belief, Origin, Type
+from amnesia.core.belief import (
+    HALF_LIFE_DAYS,
+    PERSON,
+    SITUATIONAL,
+    USUAL_HOURS,
+    Belief,
+    Origin,
+    Type,
+)
 from amnesia.core.period import now
 from amnesia.core.timeline import DAY
 from amnesia.memory.work_clock import WorkClock
@@ -24,11 +32,12 @@ class Tier(IntEnum):
     COUNTED = 0
     STALE = 1
     IMPORTED = 2
-    INFERRED = 3
-    STATED = 4
-    CORRECTED = 5
-    JUST_ADDED = 6
-    ASKED_FOR = 7
+    SITUATIONAL = 3
+    INFERRED = 4
+    STATED = 5
+    CORRECTED = 6
+    JUST_ADDED = 7
+    ASKED_FOR = 8
 
 
 def is_of_use(belief: Belief) -> bool:
@@ -37,19 +46,35 @@ def is_of_use(belief: Belief) -> bool:
     return not is_hours and belief.type is not Type.EVENT
 
 
+def waits_for_its_subject(belief: Belief) -> bool:
+    """Tell whether a belief is a decision or pitfall that only one session suggests."""
+    is_guess = belief.origin is Origin.INFERRED and not belief.author.is_team
+    return belief.type in SITUATIONAL and is_guess and belief.sessions <= 1
+
+
 def ranked(store: Store, found: Sequence[Belief], just_said: Collection[int] = ()) -> list[Entry]:
     """Rank beliefs, the most useful first."""
     at, clock, useful = now(), WorkClock(store), list(filter(is_of_use, found))
     saved = [b for b in useful if b.author == PERSON or b.author.is_agent or b.key in just_said]
     saved.sort(key=_added_at)
     own, shared = [b for b in saved if b.project], [b for b in saved if not b.project]
-    newest = (*own[-_MAX_NEW:], *shared[-_MAX_NEW:])
+    newest = [
+        belief
+        for group in (own, shared)
+        for is_situational in (False, True)
+        for belief in [b for b in group if (b.type in SITUATIONAL) == is_situational][-_MAX_NEW:]
+    ]
     new = {b.key for b in newest if at - _added_at(b) < _NEW_FOR and not b.stale}
 
     def has_faded(belief: Belief) -> bool:
         return clock.age(belief) > HALF_LIFE_DAYS * max(belief.sessions, 1)
 
     def rank(belief: Belief) -> tuple[float, ...]:
+        own = standing(belief)
+        # A decision that the brief leaves out still comes with its subject, and a rule may not.
+        return (min(own[0], Tier.SITUATIONAL.value), *own) if belief.type in SITUATIONAL else own
+
+    def standing(belief: Belief) -> tuple[float, ...]:
         if belief.key in new:
             return Tier.JUST_ADDED.value, _added_at(belief)
         worth = (
@@ -96,6 +121,8 @@ def _heading(belief: Belief) -> str:
     if (
         belief.is_account and belief.sessions <= 1
     ):  # an agent may only have repeated a page that it read
+        return ""
+    if waits_for_its_subject(belief):
         return ""
     if belief.origin in {Origin.CORRECTED, Origin.MEASURED}:
         return layout.CORRECTIONS if belief.origin is Origin.CORRECTED else layout.HABITS

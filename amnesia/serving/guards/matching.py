@@ -41,12 +41,16 @@ class ToolRule(NamedTuple):
         return patterns.names_path(self.pattern, action.within(top))
 
 
-def beliefs_about(
-    here: "LiveProject", actions: Iterable[ToolAction]
-) -> list[tuple[ToolRule, Belief]]:
+class Hit(NamedTuple):
+    rule: ToolRule
+    belief: Belief
+    action: ToolAction
+
+
+def beliefs_about(here: "LiveProject", actions: Iterable[ToolAction]) -> list[Hit]:
     """Pair each rule that names one of the actions with its belief, if that is served there."""
     store, rules = here.store, _rules(here.store)
-    found: list[tuple[ToolRule, Belief]] = []
+    found: list[Hit] = []
     for action in actions:
         # Finding a project may take git, so first see whether any project's rule could match.
         possible = [rule for rule in rules if rule.matches(action, "")]
@@ -56,7 +60,7 @@ def beliefs_about(
         for project, top in here.places.around(place) or nowhere:
             for rule in (rule for rule in possible if rule.matches(action, top)):
                 keys = {*rules[rule]} - here.withheld.beliefs
-                found += ((rule, b) for b in beliefs.served_in(store, project, keys))
+                found += (Hit(rule, b, action) for b in beliefs.served_in(store, project, keys))
     return found
 
 

@@ -144,7 +144,8 @@ class HookContext:
         from amnesia.serving import notes
 
         session = self.call.session
-        notes.note_served(self.home, session, served.beliefs)
+        if is_refusal or not self.call.agent:
+            notes.note_served(self.home, session, served.beliefs)
         for belief in served.beliefs if is_refusal else ():
             notes.note_refusal(self.home, session, belief)
         if session and self.event == START:

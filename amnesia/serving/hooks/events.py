@@ -12,7 +12,7 @@ from amnesia.history.ingest.exclusion import is_excluded
 from amnesia.history.ingest.places import Place
 from amnesia.history.live import LiveProject, LiveSession
 from amnesia.serving import notes
-from amnesia.serving.frame import NOTHING, ServedText, framed, lines_for
+from amnesia.serving.frame import NOTHING, ServedText, framed
 from amnesia.serving.hooks import background
 from amnesia.serving.hooks.context import HookCall, HookContext
 from amnesia.store.database import OlderStoreError, open_for_reading
@@ -68,6 +68,7 @@ def _served(hook: HookContext, here: LiveProject) -> ServedText:
     if hook.event == SUBAGENT:
         from amnesia.serving.brief.compose import for_subagent
 
+        notes.note_briefed(hook.home, call.session, call.agent)
         return for_subagent(here, call.client)
     if hook.event == START:
         return _start(hook, here)
@@ -100,9 +101,8 @@ def _start(hook: HookContext, here: LiveProject) -> ServedText:
         return owed.compose(shown)
     news = NOTHING
     if hook.dialect.shows_notices:
-        news = notices.at_start(
-            here.store, (e.key for e in owed.entries[:MAX_BELIEFS] if e.heading)
-        )
+        listed = [entry.key for entry in owed.entries if entry.heading]
+        news = notices.at_start(here.store, listed[:MAX_BELIEFS])
     return hook.race(owed, with_recent_work()).compose(shown).then(news)
 
 
@@ -130,14 +130,18 @@ def _prompt(hook: HookContext, here: LiveProject) -> ServedText:
     prompt = templates.without(stripper.text(typed[:_MAX_PROMPT_CHARS]), prompts.templates(store))
     if not prompt or prompt.startswith("/"):  # nobody's words, or a command
         return NOTHING
-    shown, near = notes.shown_to(store, call.session), prompt_context.near(here, prompt)
+    shown = notes.shown_to(store, call.session)
+    matches = prompt_context.matching(here, prompt)
+    near = prompt_context.near(store, prompt, matches)
     opposed = prompt_context.opposed(near, prompt)
-    found = prompt_context.relevant(here, call.client, near, {*shown, *(b.key for b in opposed)})
+    known = {*shown, *(belief.key for belief in opposed)}
+    found = prompt_context.relevant(here, call.client, matches, known)
     owed = prompt_context.on_opposed(store, call.session, opposed)
 
     def with_extras() -> Iterator[ServedText]:
         fix = _fix(call, here, failures.in_prompt(typed, prompt))
-        served = owed.then(lines_for([b for b in found if b.key not in fix.beliefs])).then(fix)
+        others = [belief for belief in found if belief.key not in fix.beliefs]
+        served = owed.then(prompt_context.telling(call.session, others)).then(fix)
         restated = prompt_context.restated([b for b in near if b.key in shown], prompt)
         if restated and hook.dialect.shows_notices:
             served = served.then(notices.needless(store, call.session, restated))
@@ -147,7 +151,7 @@ def _prompt(hook: HookContext, here: LiveProject) -> ServedText:
         if session := _session(call, here):
             yield served.then(prompt_context.stuck_warning(here, session, prompt))
 
-    served = hook.race(owed.then(lines_for(found)), with_extras())
+    served = hook.race(owed.then(prompt_context.telling(call.session, found)), with_extras())
     return served._replace(text=framed(served.text))
 
 
@@ -160,7 +164,7 @@ def _around_a_tool(hook: HookContext, here: LiveProject) -> NoReturn:
         if guards and hook.event == TOOL:
             hook.answer(tool.refusal(guards), is_refusal=True)
         if hook.event in hook.dialect.replies:
-            served = tool.reminder(hook, here.store, reminders)
+            served = tool.reminder(hook, here, reminders)
     if hook.call.output and hook.event == RESULT:
         from amnesia.serving.brief import failures
 

@@ -1,24 +1,40 @@
 """The answer to a tool call that a belief is about: a refusal or a reminder."""
 
 import os
+from contextlib import suppress
+from enum import IntEnum
 
-from amnesia.core.belief import Belief
-from amnesia.core.calls.actions import actions_of, patched_files
+from amnesia.adapters.dialects import TOOL
+from amnesia.core.belief import SITUATIONAL, Belief, Type
+from amnesia.core.calls.actions import Run, actions_of, patched_files
+from amnesia.core.period import now
+from amnesia.core.timeline import MINUTE
 from amnesia.history.live import LiveProject
 from amnesia.serving import notes
 from amnesia.serving.frame import ServedText, framed, lines_for
 from amnesia.serving.guards import matching, prefilter
 from amnesia.serving.hooks import stdin
-from amnesia.serving.hooks.context import HookContext
-from amnesia.store import Store
+from amnesia.serving.hooks.context import HookCall, HookContext
 
 _MAX_LINES = 2
 _MAX_SCRIPT_CHARS = 200_000
+_FRESH_FOR = 15 * MINUTE
+_SHORT_SESSION_BYTES = 200_000
+"""A transcript of this size holds a few turns."""
 _REMINDER = "Recalled by Amnesia for this call, from this person's past sessions:"
 _REFUSED = (
     "This call was not run, because the person set a guard in Amnesia for this rule. Follow the "
     "rule, or ask them. Do not work around the guard: only they can lift it."
 )
+
+
+class _Fit(IntEnum):
+    """What a belief and a call have in common. `git commit` says more than `git`."""
+
+    NONE = 0
+    PROGRAM_OR_FILE = 1
+    SUBCOMMAND = 2
+    ARGUMENT = 3
 
 
 def beliefs_about_call(hook: HookContext, here: LiveProject) -> tuple[list[Belief], list[Belief]]:
@@ -28,15 +44,35 @@ def beliefs_about_call(hook: HookContext, here: LiveProject) -> tuple[list[Belie
     actions = actions_of(script[:_MAX_SCRIPT_CHARS], files, os.path.normpath(folder))
     is_asked = hook.call.tool in hook.dialect.tools.get(hook.event, ())
     found = matching.beliefs_about(here, actions if is_asked else [])
-    guards = [belief for rule, belief in found if rule.is_guard]
-    triggers = [(rule, belief) for rule, belief in found if not rule.is_guard]
-    if len(triggers) > 1:
+    guards = [hit.belief for hit in found if hit.rule.is_guard]
+    if guards and hook.event == TOOL:
+        return list(dict.fromkeys(guards)), []
+    fits: dict[Belief, _Fit] = {}
+    for hit in found:
+        if not hit.rule.is_guard and (fit := _fit(hit)) > fits.get(hit.belief, _Fit.NONE):
+            fits[hit.belief] = fit
+    places: dict[int, int] = {}
+    if len(fits) > 1:
         from amnesia.serving.brief.usefulness import ranked
 
-        order = [entry.key for entry in ranked(here.store, [belief for _, belief in triggers])]
-        # `git commit` comes before `git`.
-        triggers.sort(key=lambda pair: (" " not in pair[0].pattern, order.index(pair[1].key)))
-    return list(dict.fromkeys(guards)), list(dict.fromkeys(belief for _, belief in triggers))
+        places = {entry.key: place for place, entry in enumerate(ranked(here.store, list(fits)))}
+    best = sorted(fits, key=lambda belief: (-fits[belief], places.get(belief.key, len(places))))
+    return list(dict.fromkeys(guards)), best
+
+
+def _fit(hit: matching.Hit) -> _Fit:
+    """Judge how closely a belief bears on the action that one of its triggers names."""
+    belief, trigger = hit.belief, hit.rule.pattern
+    usual = _Fit.SUBCOMMAND if " " in trigger else _Fit.PROGRAM_OR_FILE
+    if belief.type not in SITUATIONAL:
+        return usual
+    if not isinstance(hit.action, Run):
+        return _Fit.NONE if belief.type is Type.EVENT else usual
+    from amnesia.serving.guards import subjects
+
+    if subjects.is_named(belief, trigger, hit.action.words):
+        return _Fit.ARGUMENT
+    return usual if subjects.is_about_the_command(belief, trigger, hit.action.words) else _Fit.NONE
 
 
 def refusal(guards: list[Belief]) -> ServedText:
@@ -44,13 +80,35 @@ def refusal(guards: list[Belief]) -> ServedText:
     return served._replace(text=framed(served.text, _REFUSED))
 
 
-def reminder(hook: HookContext, store: Store, about: list[Belief]) -> ServedText:
-    """Word the first few beliefs that this agent was not yet reminded of."""
+def reminder(hook: HookContext, here: LiveProject, about: list[Belief]) -> ServedText:
+    """Word the first few beliefs that this agent was not yet reminded of, nor told just now."""
+    call, store = hook.call, here.store
+    fresh = _just_told(call, here) if about else set()
+    # Lesser decisions do not move up, or each run of a command would bring two more.
+    passed_over = [belief for belief in about if belief.type in SITUATIONAL][_MAX_LINES:]
+    unwanted = fresh | {belief.key for belief in passed_over}
     chosen: list[Belief] = []
-    for belief in about:
-        name = f"reminder {hook.call.session} {hook.call.agent} {belief.key}"
-        is_opposed = notes.was_told(store, notes.opposition(hook.call.session, belief.key))
-        if len(chosen) < _MAX_LINES and not is_opposed and notes.tell_once(store, name):
+    for belief in (belief for belief in about if belief.key not in unwanted):
+        if len(chosen) == _MAX_LINES:
+            break
+        is_opposed = notes.was_told(store, notes.opposition(call.session, belief.key))
+        name = notes.reminder(call.session, belief.key, call.agent)
+        if not is_opposed and notes.tell_once(store, name):
             chosen.append(belief)
-    served = lines_for(chosen)
+    served = lines_for(chosen, dated=True)
     return served._replace(text=framed(served.text, _REMINDER))
+
+
+def _just_told(call: HookCall, here: LiveProject) -> set[int]:
+    """Return the beliefs that this agent got minutes ago, or in a session that is still short."""
+    if call.agent:
+        if now() - notes.briefed_at(here.store.home, call.session, call.agent) > _FRESH_FOR:
+            return set()
+        from amnesia.serving.brief.compose import for_subagent
+
+        return set(for_subagent(here, call.client).beliefs)
+    shown = notes.shown_to(here.store, call.session)
+    with suppress(OSError, ValueError):
+        if os.path.getsize(call.transcript) < _SHORT_SESSION_BYTES:
+            return set(shown)
+    return {key for key, at in shown.items() if now() - at < _FRESH_FOR}

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from amnesia.memory.recall import matches
+from amnesia.memory.match import matches
 from amnesia.serving.opening import open_user_store
 from amnesia.store import vectors
 from tests.builders import CodexSession
@@ -175,7 +175,7 @@ def test_what_hooks_call_asks_no_model(amnesia, server):
     amnesia("embed", "--yes")
     server.texts.clear()
     with open_user_store() as store:
-        assert len(matches(store, "password", None, 5)) == 1
+        assert len(matches(store, "password", None)) == 1
     assert server.texts == []
 
 
