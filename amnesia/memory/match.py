@@ -43,8 +43,8 @@ _USUAL_CHARS = 200
 
 _BAR_FOR_BELIEFS = 0.8
 _BAR_FOR_TERMS = 0.9
-_BAR_OFFSET = 1.0
-_MIN_BELIEFS = 20
+_BAR_OFFSET = 0.9
+_MIN_BELIEFS = 50
 _MIN_TERMS = 4
 """With fewer beliefs, or fewer terms in a passage, the bar falls no further."""
 

@@ -19,18 +19,30 @@ _PARTICLE = pattern("[的了吗嗎呢吧啊么麼我你们們这這那是把请�
 
 # What any developer's prompts are full of. It stands in for a history until there is one.
 _EVERYDAY = """
-    add added adding after again against agent already always another app approach back bad because
-    before best better between both branch bug build call case change changed changes changing check
-    checks clean code command commit correct create created current currently data default delete
-    different doesn't don't done down during each else end error errors even every everything
-    example existing fail failed failing fails feature few file files find first fix fixed fixes
-    folder following found full function give go going good help isn't issue issues keep last later
-    leave lets line lines list long look looks made main many may maybe mean merge more most move
-    much must name never new next no not nothing off old once only open option other out output over
-    own page part pass plan please pr problem project push put rather read real really remove repo
-    result return review right run running runs same say says see seems set show shows since start
-    state step still stop sure take task test tests thing things think through time try two under
-    until update updated user users value version very via well without write wrong yet instead
+    able above across actually add added adding after again against agent ahead almost along already
+    always another anymore anyway app approach around ask asked available away back bad based
+    basically because before begin below best better between big bit both branch bring bug build
+    call came cannot case cause certain change changed changes changing check checks clean clear
+    close code come comes command commit complete consider continue copy correct couple create
+    created current currently data day days decide default delete details different directly doesn't
+    don't done down due during each earlier easy either else end enough entire error errors
+    especially even ever every everything exactly example existing expected explain fail failed
+    failing fails far feature few file files find fine finish first fix fixed fixes folder follow
+    following form forward found full function further general gets getting give go going good got
+    great group guess half hand happen happens hard help high however idea important include
+    including inside instead isn't issue issues itself keep kind large last later least leave left
+    less lets level likely line lines list little long longer look looking looks lot low made main
+    makes making many matter may maybe mean means mention merge might missing more most move much
+    must name near needed needs never new next nice no not note nothing number off often old once
+    only open option order other others out output outside over own page part pass people perhaps
+    pick place plan please point possible pr pretty previous probably problem project proper push
+    put question quick quite rather read ready real really reason recent related remove repo rest
+    result return review right run running runs said same say says second see seem seems seen set
+    several short show shows side similar simple simply since single small soon sort specific start
+    started state stay step still stop stuff such suggest supposed sure system take taking task team
+    test tests thanks thing things think third though three through time times today together top
+    try trying turn two under understand unless until update updated user users value version very
+    via well whatever whether whole within without won't working works worth write wrong yet
     一下 一个 可以 需要 现在 使用 问题 代码 文件 修改 添加 检查 测试 运行 如果 然后
     没有 不要 因为 所以
 """
@@ -71,6 +83,11 @@ def passages(text: str) -> list[Passage]:
         starts |= {f"{word}-" for word in words if word not in stems}
         found.append(Passage(terms, frozenset(pairs), frozenset(stems.values()), tuple(starts)))
     return [passage for passage in found if passage.terms]
+
+
+def only_agrees(text: str) -> bool:
+    """Tell whether a text is a mere go-ahead, as "try 2" is and "try 3.14" is not."""
+    return not language.asking_words(text) and not _NAME.search(text)
 
 
 def is_unspaced(term: str) -> bool:

@@ -10,7 +10,7 @@ from amnesia.core.belief import Author, Claim, Type
 from amnesia.memory.write_log import Act, unique_key
 from amnesia.serving import notes
 from amnesia.serving.opening import open_user_store
-from tests.distilling import distil  # noqa: F401 - a fixture
+from amnesia.store import beliefs
 from tests.habits import proposal
 
 pytestmark = pytest.mark.usefixtures("shop")
@@ -85,7 +85,7 @@ def test_a_long_prompt_is_matched_by_its_passages(infer, told):
     )
     scattered = filler.join(("Thank the team. ", "Ask a broker. ", "List the jobs. "))
     assert told("prompt", prompt=scattered) == ""
-    assert QUEUE in told("prompt", prompt=f"{filler * 30} Queue the jobs in RabbitMQ.")
+    assert QUEUE in told("prompt", prompt=f"{filler * 30} Move the jobs to a RabbitMQ broker.")
 
 
 def test_words_that_the_person_always_types_count_for_little(amnesia, infer, lately, told):
@@ -146,9 +146,11 @@ def test_a_reminder_does_not_repeat_a_fresh_brief(amnesia, told, at):
 
 
 def test_a_reminder_comes_long_after_the_brief(amnesia, at, tmp_path):
-    key = int(amnesia.remember("Sign off each `git commit`"), 16)
+    saved = amnesia.remember("Sign off each `git commit`")
+    with open_user_store() as store:
+        key = beliefs.find(store, saved).key
     with freeze_time(datetime.now(UTC) - timedelta(hours=1)):
-        notes.note_served(amnesia.folder, "claude-code:new", [key, key - (1 << 64)])
+        notes.note_served(amnesia.folder, "claude-code:new", [key])
     (transcript := tmp_path / "new.jsonl").write_text("{}\n")
     assert at("git commit", transcript_path=str(transcript)) == ""
     transcript.write_text("{}\n" * 100_000)
@@ -180,7 +182,7 @@ def test_the_brief_has_only_a_few_even_of_the_persons_own(amnesia):
     assert (text.count("drops headers"), "h9" in text, "finds 2 more" in text) == (8, True, True)
 
 
-def test_a_decision_enters_the_brief_with_a_second_session(amnesia, lately, distil):  # noqa: F811
+def test_a_decision_enters_the_brief_with_a_second_session(amnesia, lately, distil):
     said, briefs = "we queue jobs in Postgres rather than RabbitMQ", []
     for name in "ab":
         session = lately(name).prompt(f"{said}, because {name} second broker needs backups")

@@ -11,7 +11,7 @@ from amnesia.history.live import LiveProject, LiveSession
 from amnesia.memory import match, recall
 from amnesia.memory.instruction_files import already_read
 from amnesia.memory.match import Match
-from amnesia.memory.terms import WEAK_WORDS
+from amnesia.memory.terms import WEAK_WORDS, only_agrees
 from amnesia.serving import notes
 from amnesia.serving.frame import NOTHING, ServedText, lines_for
 from amnesia.store import Store, beliefs, distilled, utterances
@@ -48,7 +48,7 @@ _SAVE_IT = (
 
 def matching(here: LiveProject, prompt: str) -> list[Match]:
     """Match a prompt with the beliefs that hold here. A mere go-ahead is about none."""
-    if not language.asking_words(prompt):
+    if only_agrees(prompt):
         return []
     return match.matches(here.store, prompt, here.project, here.withheld.beliefs)
 
