@@ -25,8 +25,6 @@ RULE_TYPES = frozenset({Type.PREFERENCE, Type.CONVENTION})
 """The types that only the person's own words can support."""
 NEED_THE_PERSON = RULE_TYPES | {Type.DECISION}
 """The types that need at least the person's assent."""
-NEED_THE_PERSON = frozenset({Type.PREFERENCE, Type.CONVENTION, Type.DECISION})
-"""The types that an agent's words cannot support."""
 SITUATIONAL = frozenset({Type.DECISION, Type.EVENT, Type.PITFALL})
 """The types that matter only when their subject comes up, and of which there can be hundreds."""
 

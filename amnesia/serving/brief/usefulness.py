@@ -47,9 +47,13 @@ def is_of_use(belief: Belief) -> bool:
 
 
 def waits_for_its_subject(belief: Belief) -> bool:
-    """Tell whether a belief is a decision or pitfall that only one session suggests."""
+    """Tell whether a belief is about one subject, and only one session suggests it.
+
+    A model gives a fact keywords unless it bears on most tasks.
+    """
     is_guess = belief.origin is Origin.INFERRED and not belief.author.is_team
-    return belief.type in SITUATIONAL and is_guess and belief.sessions <= 1
+    is_narrow = belief.type is Type.FACT and belief.author.is_any_model and bool(belief.tags)
+    return (belief.type in SITUATIONAL or is_narrow) and is_guess and belief.sessions <= 1
 
 
 def ranked(store: Store, found: Sequence[Belief], just_said: Collection[int] = ()) -> list[Entry]:
