@@ -28,9 +28,9 @@ _RELATED = 0.6
 """What a word counts for when a belief's quotes or subject have it, but not its text or tags."""
 _PAIR = 0.5
 """What two words gain, of the lesser's weight, by standing side by side in the belief too."""
-_TAG = 0.8
+_TAG = 0.5
 """What the words of a belief's best tag gain by all being there."""
-_TAG_OF_ONE_WORD = 0.4
+_TAG_OF_ONE_WORD = 0.25
 _MAX_WITH_TAGS_READ = 60
 
 # Exponents: a word loses by the beliefs that hold it, and a belief by its length and by how much of
