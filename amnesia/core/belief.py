@@ -27,6 +27,8 @@ NEED_THE_PERSON = RULE_TYPES | {Type.DECISION}
 """The types that need at least the person's assent."""
 SITUATIONAL = frozenset({Type.DECISION, Type.EVENT, Type.PITFALL})
 """The types that matter only when their subject comes up, and of which there can be hundreds."""
+SESSIONS_FOR_THE_BRIEF = 3
+"""How many sessions must show a guess of those types before it is taken to bear on most work."""
 
 
 class Origin(StrEnum):

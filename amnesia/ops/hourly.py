@@ -45,7 +45,7 @@ Outcome = dict[str, Any]
 
 _COUNTED = "habits counted at"
 _RECOUNT_AFTER = 20 * HOUR
-"""Habits change slowly and take long to count, so a pass that a hook starts counts once a day."""
+"""Habits and suggestions change slowly and take long, so a hook's pass redoes them once a day."""
 _EMBEDDING_SECONDS = 120
 
 
@@ -82,7 +82,9 @@ def run_pass(
         "scan": _scan,
         "backup": lambda store: {"made": 1 if backup_policy.back_up_daily(store) else 0},
     }
-    if by_a_hook and 0 <= now() - int(store.recorded(_COUNTED) or 0) < _RECOUNT_AFTER:
+    counted_at = int(store.recorded(_COUNTED) or 0)
+    if by_a_hook and 0 <= now() - counted_at < _RECOUNT_AFTER:
+        stages["learn"] = partial(_learn, since=counted_at - _RECOUNT_AFTER)
         stages |= dict.fromkeys(("measure", "stuck"), lambda _: {"skipped": "Done today."})
     if cloud.is_set_up(store):
         stages["sync"] = _sync
@@ -188,13 +190,16 @@ def find_stuck(
     }
 
 
-def _learn(store: Store) -> Outcome:
+def _learn(store: Store, since: int | None = None) -> Outcome:
+    """Learn without a model: from all sessions, or only the outright rules `since` a time."""
     from amnesia.distill.mending import mend_beliefs
     from amnesia.distill.offline import learning
 
     mend_beliefs(store)
     known = beliefs.keys_with(store)
-    learned = _tally(learning.learn_from_words(store))
+    learned = _tally(
+        learning.learn_outright_rules(store, since) if since else learning.learn_from_words(store)
+    )
     retire_unfounded(store)
     waiting = beliefs.keys_with(store, [Status.SUGGESTED])
     verify_quotes(store)

@@ -4,7 +4,16 @@ from collections.abc import Collection, Sequence
 
 import orjson
 
-from amnesia.core.belief import FILE, SITUATIONAL, TEAM, Belief, Origin, Status, Type
+from amnesia.core.belief import (
+    FILE,
+    SESSIONS_FOR_THE_BRIEF,
+    SITUATIONAL,
+    TEAM,
+    Belief,
+    Origin,
+    Status,
+    Type,
+)
 from amnesia.core.errors import UsageError
 from amnesia.core.language import sentence_key
 from amnesia.core.timeline import digest, hexadecimal
@@ -157,7 +166,9 @@ def likeliest_served(store: Store, project: int | None, most: int) -> tuple[list
 
 def best_backed_situational(store: Store, project: int | None, most: int) -> list[Belief]:
     """Return the decisions and pitfalls that the person, their team or several sessions back."""
-    backed = f"origin != 'inferred' OR sessions > 1 OR author LIKE '{TEAM}%'"
+    backed = (
+        f"origin != 'inferred' OR sessions >= {SESSIONS_FOR_THE_BRIEF} OR author LIKE '{TEAM}%'"
+    )
     firmest = (
         f"stale != '', origin != 'corrected', author LIKE '{FILE}%', origin != 'stated',"
         " sessions DESC, fresh_at DESC"
@@ -267,8 +278,10 @@ def same_in_scope(store: Store, topic: str, text: str, project: int | None) -> l
 
 
 def served_lengths(store: Store, project: int | None) -> dict[int, int]:
-    """Map the key of each belief that is served in a project to the length of its text."""
-    found = store.columns(["key", "length(text)"], f"FROM beliefs WHERE {_SERVED}", [project])
+    """Map the key of each belief that is served in a project to the length of its words."""
+    found = store.columns(
+        ["key", "length(text || tags)"], f"FROM beliefs WHERE {_SERVED}", [project]
+    )
     return dict(zip(*found, strict=True))
 
 

@@ -79,11 +79,11 @@ def test_a_quote_does_not_support_its_opposite(home, shop, distil):
     assert done["dropped_because"] == {"the quote says the opposite": 1}
 
 
-def test_an_agents_account_is_dated_and_needs_two_sessions_for_the_brief(
+def test_an_agents_account_is_dated_and_needs_three_sessions_for_the_brief(
     home, amnesia, shop, distil
 ):
     account = "The export job hangs while the cache is locked."
-    for day, is_in_brief in ((2, False), (3, True)):
+    for day, is_in_brief in ((2, False), (3, False), (4, True)):
         session = ClaudeSession(home, f"s{day}", cwd=shop, start=f"2026-03-0{day}T09:00Z")
         session.prompt("why is it slow").reply(account).write()
         distil(proposal(account, (session, account), kind="pitfall"))

@@ -153,7 +153,7 @@ def test_a_session_that_was_opened_with_a_plan_has_a_handoff(amnesia, lately, po
     assert found["Objective"].startswith("carry out the plan")
     assert found["Plan"] == "(approved) Add a walrus table, key [secret]"
     amnesia("handoff", "save", "now")
-    assert b"walrus" not in amnesia.stored_bytes()
+    assert KEY.encode() not in amnesia.stored_bytes()
 
 
 def test_a_command_to_the_client_does_not_take_over_a_turn(lately, points):

@@ -80,6 +80,13 @@ def test_a_correction_reaches_the_next_session_and_the_person_hears_once(
     assert notice(hook("session-start", session_id="third")) == ""
 
 
+def test_a_rule_said_outright_is_learned_by_each_pass_and_unlearns_nothing(amnesia, lately, ends):
+    rules = ["Never commit generated files", "Always run the linter before pushing"]
+    for name, rule in zip("ab", rules, strict=True):
+        ends(lately(name, minutes=1).prompt(rule).reply("Done."))
+    assert sorted(amnesia.beliefs("--origin", "inferred")) == sorted(rules)
+
+
 def test_a_session_of_mere_chores_is_not_paid_for(amnesia, lately, claude, ends):
     amnesia("distill", "--hourly", "--yes")
     ends(lately("today", minutes=1).prompt("commit and push").reply("Done.").prompt("continue"))

@@ -182,11 +182,20 @@ def test_the_brief_has_only_a_few_even_of_the_persons_own(amnesia):
     assert (text.count("drops headers"), "h9" in text, "finds 2 more" in text) == (8, True, True)
 
 
-def test_a_decision_enters_the_brief_with_a_second_session(amnesia, lately, distil):
+def test_a_decision_enters_the_brief_with_a_third_session(amnesia, lately, distil):
     said, briefs = "we queue jobs in Postgres rather than RabbitMQ", []
-    for name in "ab":
+    for name in "abc":
         session = lately(name).prompt(f"{said}, because {name} second broker needs backups")
         session.reply("Done.").write()
         distil(proposal(QUEUE, (session, said), kind="decision"))
         briefs.append(QUEUE in amnesia.json("context")["text"])
-    assert briefs == [False, True]
+    assert briefs == [False, False, True]
+
+
+@pytest.mark.parametrize(("keywords", "is_in_brief"), [([], True), (["staging database"], False)])
+def test_a_fact_about_one_subject_waits_for_it(amnesia, lately, distil, keywords, is_in_brief):
+    fact = "The staging database is shared with the mobile team."
+    (session := lately().prompt(fact).reply("Noted.")).write()
+    distil(proposal(fact, (session, fact), kind="fact", keywords=keywords))
+    assert (fact in amnesia.json("context")["text"]) is is_in_brief
+    assert amnesia.recall("staging database") == [fact]

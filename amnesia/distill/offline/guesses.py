@@ -45,8 +45,8 @@ def unforgotten(store: Store, claims: Iterable[Claim], said: Iterable[Utterance]
     return [claim for claim in claims if not is_gone(claim)]
 
 
-def settle(store: Store, best_first: Iterable[Claim]) -> Counter[Verdict]:
-    """Admit what is to be served and the best suggestions, and retire the other guesses."""
+def settle(store: Store, best_first: Iterable[Claim], *, are_all: bool = True) -> Counter[Verdict]:
+    """Admit what is to be served and the best suggestions. If they `are_all`, retire the others."""
     with store.writing():
         held = _Held(store)
         verdicts: Counter[Verdict] = Counter()
@@ -55,7 +55,8 @@ def settle(store: Store, best_first: Iterable[Claim]) -> Counter[Verdict]:
             # Something may have been forgotten since the claims were drawn up.
             if has_room and utterances.all_stand(store, claim.evidence):
                 verdicts[held.admit(claim)] += 1
-        held.retire_the_rest()
+        if are_all:
+            held.retire_the_rest()
     return verdicts
 
 

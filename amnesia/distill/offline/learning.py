@@ -35,6 +35,15 @@ def learn_from_words(store: Store) -> Counter[Verdict]:
     return guesses.settle(store, claims)
 
 
+def learn_outright_rules(store: Store, since: int) -> Counter[Verdict]:
+    """Learn only what was said outright in the latest sessions, which needs no ranking."""
+    with store.snapshot():
+        latest = [s for s in history.sessions(store) if s.ended_at >= since and not s.automated]
+        said = utterances.utterances(store, latest)
+        found = guesses.unforgotten(store, claims.said_outright(said), said)
+    return guesses.settle(store, found, are_all=False)
+
+
 def _project_habits(store: Store, everyone: list[StoredSession]) -> Iterable[Claim]:
     own = [session for session in everyone if session.project and not session.automated]
     choices = derived.per_session(store, "choices", own, _choices)

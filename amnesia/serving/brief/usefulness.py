@@ -7,6 +7,7 @@ from enum import IntEnum
 from amnesia.core.belief import (
     HALF_LIFE_DAYS,
     PERSON,
+    SESSIONS_FOR_THE_BRIEF,
     SITUATIONAL,
     USUAL_HOURS,
     Belief,
@@ -47,13 +48,14 @@ def is_of_use(belief: Belief) -> bool:
 
 
 def waits_for_its_subject(belief: Belief) -> bool:
-    """Tell whether a belief is about one subject, and only one session suggests it.
+    """Tell whether a belief is about one subject, and few sessions suggest it.
 
     A model gives a fact keywords unless it bears on most tasks.
     """
     is_guess = belief.origin is Origin.INFERRED and not belief.author.is_team
     is_narrow = belief.type is Type.FACT and belief.author.is_any_model and bool(belief.tags)
-    return (belief.type in SITUATIONAL or is_narrow) and is_guess and belief.sessions <= 1
+    is_seldom = belief.sessions < SESSIONS_FOR_THE_BRIEF
+    return (belief.type in SITUATIONAL or is_narrow) and is_guess and is_seldom
 
 
 def ranked(store: Store, found: Sequence[Belief], just_said: Collection[int] = ()) -> list[Entry]:
