@@ -13,6 +13,7 @@ from amnesia.core.timeline import Event, Kind, Outcome, Session, Tokens, digest
 SLASH_COMMAND = pattern(r"/[\w:-]+(?:\s|$)")
 _LIMIT = pattern(r"(?i)\b429\b|quota|rate.?limit|usage.?limit|resource.exhausted")
 _PATH_ARGUMENTS = ("file_path", "filePath", "path", "target_file", "relativeWorkspacePath")
+_PATCH_ARGUMENTS = ("patchText", "patch", "input")
 
 
 class ToolNames(NamedTuple):
@@ -57,7 +58,7 @@ class EventBuilder(NamedTuple):
             call.shell = string(arguments.get("command"))
         elif call.tool in tools.edits:
             named = (path for field in _PATH_ARGUMENTS if (path := string(arguments.get(field))))
-            patch = string(arguments.get("patchText") or arguments.get("patch") or given)
+            patch = string(next(filter(None, map(arguments.get, _PATCH_ARGUMENTS)), given))
             call.files = tuple(named)[:1] or patched_files(patch)
         call.arguments = None if call.files else arguments
         if not self.subagent:

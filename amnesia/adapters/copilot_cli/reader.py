@@ -18,6 +18,7 @@ _HEADLESS = "You are running in non-interactive mode"
 _ANSWERED = ("User selected: ", "User responded: ")
 _SHELL_FOOTER = pattern(r"<(?:shellId: \S+ completed|exited) with exit code (-?\d{1,9})>\s*\Z")
 _CHOSEN_NAME = pattern(r"(?m)^name: ['\"]?([^|>\r\n].*?)['\"]?\s*$")
+_MAX_HOOK_REASONS = 8
 _BOOKKEEPING = {"assistant", "hook", "permission", "session", "skill", "subagent", "system", "tool"}
 
 
@@ -35,6 +36,8 @@ class State(ReaderState):
     open_calls: dict[str, int] = field(default_factory=dict)
     question: int = 0
     """The call that waits for the person's answer."""
+    hook_reasons: list[int] = field(default_factory=list)
+    """Digests of what stop hooks told the agent, which comes next as an unmarked user message."""
 
 
 class Reader(GrowingReader[State]):
@@ -54,6 +57,7 @@ class Reader(GrowingReader[State]):
             "session.compaction_complete": lambda turn, _: turn.note(Kind.COMPACTION),
             "abort": lambda turn, _: turn.note(Kind.INTERRUPT),
             "system.message": self._system,
+            "hook.end": self._hook,
             "user.message": self._user,
             "assistant.message": self._assistant,
             "tool.execution_complete": self._result,
@@ -97,11 +101,22 @@ class Reader(GrowingReader[State]):
         if self.state.headless is None and not turn.subagent:
             self.state.headless = _HEADLESS in string(data.get("content"))[:500]
 
+    def _hook(self, _turn: EventBuilder, data: Record) -> None:
+        output, reasons = mapping(data.get("output")), self.state.hook_reasons
+        if output.get("decision") == "block" and (reason := string(output.get("reason")).strip()):
+            reasons[:] = (*reasons[1 - _MAX_HOOK_REASONS :], digest(reason))
+
     def _user(self, turn: EventBuilder, data: Record) -> None:
         self.state.prompted = True
         text = string(data.get("content"))
         by_machine = string(data.get("source")) not in {"", "user"}
-        if not (by_machine or text.startswith(("<skill-context", "<system_notification"))):
+        by_machine |= data.get("isAutopilotContinuation") is True
+        if (said := digest(text.strip())) in self.state.hook_reasons:
+            self.state.hook_reasons.remove(said)
+            by_machine = True
+        if by_machine or text.startswith(("<skill-context", "<system_notification")):
+            self.session.retract(turn.key)  # an older parser may have taken it for a prompt
+        else:
             turn.prompt(text)
 
     def _assistant(self, turn: EventBuilder, data: Record) -> None:

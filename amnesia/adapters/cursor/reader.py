@@ -10,7 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from amnesia.adapters.calls import finish
 from amnesia.adapters.contract import Reading, Source
-from amnesia.adapters.cursor import NAME
+from amnesia.adapters.cursor import NAME, prompts
 from amnesia.adapters.database import DatabaseReader, opened
 from amnesia.adapters.documents import all_lines, content, document
 from amnesia.adapters.event_builder import EventBuilder, ToolNames, embedded, outcome, stand_in
@@ -34,12 +34,15 @@ _PERSON = 1
 
 _TOOLS = ToolNames(
     shells=("Shell", "run_terminal_cmd", "run_terminal_command_v2"),
-    edits=("Write", "StrReplace", "edit_file", "edit_file_v2", "search_replace", "write"),
+    edits=(
+        *("Write", "StrReplace", "ApplyPatch", "Delete", "MultiEdit", "apply_patch"),
+        *("delete_file", "edit_file", "edit_file_v2", "search_replace", "write"),
+    ),
 )
-_QUERY = pattern(r"(?s)<user_query>(.*?)</user_query>")
 _SPEAKER = pattern(r"(?m)^(user|assistant):[ \t]*$")
 _SECTION = pattern(r"(?m)^\[(?:Thinking|Tool call|Tool result)\]")
-_CALLED = pattern(r"(?m)^\[Tool call\] (\S+)")
+_CALLED = pattern(r"(?m)^\[Tool call\] (\S+)(.*(?:\n(?!\[(?:Thinking|Tool )).*)*)")
+_PATCH_LINE = pattern(r"\*\*\* (?:Add File|Update File|Delete File|Move to): .+")
 _NOT_IN_SLUG = pattern(r"[^A-Za-z0-9]+")
 
 
@@ -124,7 +127,10 @@ class Reader(DatabaseReader):
 
 def _add_bubble(turn: EventBuilder, bubble: Record, model: object) -> None:
     if bubble.get("type") == _PERSON:
-        turn.prompt(string(bubble.get("text")))
+        if bubble.get("isSimulatedMsg") is True:
+            turn.session.retract(turn.key)  # an older parser took it for a prompt
+        else:
+            turn.prompt(string(bubble.get("text")))
         return
     turn.reply(string(bubble.get("text")))
     used = mapping(bubble.get("tokenCount"))
@@ -134,7 +140,7 @@ def _add_bubble(turn: EventBuilder, bubble: Record, model: object) -> None:
     tool = mapping(bubble.get("toolFormerData"))
     if tool.get("name"):
         arguments = embedded(tool.get("params")) | embedded(tool.get("rawArgs"))
-        call = turn.call("call", tool["name"], arguments, _TOOLS)
+        call = turn.call("call", tool["name"], arguments or tool.get("rawArgs"), _TOOLS)
         if tool.get("userDecision") == "rejected":
             finish(call, turn.at, Outcome.REFUSED)
         elif tool.get("status") in ("completed", "error"):
@@ -144,7 +150,7 @@ def _add_bubble(turn: EventBuilder, bubble: Record, model: object) -> None:
 
 
 def _read_transcript(source: Source) -> Reading:
-    """Read an agent's transcript, which has no times, model, tokens or results."""
+    """Read an agent's transcript, which has no model, tokens or results, and few times."""
     reading, path = Reading(), Path(source.path)
     if path.suffix == ".txt":
         messages = _messages_in_text(content(path, reading).decode("utf-8-sig", "replace"))
@@ -152,28 +158,49 @@ def _read_transcript(source: Source) -> Reading:
         messages = all_lines(source.path, reading)
     slug = _slug(Path(source.name).parts[1])
     session = stand_in(NAME, path.stem, _folder_of_slug(Path(path.anchor), slug))
-    at, seen = modified_at(source.path), Counter[int]()
+    seen = Counter[int]()
 
-    def turn(*said: object) -> EventBuilder:
+    def turn(at: int, *said: object) -> EventBuilder:
         """Start a turn, keyed by what was said and how often: both forms agree on that."""
         seen[key := digest(NAME, path.stem, *said)] += 1
         return EventBuilder(session, digest(key, seen[key]), at)
 
-    for message in messages:
-        parts = blocks(mapping(message.get("message")).get("content"))
-        text = plain_text([part for part in parts if part.get("type") == "text"]).strip()
+    for at, message in _dated(list(messages), modified_at(source.path)):
+        text = _text(message)
         if message.get("role") == "user":
-            typed = "\n".join(_QUERY.findall(text)).strip() if text.startswith("<") else text
-            turn("user", typed).prompt(typed)
+            typed = prompts.query(text)
+            asked = turn(at, "user", typed)
+            if prompts.is_follow_up(text):
+                session.retract(asked.key)  # an older parser took it for a prompt
+            else:
+                asked.prompt(typed)
         elif message.get("role") == "assistant":
-            turn("assistant", text).reply(text)
-            for part in parts:
+            turn(at, "assistant", text).reply(text)
+            for part in _parts(message):
                 if part.get("type") == "tool_use":
-                    turn(part.get("name")).call("", part.get("name"), part.get("input"), _TOOLS)
+                    name = part.get("name")
+                    turn(at, name).call("", name, part.get("input"), _TOOLS)
         elif message.get("type") != "turn_ended":
             reading.unknown[string(message.get("role") or message.get("type")) or "(no type)"] += 1
     reading.sessions.append(session)
     return reading
+
+
+def _parts(message: Record) -> list[Record]:
+    return blocks(mapping(message.get("message")).get("content"))
+
+
+def _text(message: Record) -> str:
+    return plain_text([part for part in _parts(message) if part.get("type") == "text"]).strip()
+
+
+def _dated(messages: list[Record], file_time: int) -> Iterator[tuple[int, Record]]:
+    """Give each message the time of the prompt before it, and a millisecond to keep its place."""
+    times = [prompts.sent_at(_text(m)) if m.get("role") == "user" else 0 for m in messages]
+    at = next((time - place - 1 for place, time in enumerate(times) if time), 0)
+    for time, message in zip(times, messages, strict=True):
+        at = at and max(at + 1, time)
+        yield at or file_time, message
 
 
 def _messages_in_text(text: str) -> list[Record]:
@@ -182,7 +209,10 @@ def _messages_in_text(text: str) -> list[Record]:
     messages = []
     for role, body in zip(pieces[1::2], pieces[2::2], strict=True):
         said = body if role == "user" else _SECTION.split(body)[0]
-        calls = [{"type": "tool_use", "name": name} for name in _CALLED.findall(body)]
+        calls = [
+            {"type": "tool_use", "name": name, "input": "\n".join(_PATCH_LINE.findall(given))}
+            for name, given in _CALLED.findall(body)
+        ]
         messages.append({"role": role, "message": {"content": [said, *calls]}})
     return messages
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from amnesia.adapters.append_only import GrowingReader, ReaderState, UnreadableRecordError
+from amnesia.adapters.append_only import GrowingReader, UnreadableRecordError
 from amnesia.adapters.calls import add_feedback, add_question, finish
 from amnesia.adapters.contract import Reading, Source
 from amnesia.adapters.dialects import GEMINI_DIALECT
@@ -25,6 +25,7 @@ from amnesia.adapters.fields import (
     string,
 )
 from amnesia.adapters.gemini_cli import NAME
+from amnesia.adapters.gemini_cli.continuations import Turns, continues_turn, holds_result, was_typed
 from amnesia.core.lazy import pattern
 from amnesia.core.timeline import Bookmark, Kind, Outcome, Problem, Tokens, digest
 
@@ -43,7 +44,7 @@ _MACHINE = (
 
 
 @dataclass(slots=True)
-class State(ReaderState):
+class State(Turns):
     native_id: str = ""
     subagent: bool = False
     unanswered: list[int] = field(default_factory=list)
@@ -78,6 +79,8 @@ class Reader(GrowingReader[State]):
         if "sessionId" in record or "$set" in record:
             header = mapping(record.get("$set")) or record
             state.native_id = state.native_id or string(header.get("sessionId"))
+            if "sessionId" in header:  # it is written again on resuming
+                state.prompts = 0
             state.subagent |= header.get("kind") == "subagent"
             state.clock = state.clock or moment(header.get("startTime"))
             self.session.title = string(header.get("summary")) or self.session.title
@@ -104,7 +107,7 @@ class Reader(GrowingReader[State]):
         key = digest(NAME, state.native_id, string(message.get("id")) or (state.clock, text))
         turn = EventBuilder(self.session, key, self.now(), state.subagent)
         if kind == "user":
-            self._user(turn, message, plain_text(message.get("displayContent")) or text)
+            self._user(turn, message, _without_context(text))
             return
         if kind == "gemini" and _is_copy(message):
             self._drop_unanswered()
@@ -114,7 +117,8 @@ class Reader(GrowingReader[State]):
             return
         self._end_run()
         if kind == "gemini":
-            state.answered = True
+            state.answered, state.replied_at = True, turn.at
+            state.ran_tool |= bool(message.get("toolCalls"))
             turn.reply(text)
             turn.usage(message.get("model"), _tokens(mapping(message.get("tokens"))))
             for position, call in enumerate(records(message.get("toolCalls"))):
@@ -126,14 +130,19 @@ class Reader(GrowingReader[State]):
         elif kind not in {"info", "warning"}:
             self.reading.unknown[kind or "(no type)"] += 1
 
-    def _user(self, turn: EventBuilder, message: Record, text: str) -> None:
-        text = _HOOK_CONTEXT.sub("", text).partition(_REFERENCED_FILES)[0].strip()
-        is_result = any("functionResponse" in block for block in blocks(message.get("content")))
+    def _user(self, turn: EventBuilder, message: Record, sent: str) -> None:
+        text = _without_context(plain_text(message.get("displayContent"))) or sent
         # The model that writes a summary is told to think in a scratchpad first.
         is_summary = text.startswith(("<state_snapshot>", "<scratchpad>"))
         if is_summary:
             turn.note(Kind.COMPACTION)
-        if is_result or is_summary or not text or text.startswith(_MACHINE):
+        if holds_result(message.get("content")) or is_summary or not text:
+            return
+        project = Path(self.source.root, *Path(self.source.name).parts[:2])
+        if sent.startswith(_MACHINE) or continues_turn(
+            self.state, message, sent, lambda: was_typed(project, sent)
+        ):
+            self.session.retract(turn.key)  # an older parser may have taken it for a prompt
             return
         self.state.prompted = True
         self.state.unanswered[:] = (*self.state.unanswered[-_MAX_UNANSWERED:], turn.key)
@@ -148,6 +157,10 @@ class Reader(GrowingReader[State]):
 
     def _end_run(self) -> None:
         self.state.unanswered, self.state.copying = [], False
+
+
+def _without_context(text: str) -> str:
+    return _HOOK_CONTEXT.sub("", text).partition(_REFERENCED_FILES)[0].strip()
 
 
 def _is_copy(reply: Record) -> bool:

@@ -12,7 +12,7 @@ import orjson
 from amnesia.core.lazy import pattern, skip
 from amnesia.core.strip.oversize import manageable
 
-VERSION = 1
+VERSION = 2
 """The version of the shapes. When it is raised, stored prompts are mended again."""
 
 _TAG = r"""(?:
@@ -40,11 +40,24 @@ _NOT_TYPED = pattern(
     # Plugins and other agents
     | \[SYSTEM\ (?:DIRECTIVE|REMINDER)\b | \[(?:ALL\ )?BACKGROUND\ TASKS?\ COMPLETE
     | Another\ Claude\ session\ sent
+    # Cursor's follow-ups, and the prompts behind its buttons
+    | Briefly\ inform\ the\ user\ about\ the\ task\ result
+    | Perform\ any\ necessary\ follow-up\ actions\ in\ response\ to\ the\ .{0,80}subagent
+    | The\ (?:beginning\ of\ the\ )?above\ subagent\ result\ is\ already\ visible
+    | If\ the\ available\ MCP\ tools\ do\ not\ fully\ support
+    | You\ are\ the\ forked\ subagent | Execute\ the\ selected\ diff-tab
     # A client's own notices, which reach the prompt hook too
     | <(?:tick|heartbeat|goal_context|turn_aborted|local-command-\w+|bash-std(?:out|err))>
     """,
     re.VERBOSE,
 )
+
+# Cursor's Build button sends this under the title of the agent's plan.
+_BUILD_PLAN = pattern(
+    r"(?:.{1,200}\n\s*)?Implement the plan as specified, it is attached for your reference\..*"
+    r"(?:\s*(?:To-do|Todo)'?s from the plan have already been created.*)?"
+)
+_IMAGES = pattern(r"(?:\[Image\]\s*+)++(?=<)(?=.*<(?:image_files|user_query)>)", re.DOTALL)
 
 # The Codex app and its IDE extension put sections of context above a heading of their own.
 _CONTEXT = pattern(
@@ -85,6 +98,8 @@ def _unwrap(text: str) -> str:
         return ""
     if text.startswith(_QUESTION_REPLY):
         return "\n".join(_values("answer", text))
+    if images := _IMAGES.match(text):
+        return _beside_images(text[images.end() :]) or "[image]"
     if text.startswith(("#", "<")):
         heading = _REQUEST_HEADING.search(text) if _SECTION.match(text) else None
         if heading or _CONTEXT.match(text):
@@ -95,9 +110,18 @@ def _unwrap(text: str) -> str:
             )
             remarks = *_values("annotation", context), *_COMMENT.findall(context), request
             return "\n".join(filter(None, map(str.strip, remarks)))
-    if text.startswith("[") and (preamble := _MODE_PREAMBLE.match(text)):
+    if preamble := _MODE_PREAMBLE.match(text) or _BUILD_PLAN.match(text):
         return text[preamble.end() :]
     return _without_blocks(text) if text.startswith("<") or text.endswith(">") else text
+
+
+def _beside_images(text: str) -> str:
+    """Return the query in what Cursor writes below its `[Image]` lines."""
+    _, opening, query = text.partition("<user_query>")
+    if not opening:
+        was_cut = text.endswith("</user_query>")
+        query = _after_cut(text) if was_cut else text.partition("</image_files>")[2]
+    return query.rsplit("</user_query>", 1)[0].strip()
 
 
 def _without_blocks(text: str) -> str:
