@@ -273,13 +273,14 @@ class LiveProject:
         return _read_end(found, bookmark, _MAX_UNREAD_BYTES).sessions
 
     def _stripped(self, session: Session, place: Place) -> Iterator[LiveSession]:
+        from amnesia.history.ingest.hosts import as_recognised
         from amnesia.history.ingest.mending import without_wrappers
         from amnesia.history.ingest.repeats import continued_in_haste
         from amnesia.history.ingest.worker import strip_session
         from amnesia.store import prompts
 
         session.keep_latest(_MAX_NEW_WORK)
-        stripped = strip_session(session, place, self.store.settings)
+        stripped = as_recognised(self.store, strip_session(session, place, self.store.settings))
         if tombstones.forgotten_at(self.store, stripped, self.places.alias_keys(place)):
             return
         stripped = without_wrappers(

@@ -21,7 +21,7 @@ def automated_sessions(window: Window) -> Fact[int]:
     found = (
         window.rows_of(window.frames.summary.activity, automated=True).select("session").unique()
     )
-    rule = "Sessions that the client marks as started by a program."
+    rule = "Sessions that the client marks as started by a program, and that show no typing."
     return Fact(found.height, window.basis(rule, found, "sessions"))
 
 

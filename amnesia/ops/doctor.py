@@ -17,6 +17,7 @@ from amnesia.core.period import Zone, now
 from amnesia.core.settings import Settings
 from amnesia.core.timeline import DAY, HOUR
 from amnesia.history.ingest.discovery import FoundSource, discover_in, roots
+from amnesia.history.ingest.hosts import how_to_claim
 from amnesia.history.ingest.problems import PROMPTLESS, FileProblem, why_unreadable
 from amnesia.memory.scope import working_folder
 from amnesia.memory.team import following
@@ -134,6 +135,10 @@ def examine(home: Path, settings: Settings, zone: Zone, *, quick: bool = False) 
                 if check.client in tallies:
                     check.sessions, *extent = tallies[check.client]
                     check.since, check.until = map(zone.day, extent)
+                    if left_out := how_to_claim(
+                        store, history.sessions(store, client=check.client)
+                    ):
+                        check.advice.append(left_out)
                 _check_history(check, stamps, troubled, found[check.client], checkup.problems)
     except AmnesiaError as error:
         checkup.faults.append(phrases.printable(error))

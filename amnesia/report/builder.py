@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from amnesia.core.period import now
+from amnesia.history.ingest import hosts
 from amnesia.history.selection import Selection
 from amnesia.measure import frames
 from amnesia.measure.cost import Cost, cost
@@ -37,6 +38,8 @@ class Report:
     """How many there were, of which `stuck` has the worst."""
     has_learned: bool = True
     """False while memory is empty, when what the person keeps saying is not known."""
+    how_to_claim: str = ""
+    """What to do about automated sessions that the person may have typed through a host."""
 
     @property
     def is_empty(self) -> bool:
@@ -94,4 +97,6 @@ def counted(store: Store, selection: Selection) -> tuple[Report, Window]:
     with prices.kept_rates(store) as rates_at:
         spent = cost(window, rates_at)
     report = Report(selection, facts, spent, [], [], [], period.first, idle_minutes, approximate)
-    return report, window
+    automated = set(facts.automated_sessions.basis.sessions)
+    advice = hosts.how_to_claim(store, (s for s in selection.sessions if s.id in automated))
+    return replace(report, how_to_claim=advice), window

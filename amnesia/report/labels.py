@@ -73,6 +73,8 @@ def notes(report: Report) -> list[str]:
     if automated := facts.automated_sessions.value:
         count = phrases.counted(automated, "session")
         found.append(f"Automated: {count} started by a program, in no other figure but cost.")
+    if report.how_to_claim:
+        found.append(report.how_to_claim)
     if untimed := facts.untimed_sessions.value:
         count = phrases.counted(untimed, "session")
         found.append(f"The hours of {count} are unknown, because the client recorded no times.")

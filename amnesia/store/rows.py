@@ -95,6 +95,10 @@ def pin(store: Store, session_id: str) -> None:
     store.execute("UPDATE sessions SET pinned = 1 WHERE id = ?", (session_id,))
 
 
+def clear_launcher(store: Store, number: int) -> None:
+    store.execute("UPDATE sessions SET launcher = '' WHERE number = ?", (number,))
+
+
 def set_pruned_length(store: Store, event: int, length: int) -> None:
     store.execute(
         "UPDATE events SET pruned_length = ? WHERE key = ? AND text = ''", (length, event)

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from amnesia.core.strip import templates, wrappers
 from amnesia.core.timeline import Kind, StrippedSession
+from amnesia.history.ingest import hosts
 from amnesia.store import Store, prompts
 from amnesia.store.prompts import StoredPrompt
 
@@ -12,7 +13,10 @@ _EARLIER_COMPARED = 500
 
 
 def remove_wrappers(store: Store) -> None:
-    """Cut clients' wrappers and templates out of new prompts, or of all if a template is new."""
+    """Cut clients' wrappers and templates out of new prompts, or of all if a template is new.
+
+    What is left shows which of their sessions a person typed through a host.
+    """
     if prompts.newest_event(store) == (done := int(store.recorded(_PROGRESS) or 0)):
         return
     with store.snapshot():
@@ -32,6 +36,7 @@ def remove_wrappers(store: Store) -> None:
         if found:
             prompts.save_templates(store, known)
         prompts.rewrite(store, _changed(prompts.after(store, 0 if found else done), known))
+        hosts.recognise(store, {prompt.session for prompt in fresh})
         store.record(_PROGRESS, str(min(newest, prompts.newest_event(store))))
 
 

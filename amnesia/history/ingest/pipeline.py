@@ -12,7 +12,7 @@ from amnesia.core.period import now
 from amnesia.core.strip.secrets import without_values
 from amnesia.core.strip.stripper import Stripper
 from amnesia.core.timeline import Bookmark
-from amnesia.history.ingest import repeats
+from amnesia.history.ingest import hosts, repeats
 from amnesia.history.ingest.discovery import FoundSource, discover, roots
 from amnesia.history.ingest.exclusion import ExcludedFolders
 from amnesia.history.ingest.mending import remove_wrappers, without_wrappers
@@ -212,7 +212,7 @@ class _Run:
                     reading = Reading()  # no bookmark, which would keep its folder
                 continue
             self._outcome.new_events += batch.save(
-                without_wrappers(session, self._templates),
+                without_wrappers(hosts.as_recognised(store, session), self._templates),
                 *self._places.assign(place),
                 resumed=result.reading.resumed,
             )
