@@ -1,6 +1,7 @@
-"""Checking, once, the beliefs of a store from before format 19 against today's gates.
+"""Mending the beliefs that an earlier release left in a store.
 
-Everything is mended through the log, so that `why` shows it and sync carries it.
+Those from before format 19 are checked once against today's gates. That goes through the log, so
+that `why` shows it and sync carries it.
 """
 
 from collections import defaultdict
@@ -33,6 +34,30 @@ _UNCHECKED = "beliefs unchecked until"
 
 
 def mend_beliefs(store: Store) -> None:
+    _correct_dates(store)
+    _check_against_gates(store)
+
+
+def _correct_dates(store: Store) -> None:
+    """Date each quote as its turn is, where that had only the time of its file when it was read."""
+    if misdated := log.misdated(store):
+        with store.writing():
+            for _, event, at in misdated:
+                log.date_quotes(store, event, at)
+            for key in {key for key, _, _ in misdated}:
+                if belief := refresh(store, key):
+                    _restore_later(store, belief)
+
+
+def _restore_later(store: Store, belief: Belief) -> None:
+    """Bring back what a guess reversed only because it seemed the later word."""
+    if belief.origin is Origin.INFERRED:
+        for key, act in log.reversals_by(store, belief.key):
+            if (loser := beliefs.get(store, key)) and loser.fresh_at > belief.fresh_at:
+                Act(store, MENDING).undo(key, act)
+
+
+def _check_against_gates(store: Store) -> None:
     if not store.recorded(_UNCHECKED):
         return
     with store.writing():

@@ -151,6 +151,20 @@ def drop_unproven(store: Store, belief: int) -> None:
     store.execute(f"DELETE FROM evidence WHERE session = '' AND change IN ({changes})", (belief,))  # noqa: S608
 
 
+def misdated(store: Store) -> list[tuple[int, int, int]]:
+    """List the belief, turn and true time of each quote whose turn has since been given a time."""
+    return store.execute(
+        "SELECT DISTINCT belief, event, events.at FROM evidence"
+        " CROSS JOIN events ON events.key = event AND events.at < evidence.at"
+        " CROSS JOIN sessions ON sessions.number = events.session AND untimed"
+        " CROSS JOIN changes ON changes.key = change"
+    ).fetchall()
+
+
+def date_quotes(store: Store, event: int, at: int) -> None:
+    store.execute("UPDATE evidence SET at = ? WHERE event = ?", (at, event))
+
+
 def _change(row: Row, evidence: tuple[Evidence, ...]) -> Change:
     claim = from_row(Claim, row, evidence=evidence) if row["action"] == Action.CLAIM else None
     return from_row(Change, row, claim=claim)

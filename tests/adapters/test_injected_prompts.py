@@ -12,6 +12,7 @@ from amnesia.adapters.copilot_cli import reader as copilot
 from amnesia.adapters.cursor import prompts as cursor
 from amnesia.adapters.gemini_cli import reader as gemini
 from amnesia.history.ingest import pipeline
+from tests.builders.claude_code import ClaudeSession
 from tests.builders.databases import CursorSession
 from tests.builders.others import CopilotSession, GeminiSession
 from tests.builders.transcript import json_lines
@@ -101,7 +102,8 @@ def query(text):
 
 
 def cursor_transcript(home, *said, calls=()):
-    path = home / ".cursor/projects/shop/agent-transcripts/s1/s1.jsonl"
+    (folder := home / "shop").mkdir()
+    path = home / ".cursor/projects" / "-".join(folder.parts[1:]) / "agent-transcripts/s1/s1.jsonl"
     path.parent.mkdir(parents=True)
     reply = {"role": "assistant", "message": {"content": [{"type": "text", "text": "OK."}, *calls]}}
     turns = (({"role": "user", "message": {"content": text}}, reply) for text in said)
@@ -177,3 +179,17 @@ def test_a_message_that_cursors_database_marks_as_simulated_is_no_prompt(amnesia
     session.records[-1]["isSimulatedMsg"] = True
     session.write()
     assert amnesia.texts(session) == [ASK]
+
+
+def test_an_old_cursor_rule_that_was_dated_today_gives_way_to_a_later_one(
+    amnesia, home, monkeypatch
+):
+    cursor_transcript(home, STAMP + query(REASON))
+    later = ClaudeSession(home, cwd=home / "shop", start="2026-04-01T09:00:00Z")
+    later.prompt("From now on, never use yarn for installs.").reply("OK.").write()
+    with monkeypatch.context() as patch:
+        older_parsers(patch)
+        amnesia("run")
+        assert ["always" in text for text in amnesia.beliefs()] == [True]
+    amnesia("run")
+    assert ["never" in text for text in amnesia.beliefs()] == [True]
