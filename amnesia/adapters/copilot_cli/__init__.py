@@ -31,7 +31,7 @@ def _recent(root: str, _folders: Collection[str]) -> Iterator[Source]:
 CLIENT = Client(
     name=NAME,
     label="Copilot CLI",
-    version=4,
+    version=5,
     homes=lambda: [root_from("COPILOT_HOME", ".copilot")],
     variables=("COPILOT_HOME",),
     sums_tokens=True,

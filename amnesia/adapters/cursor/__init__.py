@@ -28,6 +28,7 @@ def _find(root: str, on_error: OnError) -> Iterator[Source]:
 CLIENT = Client(
     name=NAME,
     label="Cursor",
+    version=3,
     homes=lambda: [Path.home() / ".cursor"],
     history_roots=lambda: [Path.home() / ".cursor", app_data() / "Cursor"],
     find=_find,

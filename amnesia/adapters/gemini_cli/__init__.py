@@ -74,7 +74,7 @@ def _roots() -> list[Path]:
 CLIENT = Client(
     name=NAME,
     label="Gemini CLI",
-    version=5,
+    version=6,
     homes=lambda: [_home()],
     variables=(_VARIABLE,),
     is_own=_is_own,
