@@ -1,8 +1,7 @@
 """What tokens cost at list price, from the dated prices that genai-prices ships. It is offline."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cache
 from importlib.util import find_spec
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from amnesia.core.settings.values import Price
 from amnesia.core.timeline import DAY, SECOND, digest
+from amnesia.model import names
 from amnesia.store import Store, derived
 
 if TYPE_CHECKING:
@@ -18,9 +18,8 @@ if TYPE_CHECKING:
 
 MILLION = 1_000_000
 _LATEST = datetime(2100, 1, 1, tzinfo=UTC)
-
-# A gateway puts a vendor or region before a model's name, and Bedrock a version after it.
-_GATEWAY = re.compile(r"^.*/|^(?:[a-z-]+\.)?anthropic\.|-v\d+:\d+$")
+_API_CHANGED = (ImportError, AttributeError, TypeError, ValueError)
+"""What a later genai-prices may raise. It then leaves models unpriced, and stops no command."""
 
 
 class Rates(NamedTuple):
@@ -39,20 +38,16 @@ def rates(model: str, at: int, tier: str, own: Mapping[str, Price]) -> list[Rate
 
     `own` are the prices from the settings, which come first.
     """
-    for name, price in own.items():
-        if name.casefold() == model.casefold():
+    by_name = {name.casefold(): price for name, price in own.items()}
+    for name in names.without_modes(model):
+        if price := by_name.get(name):
             cached = price.cache_read, price.cache_write, price.cache_write_1h
             return [_completed(0, price.input, price.output, *cached)]
-    if (known := _find(model)) is None:
-        return []
-    when = datetime.fromtimestamp(at / SECOND, UTC)
-    found = _listed(known, when, tier)
-    if tier and found and found == _listed(known, when, ""):
-        # A tier's prices are dated from when they were first checked, but it is older than that.
-        tiered, standard = (_listed(known, _LATEST, name)[0].output for name in (tier, ""))
-        factor = tiered / standard if standard else 1
-        return [Rates(r.above, *(factor * rate for rate in r[1:])) for r in found]
-    return found
+    with suppress(*_API_CHANGED):
+        if known := _find(model):
+            when = datetime.fromtimestamp(at / SECOND, UTC)
+            return _at_tier(known, when, tier or (names.FAST if names.is_fast(model) else ""))
+    return []
 
 
 def cost(
@@ -95,11 +90,11 @@ def edition() -> int:
 @cache
 def size_steps() -> list[int]:
     """List the sizes of request, in tokens of input, above which any model's price changes."""
-    from genai_prices.data_snapshot import get_snapshot
-
     starts: set[int] = set()
-    for provider in get_snapshot().providers:
-        for model in provider.models:
+    with suppress(*_API_CHANGED):
+        from genai_prices.data_snapshot import get_snapshot
+
+        for model in (model for provider in get_snapshot().providers for model in provider.models):
             plain = [] if isinstance(model.prices, list) else [model.prices]
             for listed in (*plain, *(entry.prices for entry in _conditional(model))):
                 for price in vars(listed).values():
@@ -108,15 +103,27 @@ def size_steps() -> list[int]:
 
 
 def _has_off_peak(model: str) -> bool:
-    from genai_prices.types import TimeOfDateConstraint
+    with suppress(*_API_CHANGED):
+        from genai_prices.types import TimeOfDateConstraint
 
-    entries = _conditional(known) if (known := _find(model)) else []
-    return any(isinstance(entry.constraint, TimeOfDateConstraint) for entry in entries)
+        entries = _conditional(known) if (known := _find(model)) else []
+        return any(isinstance(entry.constraint, TimeOfDateConstraint) for entry in entries)
+    return True  # it may have, so its rates are not kept
 
 
 def _conditional(model: "ModelInfo") -> "list[ConditionalPrice | PriceVariant]":
     dated = model.prices if isinstance(model.prices, list) else []
     return [*dated, *(model.price_variants or ())]
+
+
+def _at_tier(known: "ModelInfo", when: datetime, tier: str) -> list[Rates]:
+    found = _listed(known, when, tier)
+    if tier and found and found == _listed(known, when, ""):
+        # A tier's prices are dated from when they were first checked, but it is older than that.
+        tiered, standard = (_listed(known, _LATEST, name)[0].output for name in (tier, ""))
+        factor = tiered / standard if standard else 1
+        return [Rates(r.above, *(factor * rate for rate in r[1:])) for r in found]
+    return found
 
 
 def _listed(known: "ModelInfo", when: datetime, tier: str) -> list[Rates]:
@@ -134,13 +141,10 @@ def _listed(known: "ModelInfo", when: datetime, tier: str) -> list[Rates]:
 def _find(model: str) -> "ModelInfo | None":
     from genai_prices.data_snapshot import get_snapshot
 
-    name = _GATEWAY.sub("", model)
-    if ":" in name:  # a local or free copy, such as deepseek-r1:8b, which the vendor did not serve
-        return None
-    try:
-        return get_snapshot().find_provider_model(name, None, None, None)[1]
-    except LookupError:
-        return None
+    for name in names.vendor_names(model):
+        with suppress(LookupError):
+            return get_snapshot().find_provider_model(name, None, None, None)[1]
+    return None
 
 
 def _above(start: int, price: object) -> float | None:

@@ -1,6 +1,10 @@
 """Tokens at list price. The expected dollars are worked out from each model's rates."""
 
+import json
+import re
+import tomllib
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 from genai_prices import Usage, calc_price
@@ -73,6 +77,60 @@ def test_by_model_project_and_local_day(home, amnesia):
 def test_the_rate_follows_length_date_and_name(home, amnesia, model, start, tokens, expected):
     spend(home, "a", model, tokens, start=f"{start}T23:59Z")
     assert dollars(amnesia) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("model", "expected"),
+    [
+        ("claude-opus-5-6", 20),
+        ("gpt-6.3-astra", 40),
+        ("gpt-6.3-astra-xhigh", 40),
+        ("openai/GPT-6.3-astra:high", 40),
+        ("gpt-6.3-astra (medium)", 40),
+        ("gpt-5.3-codex-low", 14),
+        ("gpt-5.3-codex-high-fast", 28),
+        ("gpt-5.1-codex-max-high", 10),
+        ("gpt-5.1-codex-mini-high", 2),
+        ("claude-4.5-sonnet-thinking", 15),
+        ("claude-opus-4.8-fast", 50),
+        ("gemini-3-pro-high", 12),
+        ("grok-code-fast-1", 1.5),
+        ("gpt-99-high", None),
+        ("deepseek-r1:high", None),
+    ],
+)
+def test_the_clients_defaults_and_names_with_an_effort_are_priced(home, amnesia, model, expected):
+    spend(home, "a", model, start="2026-12-28T09:00Z")
+    assert dollars(amnesia) == pytest.approx(expected)
+
+
+def test_a_price_that_is_set_holds_for_every_effort_without_its_own(home, amnesia):
+    for effort in "low", "high":
+        spend(home, effort, f"gpt-99-{effort}")
+    amnesia.configure(
+        "[prices]\ngpt-99 = { input = 0, output = 1 }\ngpt-99-high = { input = 0, output = 10 }"
+    )
+    assert dollars(amnesia) == 11
+
+
+def test_newer_prices_need_no_release_of_ours():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    (needed,) = (d for d in project["project"]["dependencies"] if d.startswith("genai-prices"))
+    assert re.fullmatch(r"genai-prices>=[\d.]+", needed)
+
+
+def test_a_price_list_that_has_changed_its_form_costs_only_the_prices(home, amnesia, monkeypatch):
+    spend(home, "a", "claude-sonnet-4-5")
+    spend(home, "b", "own")
+    amnesia.configure("[prices]\nown = { input = 0, output = 1 }")
+    Path("genai_prices").mkdir()
+    Path("genai_prices/__init__.py").touch()
+    monkeypatch.setenv("PYTHONPATH", str(Path.cwd()))
+    with amnesia.spawn("report", "--all", "--json") as report:
+        cost = json.loads(report.communicate()[0])["cost"]
+    assert (cost["dollars"], cost["unpriced"]) == (1, ["claude-sonnet-4-5"])
+    monkeypatch.delenv("PYTHONPATH")
+    assert dollars(amnesia) == 16
 
 
 def test_an_off_peak_rate_holds_for_its_hours_alone(home, amnesia):
