@@ -1,8 +1,11 @@
 """Codex as a model: `codex exec`, with no shell, hook, MCP server or transcript."""
 
 import re
+import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 
+from amnesia.adapters.files import root_from
 from amnesia.model.messages import Json, as_text
 from amnesia.model.own_client import Ended, Launch, OwnClient
 from amnesia.model.own_plan import CODEX_DEFAULT
@@ -40,7 +43,7 @@ class Codex(OwnClient):
             *("exec", "--ephemeral", "--ignore-user-config", "--ignore-rules"),
             *("--skip-git-repo-check", "-s", "read-only"),
             *(word for name in _MUST_BE_OFF for word in ("--disable", name)),
-            *(word for setting in _SETTINGS for word in ("-c", setting)),
+            *(word for setting in (*_SETTINGS, *_login_settings()) for word in ("-c", setting)),
             *(() if model == CODEX_DEFAULT else ("-m", model)),
             *("--output-schema", str(folder / _SCHEMA), "--json", "-"),
         ]
@@ -60,6 +63,21 @@ class Codex(OwnClient):
                 case {"error": {"message": said}} | {"type": "error", "message": said}:
                     complaint = str(said)
         raise self.failure(complaint)
+
+
+def _login_settings() -> Iterator[str]:
+    """Yield the settings that say where the login is kept, which `--ignore-user-config` drops."""
+    try:
+        file = root_from("CODEX_HOME", ".codex") / "config.toml"
+        config = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError, RecursionError):
+        return
+    match config:
+        case {"cli_auth_credentials_store": str(store)} if store.isalpha():
+            yield f"cli_auth_credentials_store={store}"
+    match config:
+        case {"features": {"secret_auth_storage": bool(is_on)}}:
+            yield f"features.secret_auth_storage={str(is_on).lower()}"
 
 
 def _strict(schema: Json) -> Json:

@@ -10,7 +10,7 @@ Reason = Literal["blocked", "cut off", "malformed", "rejected", "small context"]
 
 _EXPLANATIONS: dict[Reason, tuple[str, str]] = {
     "blocked": ("The model's filters blocked the request", "Reword it, or leave that text out."),
-    "cut off": ("The model's answer was cut off", "Ask for less at a time."),
+    "cut off": ("The model's answer was cut off", "Ask for less at a time, or try another model."),
     "malformed": ("The model's answer was malformed", "Try again, or try another model."),
     "rejected": (
         "The server rejected the request",

@@ -23,6 +23,10 @@ def failure_from(error: APIError, key: str, access_hint: str) -> Failure:
     if re.search(r"spend(ing)? cap|credits are depleted", said):  # a 429 that no wait will clear
         hint = "Nothing is lost: once that is mended, the next run goes on from here."
         return Failure(FailureKind.ACCESS, f"will take no more requests ({said})", hint)
+    # Google's own answer for an unknown model has this status. A web server's page has none.
+    if error.code == HTTPStatus.NOT_FOUND and error.status != "NOT_FOUND" and "model" not in said:
+        hint = "Check api_version under [model] in config.toml, and any base URL in your variables."
+        return Failure(FailureKind.ACCESS, "has nothing at that address (404)", hint)
     return _by_status(error, said, access_hint)
 
 

@@ -2,6 +2,7 @@
 
 import math
 from http import HTTPStatus
+from urllib.parse import urlsplit
 
 import httpx2
 
@@ -59,6 +60,11 @@ def not_an_answer() -> Failure:
     """Describe a 200 in another format, which comes from a gateway or a login page."""
     hint = "Check the address, and any proxy on the way."
     return Failure(FailureKind.BUSY, "sent something that is no answer", hint, maybe_billed=True)
+
+
+def wrong_path(url: str, detail: str, hint: str) -> Failure:
+    """Describe a server that does not know the route, whichever model is asked for."""
+    return Failure(FailureKind.ACCESS, f"has nothing at {urlsplit(url).path} ({detail})", hint)
 
 
 def status_failure(status: int, said: str, wait: float | None, access_hint: str) -> Failure:

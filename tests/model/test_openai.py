@@ -113,6 +113,116 @@ def test_a_refused_limit_on_the_answer_is_changed_for_good(gemini, local, compla
     assert limits == [{"max_tokens": HELLO.max_output_tokens}, limit, limit]
 
 
+def replying(finish="stop", usage=None, **message):
+    return {"choices": [{"message": message, "finish_reason": finish}], "usage": usage}
+
+
+def limits_sent(server):
+    return [request.json.get("max_tokens") for request in server.requests]
+
+
+def test_the_answer_is_bounded_by_the_text_sent_and_not_the_instructions(gemini, local):
+    gemini.raw(replying(content="{}"), times=3)
+    for tokens in 10, 6000, 60_000:
+        local.ask(Request("Be brief. " * 1500, ["a word " * (tokens // 2)], SCHEMA))
+    assert limits_sent(gemini) == [1030, 5024, 16_384]
+
+
+@pytest.mark.parametrize("field", ["content", "reasoning_content"])
+def test_a_model_that_loops_is_stopped_once_and_the_context_is_not_blamed(gemini, local, field):
+    usage = {"prompt_tokens": 30, "completion_tokens": 1027}
+    gemini.raw(replying("length", usage, **{field: '{"ok": [1, 1, 1'}))
+    with pytest.raises(BadAnswerError, match="1,027 tokens, as a model does that repeats itself"):
+        local.ask(FOR_JSON)
+    assert limits_sent(gemini) == [1027]
+
+
+@pytest.mark.parametrize(
+    "thinking",
+    [
+        replying("length", reasoning_content="Let me see"),
+        replying("length", reasoning="Let me see", content='{"o'),
+        replying("length", content="<think>Let me see"),
+        replying("length", {"completion_tokens_details": {"reasoning_tokens": 1027}}),
+    ],
+)
+def test_a_model_that_thinks_is_given_room_for_that_once(gemini, local, thinking):
+    gemini.raw(thinking).answer({"ok": True}).raw(thinking)
+    assert local.ask(FOR_JSON).text == '{"ok": true}'
+    with pytest.raises(BadAnswerError, match="cut off"):
+        local.ask(FOR_JSON)
+    assert limits_sent(gemini) == [1027, 13_315, 13_315]
+
+
+def test_a_limit_that_was_too_high_leaves_smaller_requests_bounded(gemini, local):
+    gemini.fail(400, "'max_tokens' is too large.").raw(replying(content="{}"), times=2)
+    local.ask(Request("", ["a word " * 3000], SCHEMA))
+    local.ask(FOR_JSON)
+    assert limits_sent(gemini) == [5024, None, 1027]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"content": "", "reasoning_content": '{"ok": true}'},
+        {"content": None, "reasoning": '\n```json\n{"ok": true}\n```'},
+        {"content": '{"ok": true}', "reasoning_content": '{"ok": false}'},
+        {"content": '<think>Or {"ok": false}?</think>\n\n{"ok": true}'},
+    ],
+)
+def test_the_json_is_found_beside_or_in_place_of_reasoning(gemini, local, message):
+    gemini.raw(replying(**message))
+    assert local.ask(FOR_JSON).text == '{"ok": true}'
+
+
+@pytest.mark.parametrize(
+    ("asked", "thought"), [(FOR_JSON, 'Perhaps ```{"ok": true}```? No.'), (HELLO, '{"ok": true}')]
+)
+def test_thoughts_are_no_answer(gemini, local, asked, thought):
+    gemini.raw(replying(content="", reasoning_content=thought))
+    with pytest.raises(BadAnswerError, match="it was empty"):
+        local.ask(asked)
+
+
+@pytest.mark.parametrize(
+    ("status", "body"),
+    [
+        (404, b"404 page not found"),
+        (404, {"detail": "Not Found"}),
+        (404, {"error": {"message": "File Not Found", "type": "not_found_error"}}),
+        (404, {"error": {"message": "Invalid URL (POST /models/chat/completions)"}}),
+        (405, b""),
+        (200, {"error": "Unexpected endpoint or method. Returning 200 anyway"}),
+    ],
+)
+def test_a_wrong_path_is_not_blamed_on_the_model(gemini, consented, status, body):
+    models = consented(gemini.openai_settings.replace("/v1", "/models"))
+    gemini.raw(body, status)
+    with pytest.raises(ModelUnavailableError, match=r"nothing at /models/chat/compl.*endpoint"):
+        models.ask(HELLO)
+    assert len(gemini.requests) == 1
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {"error": "model not found, try pulling it first"},
+        {"error": {"message": f"No endpoints found for {LOCAL}."}},
+        {"detail": "The model does not exist."},
+    ],
+)
+def test_an_unknown_model_still_is(gemini, local, body):
+    gemini.raw(body, 404)
+    with pytest.raises(ModelUnavailableError, match=r"retired or unknown.*Check chain"):
+        local.ask(HELLO)
+
+
+def test_nor_is_a_wrong_address_for_gemini(gemini, models):
+    gemini.raw(b"<html>Not Found</html>", 404)
+    with pytest.raises(ModelUnavailableError, match=r"nothing at that address.*base URL"):
+        models.ask(HELLO)
+
+
 def test_openai_itself_is_sent_the_limit_that_all_its_models_take(gemini, consented):
     models = consented(gemini.openai_settings.replace(gemini.url, "https://api.openai.com"))
     assert models.wire_form(HELLO)["body"].keys() == {"model", "messages", "max_completion_tokens"}

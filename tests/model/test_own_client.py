@@ -54,6 +54,29 @@ def test_one_command_and_one_yes_give_the_latest_projects_brief(home, amnesia, c
     assert amnesia.json("doctor")["model"]["spending"]["tokens_today"] == 2 * 730
 
 
+@pytest.mark.parametrize(
+    ("config", "kept"),
+    [
+        (
+            """cli_auth_credentials_store = "keyring"
+            model_provider = "mine"
+            features = { secret_auth_storage = true, hooks = true }""",
+            ["cli_auth_credentials_store=keyring", "features.secret_auth_storage=true"],
+        ),
+        ('cli_auth_credentials_store = "a & b"\nfeatures = 3', []),
+        ("not toml", []),
+    ],
+)
+def test_codex_is_told_where_its_login_is_kept(home, amnesia, fakes, monkeypatch, config, kept):
+    fakes.install("codex")
+    monkeypatch.setenv("CODEX_HOME", str(home))
+    (home / "config.toml").write_text(config)
+    say(home, "a", "hello")
+    amnesia("distill", "--yes")
+    words = fakes.runs[0]["arguments"]
+    assert [word for word in words if "auth_" in word or word.endswith(("true", "mine"))] == kept
+
+
 def test_the_offer_says_what_goes_to_whom_and_sends_nothing(home, amnesia, fakes, monkeypatch):
     fakes.install("claude", "codex")
     say(home, "a", "hello")

@@ -123,6 +123,19 @@ def test_a_client_that_is_signed_out_says_how_to_sign_in(desk):
         desk.run("amnesia", "distill", "--yes", "--json")
 
 
+@pytest.mark.parametrize("client", [CODEX], ids=["codex"], indirect=True)
+def test_codex_heeds_where_its_login_is_kept(desk, model, client):
+    """There is no keyring here, so a store that Codex does not know shows that it reads the key."""
+    say(desk.home, "a", "we keep money in whole cents")
+    config = 'cli_auth_credentials_store = "{}"\nfeatures.secret_auth_storage = false'
+    desk.write(".codex/config.toml", config.format("vault"))
+    with pytest.raises(AssertionError, match=r"vault.*keyring"):
+        desk.run("amnesia", "distill", "--yes", "--json")
+    desk.write(".codex/config.toml", config.format("ephemeral"))
+    model.will(answer(client, {"beliefs": []}))
+    assert json.loads(desk.run("amnesia", "distill", "--json"))["sessions"] == 1
+
+
 def test_the_agent_calls_its_tools_through_the_client(desk, model, client):
     desk.run("amnesia", "remember", RULE)
     recall = {"name": "recall", "arguments": '{"query": "money"}'}
