@@ -31,18 +31,7 @@ def install(
     scheduler: With = None, yes: Yes = False, dry_run: DryRun = False, as_json: Json = False
 ) -> None:
     """Show what would be written and run, ask, and install the hourly job."""
-    offer_schedule(amnesia_home(), scheduler, yes=yes, dry_run=dry_run, as_json=as_json)
-
-
-def offer_schedule(
-    home: Path,
-    scheduler: str | None = None,
-    *,
-    yes: bool = False,
-    dry_run: bool = False,
-    as_json: bool = False,
-) -> None:
-    """Preview, ask and install. A refusal is an `AmnesiaError`, like a failure."""
+    home = amnesia_home()
     plan = plan_install(home, scheduler)
     question = f"Install the hourly job with {plan.scheduler}?"
     changed = _carry_out(plan, question, yes=yes, dry_run=dry_run, as_json=as_json)
@@ -61,7 +50,7 @@ def show_status(as_json: Json = False) -> None:
     if found.installed:
         how = f" with {found.scheduler}" if found.scheduler else ""
         when = f" since {since.partition('T')[0]}" if since else ""
-        output.say(f"Installed{how}{when}.")
+        output.say(f"Installed{how}{when}{', but not in order' if found.problems else ''}.")
     else:
         output.say("Not installed. `amnesia schedule install` sets it up.")
     for problem in found.problems:
@@ -113,6 +102,10 @@ def _conclude(
         ],
         "problems": found.problems,
     }
+    if found.problems and not only_shown:
+        if as_json:
+            output.as_json(reply)
+        for problem in found.problems:
+            output.warn(output.wrapped(problem))
+        raise typer.Exit(1)
     output.reply(reply, "Nothing was changed." if only_shown else outcome, as_json)
-    for problem in () if only_shown else found.problems:
-        output.warn(f"warning: {problem}")

@@ -3,7 +3,9 @@
 import os
 import re
 import shlex
+import sys
 from functools import partial
+from pathlib import Path
 
 from amnesia.core.errors import AmnesiaError
 from amnesia.ops.schedule.job import NICENESS, Job
@@ -17,8 +19,8 @@ CAVEAT = (
 
 # The first is the wording of Vixie cron and its heirs, the second BusyBox's.
 _NO_CRONTAB = re.compile(r"no crontab for|can't open '[^'/]+': No such file")
-_DAEMONS = "cron|crond|fcron"
-_NO_SUCH_PROCESS = 1
+_DAEMONS = frozenset({"cron", "crond", "fcron", "mcron"})
+_SYSTEMD_CRON = Path("/lib/systemd/system-generators/systemd-crontab-generator")
 
 
 def obstacle() -> str:
@@ -30,12 +32,25 @@ def has(job: Job) -> bool:
 
 
 def fault(job: Job) -> str:
-    if _read(job)[0] != [_line(job)]:
-        return "its line in your crontab was changed"
-    # In containers and WSL, cron is often installed and never started.
-    if call("pgrep", "-x", _DAEMONS).status == _NO_SUCH_PROCESS:
-        return "no cron daemon seems to be running, so start one"
-    return ""
+    return "" if _read(job)[0] == [_line(job)] else "its line in your crontab was changed"
+
+
+def lacks_daemon() -> bool:
+    """Tell whether nothing reads the crontab, as is common in containers and WSL."""
+    import psutil
+
+    # launchd starts cron when it is needed, and systemd-cron has no daemon.
+    if sys.platform == "darwin" or _SYSTEMD_CRON.exists():
+        return False
+    found = [process.info for process in psutil.process_iter(("pid", "name", "cmdline", "status"))]
+    if all(process["pid"] != 1 for process in found):  # other users' processes are hidden
+        return False
+    return not any(
+        process["name"] in _DAEMONS
+        or (process["name"] == "busybox" and "crond" in (process["cmdline"] or ()))
+        for process in found
+        if process["status"] != psutil.STATUS_ZOMBIE
+    )
 
 
 def install(job: Job) -> list[Step]:

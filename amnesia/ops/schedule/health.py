@@ -5,12 +5,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from amnesia.core.errors import AmnesiaError
+from amnesia.ops.schedule import cron
 from amnesia.ops.schedule.install_record import InstallRecord, load, saved_path
 from amnesia.ops.schedule.job import Job, this_python
 from amnesia.ops.schedule.schedulers import holding
 from amnesia.ops.schedule.steps import is_open_to_others
 
 _HINT = "Run `amnesia schedule install` again."
+_NO_DAEMON = (
+    "The hourly job will not run: no cron daemon is running. Start one, as with "
+    "`sudo service cron start`, and have it start with the system."
+)
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,8 @@ def _of_recorded(home: Path, saved: InstallRecord) -> ScheduleStatus:
     if is_open_to_others(saved_path(home)):
         troubles.append(f"{saved_path(home)} is open to other users")
     problems = [f"The hourly job needs attention: {trouble}. {_HINT}" for trouble in troubles]
+    if scheduler.NAME == cron.NAME and cron.lacks_daemon():
+        problems.append(_NO_DAEMON)
     return ScheduleStatus(
         installed=True, scheduler=scheduler.NAME, since=saved.since, problems=problems
     )

@@ -11,6 +11,7 @@ def machine(tmp_path, home, monkeypatch):
         pytest.skip("the stand-in schedulers are shell scripts")
     made = Machine(tmp_path / "machine", home)
     monkeypatch.setenv("PATH", str(made.programs))
+    monkeypatch.setattr("psutil.process_iter", lambda _fields: made.processes)
     return made
 
 

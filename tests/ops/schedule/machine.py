@@ -4,6 +4,7 @@ import plistlib
 import re
 import shlex
 import shutil
+from types import SimpleNamespace
 from xml.etree import ElementTree as ET
 
 NAMES = ["systemd", "launchd", "cron", "schtasks"]
@@ -35,8 +36,13 @@ _PROGRAMS = {
             /Create) cp "$5" task ;;
             /Delete) rm task ;;
         esac""",
-    "pgrep": "",
 }
+
+
+def process(*command, pid=2, status="sleeping"):
+    return SimpleNamespace(
+        info={"pid": pid, "name": command[0], "cmdline": list(command), "status": status}
+    )
 
 
 class Machine:
@@ -49,6 +55,7 @@ class Machine:
         for tool in ("cat", "cp", "rm", "nice"):
             (self.programs / tool).symlink_to(shutil.which(tool))
         self.table = self.state / "table"
+        self.processes = [process("init", pid=1), process("cron")]
         self.mend()
 
     def mend(self):

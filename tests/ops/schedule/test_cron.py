@@ -1,8 +1,11 @@
 """The person's crontab is theirs."""
 
+import sys
+
 import pytest
 
 from amnesia.ops.schedule.plans import plan_install
+from tests.ops.schedule.machine import process
 
 
 @pytest.mark.parametrize(
@@ -50,6 +53,30 @@ def test_busybox_has_its_own_words_for_no_crontab(machine, install):
     assert install("cron")["installed"]
 
 
-def test_a_daemon_that_is_not_running_is_a_warning(amnesia, machine):
-    machine.refuse("pgrep", "")
-    assert "no cron daemon" in amnesia("schedule", "install", "--with", "cron", "--yes").err
+@pytest.mark.skipif(sys.platform == "darwin", reason="launchd starts cron when it is needed")
+@pytest.mark.parametrize("other", [process("vi", "crond"), process("cron", status="zombie")])
+def test_with_no_daemon_the_install_fails_until_one_is_started(amnesia, machine, other):
+    machine.processes[1] = other
+    command = "schedule", "install", "--with", "cron", "--yes"
+    ran = amnesia(*command, status=1)
+    assert "Installed" not in ran.out
+    (problem,) = amnesia.json(*command, status=1)["problems"]
+    assert problem == " ".join(ran.err.split())
+    assert "no cron daemon is running. Start one" in problem
+    assert "but not in order" in amnesia("schedule", "status").out
+    machine.processes.append(process("cron"))
+    assert amnesia(*command).out == "Already installed with cron.\n"
+
+
+@pytest.mark.parametrize(
+    "visible",
+    [
+        [process("crond", pid=1)],
+        [process("init", pid=1), process("busybox", "crond", "-f")],
+        [process("bash")],
+    ],
+    ids=["cronie", "busybox", "hidden"],
+)
+def test_a_daemon_of_another_name_or_out_of_sight_is_no_problem(machine, install, visible):
+    machine.processes = visible
+    assert install("cron")["problems"] == []
