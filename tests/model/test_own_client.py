@@ -126,13 +126,13 @@ def test_with_no_history_there_is_nothing_to_agree_to(amnesia, claude):
 def test_hourly_use_is_a_second_yes_with_a_lower_ceiling(home, amnesia, claude):
     say(home, "a", "hello")
     amnesia("distill", "--yes")
-    say(home, "b", "hello b")
+    say(home, "b", "we keep money in whole cents")
     assert "--hourly" in amnesia.json("run")["distill"]["skipped"]
     asked = flat(amnesia("distill", "--hourly", typed="y\n").err)
     assert ("https://code.claude.com" in asked, "250,000 tokens" in asked) == (True, True)
     claude.will(found() | {"tokens": 240_000})
     assert amnesia.json("run")["distill"]["sessions"] == 1
-    say(home, "c", "hello c")
+    say(home, "c", "we indent with tabs in this project")
     assert "hourly_pass_tokens" in amnesia.json("run")["distill"]["stopped"]
     assert amnesia.json("distill")["sessions"] == 1
     amnesia("distill", "--withdraw")
@@ -307,7 +307,7 @@ def test_the_hourly_job_goes_on_without_the_shells_key(home, amnesia, claude, mo
     monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up")
     amnesia("distill", "--hourly", "--yes")
     monkeypatch.delenv("ANTHROPIC_API_KEY")
-    say(home, "a", "hello")
+    say(home, "a", "we keep money in whole cents")
     assert (amnesia.json("run")["distill"]["sessions"], len(claude.runs)) == (1, 1)
 
 

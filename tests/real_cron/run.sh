@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs a command where Debian's cron is at hand, and the machine's own jobs are out of its sight.
-# The package is unpacked, not installed. /etc, /run, the crontabs and
-# the home folder are scratch ones, so nothing is left behind.
+# The package is unpacked, not installed. /etc, /run, the crontabs and the home folder are scratch
+# ones, so nothing is left behind.
 set -eu
 PATH=$PATH:/usr/sbin:/sbin
 [ "$(id -u)" = 0 ] || { echo "cron sets each job's user, so this needs root." >&2; exit 1; }

@@ -1,6 +1,5 @@
 """Debian's cron starting the job. This runs only under `make real-cron`, in its namespaces."""
 
-import json
 import os
 import subprocess
 import time
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from amnesia.ops import hourly
 from amnesia.ops.schedule.job import Job, this_python
 from tests.fake_clients import wait_for
 from tests.habits import say
@@ -32,10 +32,8 @@ def folder_due_soon(parent):
     return next(folder for folder in folders if Job(folder, this_python()).minute == minute)
 
 
-def finished_passes(folder):
-    log = folder / "local/passes.jsonl"
-    lines = log.read_text().split("\n")[:-1] if log.exists() else []
-    return [done for done in map(json.loads, filter(None, lines)) if done["ended_at"]]
+def has_finished_a_pass(folder):
+    return (last := hourly.last_pass(folder)) and last.ended_at
 
 
 def test_cron_starts_the_very_line_that_was_installed(amnesia, tmp_path, monkeypatch):
@@ -57,12 +55,12 @@ def test_cron_starts_the_very_line_that_was_installed(amnesia, tmp_path, monkeyp
     with subprocess.Popen(["cron", "-f"]) as daemon:
         try:
             assert amnesia(*INSTALL).out == "Already installed with cron.\n"
-            assert any(wait_for(lambda: finished_passes(folder)) for _ in range(5))
+            assert any(wait_for(lambda: has_finished_a_pass(folder)) for _ in range(5))
         finally:
             daemon.kill()
 
     monkeypatch.delenv("CLAUDE_CONFIG_DIR")
-    assert [done["errors"] for done in finished_passes(folder)] == [{}]
+    assert hourly.last_pass(folder).errors == {}
     assert any("whole cents" in belief for belief in amnesia.beliefs())
     amnesia("schedule", "remove", "--yes")
     assert crontab("-l") == THEIRS
