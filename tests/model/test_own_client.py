@@ -54,6 +54,29 @@ def test_one_command_and_one_yes_give_the_latest_projects_brief(home, amnesia, c
     assert amnesia.json("doctor")["model"]["spending"]["tokens_today"] == 2 * 730
 
 
+@pytest.mark.parametrize(
+    ("config", "kept"),
+    [
+        (
+            """cli_auth_credentials_store = "keyring"
+            model_provider = "mine"
+            features = { secret_auth_storage = true, hooks = true }""",
+            ["cli_auth_credentials_store=keyring", "features.secret_auth_storage=true"],
+        ),
+        ('cli_auth_credentials_store = "a & b"\nfeatures = 3', []),
+        ("not toml", []),
+    ],
+)
+def test_codex_is_told_where_its_login_is_kept(home, amnesia, fakes, monkeypatch, config, kept):
+    fakes.install("codex")
+    monkeypatch.setenv("CODEX_HOME", str(home))
+    (home / "config.toml").write_text(config)
+    say(home, "a", "hello")
+    amnesia("distill", "--yes")
+    words = fakes.runs[0]["arguments"]
+    assert [word for word in words if "auth_" in word or word.endswith(("true", "mine"))] == kept
+
+
 def test_the_offer_says_what_goes_to_whom_and_sends_nothing(home, amnesia, fakes, monkeypatch):
     fakes.install("claude", "codex")
     say(home, "a", "hello")
@@ -103,13 +126,13 @@ def test_with_no_history_there_is_nothing_to_agree_to(amnesia, claude):
 def test_hourly_use_is_a_second_yes_with_a_lower_ceiling(home, amnesia, claude):
     say(home, "a", "hello")
     amnesia("distill", "--yes")
-    say(home, "b", "hello b")
+    say(home, "b", "we keep money in whole cents")
     assert "--hourly" in amnesia.json("run")["distill"]["skipped"]
     asked = flat(amnesia("distill", "--hourly", typed="y\n").err)
     assert ("https://code.claude.com" in asked, "250,000 tokens" in asked) == (True, True)
     claude.will(found() | {"tokens": 240_000})
     assert amnesia.json("run")["distill"]["sessions"] == 1
-    say(home, "c", "hello c")
+    say(home, "c", "we indent with tabs in this project")
     assert "hourly_pass_tokens" in amnesia.json("run")["distill"]["stopped"]
     assert amnesia.json("distill")["sessions"] == 1
     amnesia("distill", "--withdraw")
@@ -284,7 +307,7 @@ def test_the_hourly_job_goes_on_without_the_shells_key(home, amnesia, claude, mo
     monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up")
     amnesia("distill", "--hourly", "--yes")
     monkeypatch.delenv("ANTHROPIC_API_KEY")
-    say(home, "a", "hello")
+    say(home, "a", "we keep money in whole cents")
     assert (amnesia.json("run")["distill"]["sessions"], len(claude.runs)) == (1, 1)
 
 
