@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from amnesia.adapters.dialects import Dialect
+from amnesia.adapters.instructions import Instructions
 from amnesia.adapters.wiring import Wiring
 from amnesia.core.timeline import Bookmark, Problem, Session
 
@@ -64,24 +65,6 @@ def deferred(module: str, name: str) -> Callable[..., Reading]:
         return reading
 
     return read
-
-
-class Instructions(NamedTuple):
-    """Glob patterns for the files that a client reads by itself."""
-
-    own: tuple[str, ...] = ()
-    """Files for every project, under the client's home unless they start with `~/`."""
-    project: tuple[str, ...] = ()
-    fallback: tuple[str, ...] = ()
-    """Files read only when none of `project` exists."""
-    rules: tuple[str, ...] = ()
-    """Further project files, which do not displace `fallback`."""
-    conditional: tuple[str, ...] = ()
-    """Files read only for some tasks. They are imported, but the brief may repeat them."""
-    overrides: Mapping[str, str] = {}
-    """For a file's name, the name of a neighbour that is read in its place."""
-    personal: tuple[str, ...] = ()
-    """Names that are kept out of git by custom."""
 
 
 class Memories(NamedTuple):

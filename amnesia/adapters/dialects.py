@@ -34,6 +34,8 @@ class Dialect(NamedTuple):
     """The form of output that stops a tool call."""
     restarts: bool = False
     """Whether the client calls the start hook again after a compaction."""
+    may_drop_start: bool = False
+    """Whether the start hook's text may be lost, so that the first prompt brings it too."""
     tools: Mapping[str, tuple[str, ...]] = {}
     """For an event around a tool call, the only tools for which the client is to start the hook."""
     fields: Mapping[str, tuple[str, ...]] = {
@@ -47,6 +49,7 @@ class Dialect(NamedTuple):
         "call_id": ("tool_use_id",),
         "tool": ("tool_name",),
         "agent": ("agent_id",),
+        "agent_kind": ("agent_type",),
     }
     """The input keys that may hold each fact. Clients run each other's hooks, so all are tried."""
     uses_environment: bool = False

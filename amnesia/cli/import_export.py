@@ -1,7 +1,9 @@
 """`amnesia import` and `export`."""
 
 import os
+from collections.abc import Callable
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -59,9 +61,9 @@ def import_(
     archive. Without it, this folder's project is read.
     """
     from amnesia.adapters.exports.archive import is_archive
-    from amnesia.memory.instruction_files import reading_back
+    from amnesia.memory.instruction_files import following, reading_back
     from amnesia.memory.instruction_files.importing import import_own, import_project
-    from amnesia.memory.team import following
+    from amnesia.memory.team import following as team
     from amnesia.ops.exchange import jsonl
 
     if path and everywhere:
@@ -70,7 +72,7 @@ def import_(
         raise UsageError(f"There is no {path}. Give a folder, an export or an archive.")
     with opened(catch_up=False) as store:
         if everywhere:
-            _tell(import_own(store), as_json)
+            _tell(import_own(store), as_json, partial(following.start_own, store))
         elif path and jsonl.is_export(path):
             _import_export(store, path, yes=yes, as_json=as_json)
         elif path and is_archive(path):
@@ -78,14 +80,15 @@ def import_(
         elif path is None or path.is_dir():
             folder = os.path.realpath(path) if path else _here()
             imported = import_project(store, folder)
-            following.start(store, folder, current_author(), imported)
-            _tell(imported, as_json)
+            team.start(store, folder, current_author(), imported)
+            _tell(imported, as_json, partial(following.start, store, folder))
         elif reading_back.is_export(path):
             _tell(reading_back.read_export(store, path, _here()), as_json)
         elif path.name.endswith(_INSTRUCTIONS):
             file = Path(os.path.abspath(path))  # noqa: PTH100 - a link is not followed
             folder = _here() if file.is_relative_to(_here()) else str(file.parent)
-            _tell(import_project(store, folder, only=file), as_json)
+            follow = partial(following.start, store, folder, is_whole=False)
+            _tell(import_project(store, folder, only=file), as_json, follow)
         else:
             raise UsageError(
                 f"{path} is not an Amnesia export, a ChatGPT or Claude.ai archive, or a Markdown "
@@ -241,7 +244,8 @@ def _here() -> str:
     return folder
 
 
-def _tell(done: "Imported", as_json: bool) -> None:
+def _tell(done: "Imported", as_json: bool, follow: Callable[[], None] | None = None) -> None:
+    """Say what an import did and, if it is the person who ran it, have the pass `follow` it."""
     for problem in done.problems:
         output.warn(f"warning: {problem['reason']}")
     lines = [f"{count:>5}  {_source_name(author)}" for author, count in done.sources.items()] or [
@@ -254,6 +258,11 @@ def _tell(done: "Imported", as_json: bool) -> None:
     if done.held_back:
         places = ", ".join(map(_source_name, done.held_back[:_MAX_NAMED]))
         lines.append(f"Left out, since you overruled or forgot them: {places}.")
+    if follow and current_author() == PERSON:
+        follow()
+        lines.append("Each pass will follow later changes.")
+    elif follow:
+        lines.append("To have later changes followed, run this once outside an agent's shell.")
     output.reply(done, "\n".join(lines), as_json)
     if done.problems and not done.sources:
         raise Exit(1)

@@ -1,16 +1,19 @@
 """Triggers: the programs, paths and failures that a belief is about.
 
-Each is written as `program:git commit`, `path:*.sql` or `failure:3fa9c1d2`.
+Each is written as `program:git commit`, `path:*.sql` or `failure:3fa9c1d2`. A rule that holds
+only for some paths has `within:web/**`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from amnesia.core.belief import MAX_TEXT_CHARS
 from amnesia.core.calls.patterns import PATH, PROGRAM
 from amnesia.core.lazy import pattern
 from amnesia.core.strip.programs import programs
 from amnesia.core.strip.stripper import Stripper
 from amnesia.core.strip.vocabulary import KNOWN, SUBCOMMANDS
 from amnesia.core.timeline import LIST_SEPARATOR
+from amnesia.memory import path_scopes
 
 FAILURE = "failure:"
 
@@ -42,9 +45,21 @@ def well_formed(written: Iterable[str], stripper: Stripper) -> tuple[str, ...]:
 
     def is_sound(trigger: str) -> bool:
         value = [trigger.partition(":")[2]]
+        if trigger.startswith(path_scopes.WITHIN):
+            return _is_keepable(value[0], stripper)
         return bool(_FAILURE.fullmatch(trigger)) or trigger in checked(value, value, stripper)
 
     return tuple(dict.fromkeys(filter(is_sound, written)))
+
+
+def for_scope(globs: Sequence[str], stripper: Stripper) -> tuple[str, ...]:
+    """Make the triggers of a rule for some paths. Unless all can be kept, it stays in the brief."""
+    is_whole = path_scopes.wanted(globs) and all(_is_keepable(glob, stripper) for glob in globs)
+    return tuple(path_scopes.WITHIN + glob for glob in globs) if is_whole else ()
+
+
+def _is_keepable(glob: str, stripper: Stripper) -> bool:
+    return path_scopes.is_usable(glob) and stripper.saved(glob, MAX_TEXT_CHARS) == glob
 
 
 def named_in(text: str) -> tuple[str, ...]:

@@ -28,6 +28,7 @@ from amnesia.store import (
     cloud,
     derived,
     distilled,
+    followed_imports,
     history,
     served,
     team,
@@ -39,6 +40,7 @@ from amnesia.store.database import explained
 if TYPE_CHECKING:
     from amnesia.distill.tasks import Distilled
     from amnesia.measure.episodes import Episode
+    from amnesia.memory.instruction_files.importing import Imported
 
 Outcome = dict[str, Any]
 """What a stage did. It has `error` if it failed, or `skipped` if it did not apply."""
@@ -77,6 +79,7 @@ def run_pass(
             _unless_unchanged, "stuck", lambda s: find_stuck(s, is_first_time, on_stuck)
         ),
         "learn": partial(_unless_unchanged, "learn", _learn),
+        **({"import": _import} if followed_imports.load(store) else {}),
         **({"team": _team} if team.followed(store) else {}),
         "distill": partial(_distill, unasked=by_a_hook),
         "scan": _scan,
@@ -212,10 +215,19 @@ def learn_without_a_model(store: Store) -> None:
         _attempt(stage, store)
 
 
+def _import(store: Store) -> Outcome:
+    from amnesia.memory.instruction_files.following import follow_all
+
+    return _followed(follow_all(store))
+
+
 def _team(store: Store) -> Outcome:
     from amnesia.memory.team.following import follow_all
 
-    done = follow_all(store)
+    return _followed(follow_all(store))
+
+
+def _followed(done: "Imported") -> Outcome:
     changes = {"added": done.added, "updated": done.updated, "retired": done.retired}
     return changes | {"problems": len(done.problems)}
 

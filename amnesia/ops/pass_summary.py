@@ -12,6 +12,7 @@ _ACTIVITIES = {
     "measure": "Measuring habits",
     "stuck": "Looking for stuck sessions",
     "learn": "Learning rules",
+    "import": "Following imported files",
     "team": "Following team rules",
     "distill": "Distilling with a model",
     "scan": "Checking beliefs against code",
@@ -19,8 +20,18 @@ _ACTIVITIES = {
     "sync": "Syncing",
     "embed": "Embedding",
 }
+_FOLLOWED = {
+    "import": ("what you imported", "imported files", "import"),
+    "team": ("the team's rules", "team rules", "doctor"),
+}
 _ENDINGS = {"error": "failed", "skipped": "was skipped", "stopped": "stopped early"}
-_LEARNED = {"team": "team rule", "learn": "rule", "measure": "habit", "distill": "distilled belief"}
+_LEARNED = {
+    "import": "imported belief",
+    "team": "team rule",
+    "learn": "rule",
+    "measure": "habit",
+    "distill": "distilled belief",
+}
 
 
 def summarize(stages: Mapping[str, Outcome], most_episodes: int = _MAX_EPISODES) -> Iterator[str]:
@@ -38,7 +49,7 @@ def summarize(stages: Mapping[str, Outcome], most_episodes: int = _MAX_EPISODES)
         yield f"Found {counted(len(episodes), 'new stuck episode')}: see `amnesia stuck --all`."
         for episode in episodes[:most_episodes]:
             yield f"  {short_session_id(episode['session'])}  {episode['summary']}"
-    yield from _team(stages.get("team", {}))
+    yield from _followed(stages)
     if stale := count("scan", "stale"):
         yield f"Code has changed under {counted(stale, 'belief')}: see `amnesia beliefs --stale`."
     if waiting := count("distill", "waiting"):
@@ -61,8 +72,10 @@ def summarize(stages: Mapping[str, Outcome], most_episodes: int = _MAX_EPISODES)
     )
 
 
-def _team(outcome: Outcome) -> Iterator[str]:
-    if changes := [f"{how} {n:,}" for how in ("updated", "retired") if (n := outcome.get(how))]:
-        yield f"Followed the team's rules: {listed(changes)}."
-    if problems := outcome.get("problems"):
-        yield f"Met {counted(problems, 'problem')} in team rules: see `amnesia doctor`."
+def _followed(stages: Mapping[str, Outcome]) -> Iterator[str]:
+    for stage, (source, where, command) in _FOLLOWED.items():
+        done = stages.get(stage, {})
+        if changes := [f"{how} {n:,}" for how in ("updated", "retired") if (n := done.get(how))]:
+            yield f"Followed {source}: {listed(changes)}."
+        if problems := done.get("problems"):
+            yield f"Met {counted(problems, 'problem')} in {where}: see `amnesia {command}`."

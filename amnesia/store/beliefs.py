@@ -151,7 +151,7 @@ def likeliest_served(store: Store, project: int | None, most: int) -> tuple[list
     Those are the firmest and the newest, since a guess fades with its age.
     """
     firmest = (
-        "stale != '', origin = 'measured', origin != 'corrected',"
+        "stale != '', origin = 'measured', origin != 'corrected', triggers LIKE 'within:%',"
         f" author LIKE '{FILE}%' AND NOT (sessions OR affirmed), origin != 'stated',"
         " confidence * confidence * max(sessions, 1) DESC, fresh_at DESC"
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from amnesia.core import phrases
 from amnesia.core.belief import Evidence
 from amnesia.core.errors import DiskError, StoreBusyError, TracesRemainError
-from amnesia.store import derived, folders, projects, readings, team, tombstones
+from amnesia.store import derived, folders, followed_imports, projects, readings, team, tombstones
 from amnesia.store.backup import backup_policy
 from amnesia.store.database import LISTED, Store, disk_explained, json_list, scrub
 from amnesia.store.history import StoredSession, numbers
@@ -53,6 +53,7 @@ def erase_project(store: Store, project: int, at: int) -> None:
     store.execute(f"DELETE FROM sessions WHERE alias IN {LISTED}", (json_list(aliases),))
     store.execute(f"DELETE FROM checkpoints WHERE alias IN {LISTED}", (json_list(aliases),))
     team.unfollow(store, aliases)
+    followed_imports.unfollow(store, aliases)
     store.execute("DELETE FROM aliases WHERE project = ?", (project,))
 
 
@@ -153,7 +154,9 @@ def _scrub_files(store: Store) -> bool:
         store.execute("INSERT INTO belief_words (belief_words) VALUES ('rebuild')")
         in_use = store.column("SELECT folder FROM sessions WHERE folder IS NOT NULL")
         sessions = map(tombstones.session_key, store.column("SELECT id FROM sessions"))
-        folders_clean = folders.keep_only(store.home, [*in_use, *team.followed(store)], sessions)
+        folders_clean = folders.keep_only(
+            store.home, [*in_use, *team.followed(store), *followed_imports.folders(store)], sessions
+        )
     backup_policy.after_erasing(store)
     # Again, since a reader from before the erasure may have kept what it read.
     if not (scrub(store.connection) and folders_clean and derived.delete_all(store.home)):

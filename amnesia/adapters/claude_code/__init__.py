@@ -4,8 +4,9 @@ import os
 from pathlib import Path
 
 from amnesia.adapters.claude_code import layout
-from amnesia.adapters.contract import Client, Instructions, Reading, Source, deferred
+from amnesia.adapters.contract import Client, Reading, Source, deferred
 from amnesia.adapters.dialects import CLAUDE_DIALECT
+from amnesia.adapters.instructions import Files, Instructions
 from amnesia.adapters.wiring import PLUGIN_ID, SERVER_NAME, Approvals, Hooks, Server, Wiring
 from amnesia.core.timeline import Bookmark
 
@@ -25,6 +26,25 @@ def _wiring(home: Path) -> list[Wiring]:
     ]
 
 
+_NAMES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
+
+_INSTRUCTIONS = Instructions(
+    files=(
+        Files(("CLAUDE.md",), "own", includes="anywhere"),
+        Files(("rules/**/*.md",), "own", includes="anywhere", paths_key="paths"),
+        # To include a file from outside the working folder, it needs the person's approval.
+        Files(_NAMES, "root down", includes="in working folder"),
+        Files(("AGENTS.md",), "root down", unless=_NAMES, includes="in working folder"),
+        Files(
+            (".claude/rules/**/*.md",), "root down", includes="in working folder", paths_key="paths"
+        ),
+    ),
+    personal=("CLAUDE.local.md",),
+    drops_comments=True,
+    subagents=("general-purpose",),  # Explore and Plan load none, and a custom one may not
+    settings=("settings.json", "settings.local.json"),
+    is_altered=lambda text: "claudeMdExcludes" in text or "DISABLE_CLAUDE_MDS" in text,
+)
 CLIENT = Client(
     name=layout.NAME,
     label="Claude Code",
@@ -40,14 +60,7 @@ CLIENT = Client(
     resume="claude --resume",
     shell_variables=("CLAUDECODE",),
     advice=layout.retention_advice,
-    instructions=Instructions(
-        own=("CLAUDE.md", "rules/*.md"),
-        project=("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"),
-        fallback=("AGENTS.md",),
-        rules=(".claude/rules/*.md",),
-        conditional=(".claude/rules/**/*.md",),
-        personal=("CLAUDE.local.md",),
-    ),
+    instructions=_INSTRUCTIONS,
     memory_folder=lambda root, folder: root / "projects" / layout.slug(folder) / "memory",
     dialect=CLAUDE_DIALECT,
     mcp_session=lambda _meta: os.environ.get("CLAUDE_CODE_SESSION_ID"),

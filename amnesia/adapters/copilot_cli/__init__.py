@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
 
-from amnesia.adapters.contract import Client, Instructions, OnError, Source, deferred
+from amnesia.adapters.contract import Client, OnError, Source, deferred
 from amnesia.adapters.dialects import END, NO_KNOWN_LIMIT, PROMPT, START, STOP, Dialect, reply_under
 from amnesia.adapters.files import file_at, root_from, walk
+from amnesia.adapters.instructions import Files, Instructions
 from amnesia.adapters.wiring import HOOK_SECONDS, Hooks, Server
 
 NAME = "copilot-cli"
@@ -43,8 +44,22 @@ CLIENT = Client(
     resume="copilot --resume",
     shell_variables=("COPILOT_CLI",),
     instructions=Instructions(
-        own=("copilot-instructions.md",),
-        project=(".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"),
+        files=(
+            Files(("copilot-instructions.md",), "own", includes="beside"),
+            Files(("instructions/**/*.instructions.md",), "own", paths_key="applyTo"),
+            Files(
+                (".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md"),
+                "top down",
+                includes="beside",
+            ),
+            Files(("GEMINI.md",), "top down"),
+            Files(
+                (".github/instructions/**/*.instructions.md",),
+                "top and working folder",
+                paths_key="applyTo",
+            ),
+            Files((".claude/rules/**/*.md",), "top and working folder", paths_key="paths"),
+        ),
     ),
     dialect=Dialect(
         events={

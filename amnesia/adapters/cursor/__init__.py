@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from amnesia.adapters.contract import Client, Instructions, OnError, Source, deferred
+from amnesia.adapters.contract import Client, OnError, Source, deferred
 from amnesia.adapters.dialects import END, PROMPT, START, STOP, Dialect, reply_under
 from amnesia.adapters.files import app_data, database_at, file_at, ignore, is_file, walk
+from amnesia.adapters.instructions import Files, Instructions
 from amnesia.adapters.wiring import HOOK_SECONDS, Hooks, Server
 
 NAME = "cursor"
@@ -39,8 +40,14 @@ CLIENT = Client(
     records_limits=False,
     records_interruptions=False,
     instructions=Instructions(
-        project=("AGENTS.md", ".cursorrules"),
-        conditional=(".cursor/rules/**/*.mdc", ".cursor/rules/**/*.md"),
+        files=(
+            Files(("AGENTS.md",), "working folder"),
+            Files(
+                (".cursorrules", ".cursor/rules/**/*.mdc", ".cursor/rules/**/*.md"),
+                "top down",
+                at_start=False,
+            ),
+        ),
     ),
     dialect=Dialect(
         events={
@@ -49,7 +56,11 @@ CLIENT = Client(
             STOP: "stop",
             END: "sessionEnd",
         },
-        replies={START: reply_under("additional_context")},
+        replies={
+            START: reply_under("additional_context"),
+            PROMPT: lambda _event, text: {"continue": True, "additional_context": text},
+        },
+        may_drop_start=True,
     ),
     wiring=lambda home: [
         Server(path=home / "mcp.json"),

@@ -6,10 +6,11 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from amnesia.adapters.contract import Client, Instructions, OnError, Source, deferred
+from amnesia.adapters.contract import Client, OnError, Source, deferred
 from amnesia.adapters.dialects import GEMINI_DIALECT
 from amnesia.adapters.fields import mapping, string
 from amnesia.adapters.files import file_at, ignore, root_from, walk
+from amnesia.adapters.instructions import Files, Instructions
 from amnesia.adapters.wiring import HOOK_SECONDS, Hooks, Server
 
 NAME = "gemini-cli"
@@ -71,6 +72,11 @@ def _roots() -> list[Path]:
     return [_home(), sandboxed] if os.path.isdir(sandboxed) else [_home()]  # noqa: PTH112 - it never raises
 
 
+def _reads_other_names(settings: str) -> bool:
+    is_set = '"fileName"' in settings or '"contextFileName"' in settings
+    return is_set and '"GEMINI.md"' not in settings
+
+
 CLIENT = Client(
     name=NAME,
     label="Gemini CLI",
@@ -87,7 +93,14 @@ CLIENT = Client(
     source_at=partial(file_at, NAME),
     resume="gemini --resume",
     shell_variables=("GEMINI_CLI",),
-    instructions=Instructions(own=("GEMINI.md",), project=("GEMINI.md",)),
+    instructions=Instructions(
+        files=(
+            Files(("GEMINI.md",), "own", includes="beside"),
+            Files(("GEMINI.md",), "top down", includes="beside"),
+        ),
+        settings=("settings.json",),
+        is_altered=_reads_other_names,
+    ),
     dialect=GEMINI_DIALECT,
     wiring=lambda home: [
         Server(path=home / "settings.json"),

@@ -4,9 +4,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from amnesia.adapters.contract import Client, Instructions, OnError, Source, deferred
+from amnesia.adapters.contract import Client, OnError, Source, deferred
 from amnesia.adapters.dialects import PROMPT, Dialect, reply_under
 from amnesia.adapters.files import database_at, file_at, ignore, is_file, root_from, walk
+from amnesia.adapters.instructions import Files, Instructions
 from amnesia.adapters.wiring import HOOK_SECONDS, Hooks, Server
 
 NAME = "hermes"
@@ -52,7 +53,7 @@ CLIENT = Client(
     records_limits=False,
     records_refusals=False,
     records_interruptions=False,
-    instructions=Instructions(project=("AGENTS.md",)),
+    instructions=Instructions(files=(Files(("AGENTS.md",), "working folder"),)),
     dialect=Dialect(events={PROMPT: "pre_llm_call"}, replies={PROMPT: reply_under("context")}),
     wiring=lambda home: [
         Server(path=home / "config.yaml", table="mcp_servers"),

@@ -1,9 +1,10 @@
 """jcode: a JSON snapshot of each session, and a journal of what was saved since."""
 
 from amnesia.adapters import codex
-from amnesia.adapters.contract import Client, Instructions, deferred
+from amnesia.adapters.contract import Client, deferred
 from amnesia.adapters.dialects import STOP, Dialect
 from amnesia.adapters.files import root_from
+from amnesia.adapters.instructions import Files, Instructions
 from amnesia.adapters.jcode import layout
 from amnesia.adapters.wiring import SERVER_NAME, Instruction, ReadSetting, Server, SoleHook
 
@@ -30,7 +31,9 @@ CLIENT: Client = Client(
     shell_variables=("JCODE_SCRATCH_DIR",),
     records_limits=False,
     records_refusals=False,
-    instructions=Instructions(own=("~/AGENTS.md",), project=("AGENTS.md",)),
+    instructions=Instructions(
+        files=(Files(("~/AGENTS.md",), "own"), Files(("AGENTS.md",), "working folder"))
+    ),
     dialect=Dialect(
         events={STOP: "turn_end"},
         fields={"native_id": ("JCODE_HOOK_SESSION_ID",), "folder": ("JCODE_HOOK_CWD",)},

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from amnesia.adapters.contract import Client, Instructions, OnError, Source, deferred
+from amnesia.adapters.contract import Client, OnError, Source, deferred
 from amnesia.adapters.dialects import PLUGIN_DIALECT
 from amnesia.adapters.files import database_at, ignore, root_from, walk
+from amnesia.adapters.instructions import Files, Instructions
 from amnesia.adapters.wiring import Plugin, Server, Wiring
 
 NAME = "opencode"
@@ -80,7 +81,13 @@ CLIENT = Client(
     recent=lambda root, _folders: _databases(root, ignore),
     resume="opencode --session",
     shell_variables=("OPENCODE",),
-    instructions=Instructions(own=("AGENTS.md",), project=("AGENTS.md",)),
+    instructions=Instructions(
+        files=(
+            Files(("AGENTS.md",), "own"),
+            Files(("AGENTS.md",), "top down"),
+            Files(("CLAUDE.md",), "top down", at_start=False),  # only version 1 falls back on it
+        ),
+    ),
     dialect=PLUGIN_DIALECT,
     wiring=_wiring,
     program="opencode",

@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterator
 from functools import partial
 from pathlib import Path
 
-from amnesia.adapters.contract import Client, Instructions, OnError, Source, deferred
+from amnesia.adapters.contract import Client, OnError, Source, deferred
 from amnesia.adapters.dialects import PLUGIN_DIALECT
 from amnesia.adapters.files import file_at, ignore, root_from, walk
+from amnesia.adapters.instructions import Files, Instructions
 from amnesia.adapters.wiring import Plugin, Server
 
 NAME = "pi"
@@ -60,10 +61,10 @@ CLIENT = Client(
     shell_variables=("PI_CODING_AGENT",),
     records_refusals=False,
     instructions=Instructions(
-        own=("AGENTS.md",),
-        project=("AGENTS.md",),
-        fallback=("CLAUDE.md",),
-        overrides={"AGENTS.md": "AGENTS.override.md"},
+        files=(
+            Files(("AGENTS.override.md", "AGENTS.md"), "own", first_only=True),
+            Files(("AGENTS.override.md", "AGENTS.md", "CLAUDE.md"), "root down", first_only=True),
+        ),
     ),
     dialect=PLUGIN_DIALECT,
     wiring=lambda home: [

@@ -10,7 +10,7 @@ from amnesia.adapters import served_clients
 from amnesia.core import user_files
 from amnesia.core.belief import CONFIRMED_ORIGINS, Author, Belief, Status, Type
 from amnesia.core.errors import UneditableError, naming
-from amnesia.memory.instruction_files.already_read import own_place
+from amnesia.memory.instruction_files.loading import own_place
 from amnesia.memory.instruction_files.sources import EXPORT_TITLE, PERSONAL
 from amnesia.memory.views import BeliefView
 from amnesia.store import Store, beliefs, log
@@ -56,7 +56,7 @@ def is_personal(path: Path) -> bool:
         own_place(home, glob)
         for client in served_clients()
         for home in client.homes()
-        for glob in client.instructions.own
+        for glob in client.instructions.globs(own=True)
     )
     return Path(os.path.realpath(path)).name in PERSONAL or any(
         folder == Path(os.path.realpath((start / glob).parent)) for start, glob in own

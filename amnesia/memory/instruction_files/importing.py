@@ -39,8 +39,9 @@ from amnesia.memory.instruction_files.sources import InstructionFile
 from amnesia.memory.intake import derived_key, is_forgotten
 from amnesia.memory.scope import project_for
 from amnesia.memory.write_log import Act
-from amnesia.store import Store, beliefs, code_links, log, tombstones
+from amnesia.store import Store, beliefs, code_links, followed_imports, log, tombstones
 
+_MAX_LEAD_INS = 6
 _EDITED = 0.5
 """How alike a new line must be to one that is gone, to count as its new wording."""
 
@@ -75,6 +76,24 @@ class _Citation(NamedTuple):
         return self.claim.origin is Origin.INFERRED and self.belief.origin in CONFIRMED_ORIGINS
 
 
+class Selection(NamedTuple):
+    """The sources that one import reads."""
+
+    project: int | None
+    folders: tuple[str, ...]
+    files: list[InstructionFile]
+    covers: Callable[[Author], bool]
+    """Tells the earlier sources that count as deleted if they are not among `files`."""
+    history: Checkout | None = None
+
+    def narrowed(self, is_wanted: Callable[[Author], bool]) -> "Selection":
+        """Keep only some sources. What the others said stays as it is."""
+        return self._replace(
+            files=[file for file in self.files if is_wanted(file.author)],
+            covers=lambda author: self.covers(author) and is_wanted(author),
+        )
+
+
 def import_project(store: Store, folder: str, only: Path | None = None) -> Imported:
     """Import a project's sources, or `only` one file. A home folder means everywhere."""
     checkout = Checkout(Place.at(folder))
@@ -82,38 +101,59 @@ def import_project(store: Store, folder: str, only: Path | None = None) -> Impor
         raise UsageError("This project is under `exclude` in config.toml, so it is not read.")
     with store.writing():
         project = project_for(store, str(checkout.top))
-    if project is None and only is None:
-        return import_own(store)
-    run = _Import(store, project, (str(checkout.top), folder))
     if only:
         source = sources.in_project(checkout, only) if project else None
         if source is None:
             raise UsageError(f"{only} is in no project. `amnesia import --global` reads your own.")
-        run.read([source])
-    elif project:
-        cited = (author.name for author in run.citations() if author.is_file)
-        again = filter(None, (sources.in_project(checkout, checkout.top / name) for name in cited))
-        memories = sources.memory_files(checkout, store.settings)
-        memories += sources.shared_memory_files(store.settings, _folder_test(store, folder))
-        run.read([*sources.instruction_files(checkout), *again, *memories], is_all=True)
-        run.read_history(checkout, project)
+        selection = Selection(project, (str(checkout.top), folder), [source], lambda _: False)
+    elif project is None:
+        return import_own(store)
+    else:
+        selection = project_sources(store, project, checkout)
+    done = take(store, selection, Imported())
     scan.keep_current(store, folder)
-    return run.done
+    return done
 
 
 def import_own(store: Store) -> Imported:
-    run = _Import(store, None, ())
-    run.read(
-        [*sources.own_files(), *sources.shared_memory_files(store.settings, None)], is_all=True
-    )
-    return run.done
+    return take(store, own_sources(store), Imported())
+
+
+def own_sources(store: Store) -> Selection:
+    files = [*sources.own_files(), *sources.shared_memory_files(store.settings, None)]
+    return Selection(None, (), files, lambda _: True)
+
+
+def project_sources(
+    store: Store, project: int, checkout: Checkout, *, is_whole: bool = True
+) -> Selection:
+    """Choose all of a project's sources, or only the files that were imported by name."""
+    folder = checkout.place.folder
+    cited = (author for author in _citations(store, project) if author.is_file)
+    named = (a.name for a in cited if not followed_imports.was_included(store, project, a))
+    files = list(filter(None, (sources.in_project(checkout, checkout.top / n) for n in named)))
+    if is_whole:
+        files += sources.instruction_files(checkout)
+        files += sources.memory_files(checkout, store.settings)
+        files += sources.shared_memory_files(store.settings, _folder_test(store, folder))
+    folders, history = (str(checkout.top), folder), checkout if is_whole else None
+    return Selection(project, folders, files, lambda author: is_whole or author.is_file, history)
+
+
+def take(store: Store, selection: Selection, done: Imported) -> Imported:
+    """Bring beliefs in line with some sources, and add what that did to `done`."""
+    run = _Import(store, selection.project, selection.folders, done)
+    run.read(selection.files, selection.covers)
+    if selection.history and selection.project:
+        run.read_history(selection.history, selection.project)
+    return done
 
 
 def retire_file(store: Store, project: int, folder: str, file: Path) -> int:
     """Take back all that was imported from a file. Return how many beliefs that retired."""
-    run = _Import(store, project, ())
+    run = _Import(store, project, (), Imported())
     if source := sources.in_project(Checkout(Place.at(folder)), file):
-        run.retire(run.citations()[source.author])
+        run.retire(_citations(store, project)[source.author])
     return run.done.retired
 
 
@@ -129,9 +169,24 @@ def _folder_test(store: Store, folder: str) -> Callable[[str], bool]:
     return is_here
 
 
+def _citations(store: Store, project: int | None) -> dict[Author, list[_Citation]]:
+    """Group a project's imported claims by their source."""
+    found = defaultdict(list)
+    for belief in beliefs.with_keys(store, log.with_imports(store)):
+        if belief.project == project:
+            history = state.not_undone(log.history(store, belief.key))
+            claims = [(change.act, change.claim) for change in history if change.claim]
+            for act, claim in claims:
+                if claim.author.is_imported and not claim.author.is_team:
+                    found[claim.author].append(_Citation(belief, act, claim, len(claims) == 1))
+    return found
+
+
 class _Import:
-    def __init__(self, store: Store, project: int | None, folders: tuple[str, ...]) -> None:
-        self._store, self._project, self.done = store, project, Imported()
+    def __init__(
+        self, store: Store, project: int | None, folders: tuple[str, ...], done: Imported
+    ) -> None:
+        self._store, self._project, self.done = store, project, done
         self._stripper = Stripper(folders, store.settings.keep_relative_paths)
         self._corrections = Corrections(store)
         self._overruled = [
@@ -140,20 +195,8 @@ class _Import:
             if wrong.project in {None, project}
         ]
 
-    def citations(self) -> dict[Author, list[_Citation]]:
-        """Group the imported claims by their source."""
-        found = defaultdict(list)
-        for belief in beliefs.with_keys(self._store, log.with_imports(self._store)):
-            if belief.project == self._project:
-                history = state.not_undone(log.history(self._store, belief.key))
-                claims = [(change.act, change.claim) for change in history if change.claim]
-                for act, claim in claims:
-                    if claim.author.is_imported and not claim.author.is_team:
-                        found[claim.author].append(_Citation(belief, act, claim, len(claims) == 1))
-        return found
-
-    def read(self, found: Iterable[InstructionFile], *, is_all: bool = False) -> None:
-        """Import files. With `is_all`, one that is not among them counts as deleted."""
+    def read(self, found: Iterable[InstructionFile], covers: Callable[[Author], bool]) -> None:
+        """Import files. A source that `covers` names, and that is not among them, is deleted."""
         by_author = {source.author: source for source in found}
         claims = {}
         for author, source in by_author.items():
@@ -163,12 +206,16 @@ class _Import:
             except AmnesiaError as error:
                 self.done.problems.append({"file": str(source.path), "reason": str(error)})
         with self._store.writing():
-            cited, gone = self.citations(), []
+            for author, file in by_author.items():
+                followed_imports.note_included(
+                    self._store, self._project, author, is_included=file.is_included
+                )
+            cited, gone = _citations(self._store, self._project), []
             for author, stated in claims.items():
                 is_shared = by_author[author].is_shared and self._project is not None
                 ours = [c for c in cited[author] if is_shared or self._was_read_here(c)]
                 gone += self._take(stated, cited[author], editable=ours)
-            for author in cited.keys() - {*by_author, GIT_HISTORY} if is_all else ():
+            for author in filter(covers, cited.keys() - {*by_author, GIT_HISTORY}):
                 gone += filter(self._was_read_here, cited[author])
             self.retire(gone)
 
@@ -176,7 +223,7 @@ class _Import:
         found = decisions(checkout, project, self._stripper)
         self.done.sources |= {str(GIT_HISTORY): len(found.claims)} if found.claims else {}
         with self._store.writing():
-            cited = self.citations()[GIT_HISTORY]
+            cited = _citations(self._store, project)[GIT_HISTORY]
             self._take(found.claims, cited, editable=[])
             chosen = set(map(_wording, found.claims))
             given_up = (citation for citation in cited if citation.place in found.withdrawn)
@@ -215,9 +262,15 @@ class _Import:
         belief = citation.belief
         code_links.note_imported(self._store, belief.key, claim.author)
         # If the belief has been reworded by another hand, claiming it again would undo that.
-        if citation.place != evidence.session and belief.text == citation.claim.text:
+        has_changed = (citation.place, citation.claim.triggers) != (
+            evidence.session,
+            claim.triggers,
+        )
+        if has_changed and belief.text == citation.claim.text:
             at = min(item.at for item in (evidence, *citation.claim.evidence))
-            moved = replace(citation.claim, evidence=(evidence._replace(at=at),))
+            moved = replace(
+                citation.claim, evidence=(evidence._replace(at=at),), triggers=claim.triggers
+            )
             self._cite(belief.key, moved, instead_of=citation)
         if belief.overruled:
             self.done.held_back.append(evidence.session)
@@ -241,7 +294,7 @@ class _Import:
     def _is_held_back(self, claim: Claim) -> bool:
         """Tell whether a claim was forgotten or overruled. The person's line must match wholly."""
         return (
-            is_forgotten(self._store, claim)
+            any(is_forgotten(self._store, replace(claim, text=t)) for t in _readings(claim.text))
             or (claim.origin is Origin.INFERRED and self._corrections.forbid(claim))
             or any(repeats(claim.text, *sides, share=1) for sides in self._overruled)
         )
@@ -271,6 +324,13 @@ def _edited_into(claim: Claim, gone: list[_Citation]) -> _Citation | None:
     free = (c for c in gone if c.stands_alone and not (c.belief.overruled or c.is_adopted))
     alike = (c for c in free if compare.likeness(c.claim.text, claim.text) >= _EDITED)
     return max(alike, key=lambda c: compare.likeness(c.claim.text, claim.text), default=None)
+
+
+def _readings(text: str) -> set[str]:
+    """Word a line with fewer of its lead-ins, since it may have been forgotten without them."""
+    first, *rest = parts = text.split(": ", _MAX_LEAD_INS)
+    ends = {": ".join(parts[n:]) for n in range(len(parts))}
+    return ends | {": ".join((first, *rest[n:])) for n in range(len(rest))}
 
 
 def _is_firm(belief: Belief) -> bool:

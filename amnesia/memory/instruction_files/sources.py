@@ -2,12 +2,15 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from amnesia.adapters import served_clients
+from amnesia.adapters.contract import Client
 from amnesia.core import language, phrases, user_files
 from amnesia.core.belief import (
     MAX_TEXT_CHARS,
@@ -24,23 +27,24 @@ from amnesia.core.strip.plain import printable
 from amnesia.core.strip.stripper import Stripper
 from amnesia.core.strip.substance import says_something
 from amnesia.history.ingest.discovery import roots
+from amnesia.memory import path_scopes, triggers
 from amnesia.memory.code_links.checkout import Checkout
 from amnesia.memory.commands import clean_tags, type_from_wording
-from amnesia.memory.instruction_files import statements
-from amnesia.memory.instruction_files.already_read import own_place
+from amnesia.memory.instruction_files import markup, statements
+from amnesia.memory.instruction_files.loading import own_place
 
 _TOLD = [client.instructions for client in served_clients()]
 PERSONAL = tuple(name for told in _TOLD for name in told.personal)
 """The names that are kept out of git by custom, so that each machine has its own."""
 EXPORT_TITLE = "# What Amnesia believes"
 
-_GLOBS = [g for t in _TOLD for g in (*t.project, *t.fallback, *t.rules, *t.conditional)]
+_GLOBS = list(dict.fromkeys(glob for told in _TOLD for glob in told.globs(own=False)))
 _PLAIN_NAMES = [g for g in _GLOBS if "/" not in g and g.endswith(".md") and g not in PERSONAL]
-_IN_ANY_FOLDER = (*dict.fromkeys(_PLAIN_NAMES), *PERSONAL)
+_IN_ANY_FOLDER = (*_PLAIN_NAMES, *PERSONAL)
 _AT_THE_TOP = dict.fromkeys((*_IN_ANY_FOLDER, *sorted(_GLOBS)))
-_CLIENT_FOLDERS = {PurePosixPath(g).parent.name for g in _AT_THE_TOP if g.endswith(_IN_ANY_FOLDER)}
+_CLIENT_FOLDERS = {glob.partition("/")[0] for glob in _GLOBS if "/" in glob}
+_PATHS_KEYS = ("globs", "paths", "applyTo")
 _OTHER_PEOPLES = {"node_modules", "vendor", "third_party", "fixtures", "testdata", "templates"}
-_INCLUDE = re.compile(r"(?:^|(?<=\s))@([\w./-]+\.md)\b")
 _INDEX_ENTRY = re.compile(r"^[-*] +\[[^\]\n]*\]\([^)\n]*\.md\).*", re.MULTILINE)
 _MEMORY_TYPES = {"user": Type.PREFERENCE, "feedback": Type.PREFERENCE}
 _MAX_BYTES = 512 << 10
@@ -50,10 +54,14 @@ class InstructionFile(NamedTuple):
     author: Author
     """The author of its beliefs, such as `file:CLAUDE.md`."""
     path: Path
-    scope: str = ""
-    """The folder that it is limited to."""
+    scope: tuple[str, ...] = ()
+    """The globs that it is limited to by its folder, or by the file that includes it."""
     lessons: Callable[[str], Iterable[tuple[int, str, str]]] | None = None
     """Picks the lines that count, each with its number and type. Without it, all do."""
+    folder: str = ""
+    """The project's folder from which its own globs count."""
+    is_included: bool = False
+    """Whether it counts only because another file includes it."""
 
     @property
     def name(self) -> str:
@@ -79,18 +87,69 @@ def instruction_files(checkout: Checkout) -> list[InstructionFile]:
     """List a project's instruction files and those that they include. Links count once."""
     top = checkout.top
     found = [file for pattern in _AT_THE_TOP for file in sorted(top.glob(pattern))]
-    nested = (PurePosixPath(path) for path in checkout.files if path.endswith(_IN_ANY_FOLDER))
+    nested = {PurePosixPath(_folder_of(path)) for path in checkout.files if _may_instruct(path)}
     found += [
-        top / path
-        for path in nested
-        if path.name in _IN_ANY_FOLDER and not _OTHER_PEOPLES & set(path.parts)
+        file
+        for folder in sorted(nested)
+        if folder.parts and not _OTHER_PEOPLES & set(folder.parts)
+        for pattern in _AT_THE_TOP
+        for file in sorted((top / folder).glob(pattern))
     ]
-    sources: dict[InstructionFile, None] = {}
-    for file in found:  # which grows
-        if (source := in_project(checkout, file)) and source not in sources:
-            sources[source] = None
-            found += _included(source.path)
-    return list(sources)
+    sources = filter(None, (in_project(checkout, file) for file in found))
+    return _with_included(sources, partial(in_project, checkout))
+
+
+def _may_instruct(path: str) -> bool:
+    is_named = path.rpartition("/")[2] in _IN_ANY_FOLDER
+    return is_named or (
+        path.endswith((".md", ".mdc")) and bool(_CLIENT_FOLDERS & {*path.split("/")})
+    )
+
+
+def _folder_of(path: str) -> str:
+    """Return the folder that a file instructs: `web` for `web/.claude/rules/a.md`."""
+    parts = path.split("/")[:-1] if _may_instruct(path) else []
+    return "/".join(takewhile(lambda part: part not in _CLIENT_FOLDERS, parts))
+
+
+def _with_included(
+    sources: Iterable[InstructionFile],
+    describe: Callable[[Path], InstructionFile | None],
+) -> list[InstructionFile]:
+    """Add the files that these include, each with the scope of the files that include it."""
+    found: dict[str, InstructionFile] = {}
+    waiting = list(sources)
+    for source in waiting:  # which grows
+        known = found.get(real := os.path.realpath(source.path))
+        merged = known._replace(scope=_widened(known.scope, source.scope)) if known else source
+        if merged == known:
+            continue
+        found[real] = merged
+        with suppress(AmnesiaError):  # it is reported when the file is imported
+            markdown = _read(source.path)
+            for folder in dict.fromkeys((source.path.parent, Path(real).parent)):
+                included = map(describe, markup.included(markdown, folder))
+                scope = _scope(merged, markdown)
+                waiting += (
+                    f._replace(scope=f.scope or scope, is_included=True) for f in included if f
+                )
+    return list(found.values())
+
+
+def _widened(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((*one, *other))) if one and other else ()
+
+
+def _scope(source: InstructionFile, markdown: str) -> tuple[str, ...]:
+    """Return the globs that a file's rules are limited to. There are none if they hold anywhere."""
+    about = markup.front_matter(markdown)
+    globs = [glob for key in _PATHS_KEYS for glob in markup.globs_in(about.get(key, ""))]
+    is_unlimited = path_scopes.covers(globs, path_scopes.ANY_FILE) and globs == path_scopes.wanted(
+        globs
+    )
+    if not globs or is_unlimited or about.get("alwaysApply", "").lower() == "true":
+        return source.scope
+    return tuple(path_scopes.under(source.folder, glob) for glob in globs)
 
 
 def in_project(checkout: Checkout, file: Path) -> InstructionFile | None:
@@ -99,9 +158,9 @@ def in_project(checkout: Checkout, file: Path) -> InstructionFile | None:
     if top not in real.parents or not os.path.isfile(real):  # noqa: PTH113 - never raises
         return None
     path = real.relative_to(top)
-    is_nested = path.name in _IN_ANY_FOLDER and path.parent.name not in _CLIENT_FOLDERS
-    scope = f"{path.parent.as_posix()}/" if is_nested else ""
-    return InstructionFile(Author.file(Stripper().label(path.as_posix())), real, scope)
+    folder = _folder_of(path.as_posix())
+    author = Author.file(Stripper().label(path.as_posix()))
+    return InstructionFile(author, real, (f"{folder}/",) if folder else (), folder=folder)
 
 
 def memory_files(checkout: Checkout, settings: Settings) -> list[InstructionFile]:
@@ -132,25 +191,39 @@ def shared_memory_files(
             owner = client.name if number == 1 else f"{client.name}-{number}"
             lessons = partial(lambda pick, text: pick(text, is_here), kept.lessons)
             found.append(
-                InstructionFile(Author.memory_file(f"{owner}/{file.name}"), file, "", lessons)
+                InstructionFile(Author.memory_file(f"{owner}/{file.name}"), file, (), lessons)
             )
     return [source for source in found if os.path.isfile(source.path)]  # noqa: PTH113 - never raises
 
 
 def own_files() -> list[InstructionFile]:
     """List the person's instruction files for every project."""
-    found: dict[str, Path] = {}
+    found = []
     for client in served_clients():
         for number, home in enumerate(client.homes(), 1):
             owner = client.name if number == 1 else f"{client.name}-{number}"
-            for folder, glob in (own_place(home, glob) for glob in client.instructions.own):
-                files = sorted(folder.glob(glob))
-                found |= {f"{owner}/{file.relative_to(folder).as_posix()}": file for file in files}
-    return [
-        InstructionFile(Author.file(Stripper().label(n)), file)
-        for n, file in found.items()
-        if file.is_file()
-    ]
+            describe = partial(_own_file, owner, home)
+            places = (own_place(home, glob) for glob in client.instructions.globs(own=True))
+            files = (
+                describe(file) for folder, glob in places for file in sorted(folder.glob(glob))
+            )
+            found += _with_included(filter(None, files), describe)
+    return found
+
+
+def _own_file(owner: str, home: Path, file: Path) -> InstructionFile | None:
+    """Describe one of the person's files, under a name that does not show whose machine it is."""
+    plain = Path(os.path.normpath(file))
+    start = next(f for f in (home, Path.home(), plain.parent) if plain.is_relative_to(f))
+    author = Author.file(Stripper().label(f"{owner}/{plain.relative_to(start).as_posix()}"))
+    return InstructionFile(author, file) if os.path.isfile(file) else None  # noqa: PTH113 - never raises
+
+
+def lies_with(client: Client, author: Author, project: int | None) -> bool:
+    """Tell whether a source is found through a client's home."""
+    if author.is_memory_file and "/" not in author.name:
+        return client.memory_folder is not None
+    return (project is None or author.is_memory_file) and author.name.startswith(client.name)
 
 
 def claims_in(source: InstructionFile, project: int | None, stripper: Stripper) -> list[Claim]:
@@ -163,12 +236,14 @@ def claims_in(source: InstructionFile, project: int | None, stripper: Stripper) 
         types = {number: Type(kind) for number, _, kind in picked}
         lines = {number: text for number, text, _ in picked}
         markdown = "\n".join(lines.get(n, "") for n in range(1, max(lines, default=0) + 1))
-    about = statements.front_matter(markdown)
+    about = markup.front_matter(markdown)
     is_memory = source.author.is_memory_file
     if is_memory:  # its index only repeats the other files
         markdown = _INDEX_ENTRY.sub("", markdown)
-    globs = "" if about.get("alwaysApply") == "true" else about.get("globs") or about.get("paths")
-    limit = f"In {where}: " if (where := source.scope or globs) else ""
+    scope = _scope(source, markdown)
+    # As a glob, a folder's name would hold at any depth.
+    anchored = [f"{g}**" if g in source.scope and g.endswith("/") else g for g in scope]
+    within = triggers.for_scope(anchored, stripper)
     at = min(int(source.path.stat().st_mtime * 1000), now())
     return [
         Claim(
@@ -181,9 +256,11 @@ def claims_in(source: InstructionFile, project: int | None, stripper: Stripper) 
             evidence=(Evidence(f"{source.author}:{found.line}", 0, at, text),),
             origin=Origin.INFERRED if is_memory else Origin.STATED,
             tags=clean_tags([found.heading.replace(",", " ")]),
+            triggers=within,
         )
         for found in statements.statements(markdown)
-        if storable(stripper, found.body) and (text := storable(stripper, limit + found.text))
+        if storable(stripper, found.body)
+        and (text := storable(stripper, path_scopes.labelled(scope, found.text)))
     ]
 
 
@@ -199,10 +276,3 @@ def _read(path: Path) -> str:
         if path.stat().st_size > _MAX_BYTES:
             raise UneditableError(f"is over {phrases.size(_MAX_BYTES)}. Split it, or shorten it.")
         return printable(user_files.decoded(path.read_bytes()))
-
-
-def _included(file: Path) -> Iterator[Path]:
-    try:
-        yield from (file.parent / name for name in _INCLUDE.findall(_read(file)))
-    except AmnesiaError:
-        return  # it is reported when the file is imported

@@ -10,8 +10,9 @@ from markdown_it import MarkdownIt
 
 from amnesia.core import language
 from amnesia.core.strip.plain import blank, strip_private
+from amnesia.memory.instruction_files import headings, markup
+from amnesia.memory.instruction_files.headings import Heading
 
-_FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 # What spans lines must go before the text is cut into them. Left open, it runs to the end.
 _NOT_PROSE = re.compile(
     r"^[ \t]*<!-- amnesia:(?P<block>[\w-]+):begin -->.*?"
@@ -30,17 +31,26 @@ _RULER = re.compile(r"[-=*_|:\s]+")
 _ONLY_A_POINTER = re.compile(r"@\S+|!?\[[^\]]*\]\([^)]*\)|</?\w[^>]*>")
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 _EMPHASIS = re.compile(r"(`[^`]*`)|(?<![\w*/])(\*{1,3})(?=[^\s*/.])(.+?)(?<=[^\s/])\2(?![\w*/])")
-_FORBIDDING = re.compile(
-    r"\W*(?:(?:things|what) (?:not to|to avoid|to never)|never|do not|don.ts?|avoid|forbidden"
-    r"|prohibited|anti-?patterns|deprecated)\b",
+_TO_AN_EXAMPLE = re.compile(
+    r"(?:^|[ ,(]+)(?:for (?:example|instance)|e\.g\.?|like (?:this|so)|as follows|such as"
+    r"|as (?:shown )?(?:below|here))[ ,)]*$",
     re.IGNORECASE,
 )
+_UNFINISHED = re.compile(
+    r"\b(?:with|using|via|by|like|as|is|are|to|from|in|run|use|do|then|following(?: \w+)?"
+    r"|(?:this|these)(?: \w+)?)$|^(?:to|here|if|when|for)\b[^,]*$",
+    re.IGNORECASE,
+)
+_ORDER = re.compile(r"(?:always|never|do not|don.t)\b(?: \S+){3}", re.IGNORECASE)
+_VERDICT = re.compile(r"\b(?:good|bad|wrong|right|(?:in)?correct|before|after)\b", re.IGNORECASE)
 _BOILERPLATE = re.compile(r"this (?:file|document) (?:provides|contains|gives) ", re.IGNORECASE)
 _GOES_ON = re.compile(r"[a-z(]|(?:It|This|That|They|These|Otherwise|Instead|But|So)\b")
 _WRAPPED_AT = 60
 _MIN_WORDS = 2
 _MAX_PASSAGE_CHARS = 600
 _MAX_LINE_CHARS = 5000
+_MAX_COMMAND_CHARS = 120
+_BOLD_LEVEL = 7
 
 # The marks of a block that another tool wrote.
 _COMMENT_LINE = re.compile(r"\s*<!--(.{1,300}?)-->\s*")
@@ -72,41 +82,56 @@ class Statement(NamedTuple):
 class _Passage:
     line: int
     text: str
-    heading: str
+    above: tuple[Heading, ...]
     indent: int
     """A list item's indentation; -1 for a paragraph."""
-
-
-def front_matter(markdown: str) -> dict[str, str]:
-    """Read front matter leniently, since Cursor's is often not YAML. Lists get commas."""
-    found = _FRONT_MATTER.match(markdown)
-    flat = re.sub(r"\n[ \t]*- +", ",", found[1]) if found else ""
-    entries = (line.partition(":") for line in flat.splitlines())
-    return {name.strip(): re.sub(r"[\"'\[\]]", "", text).strip(" ,") for name, _, text in entries}
+    command: str = ""
+    """For a code block, which has no text: its line, if it has only one."""
 
 
 def statements(markdown: str) -> Iterator[Statement]:
+    public = markup.FRONT_MATTER.sub(blank, strip_private(markdown, keep_lines=True))
+    passages = _passages(_prose(public), public.split("\n"))
     leads: list[_Passage] = []
-    for passage in _passages(_prose(markdown)):
+    for passage, following in pairwise((*passages, _Passage(0, "", (), -1))):
         text = _plain(passage.text)
-        leads = [p for p in leads if p.indent < passage.indent and p.heading == passage.heading]
+        leads = [lead for lead in leads if _leads_into(lead, passage)]
+        lead_in = [lead.text for lead in leads]
         if text.endswith(":"):
-            leads.append(passage)
             *sentences, passage.text = re.split(r"(?<=[.!?]) +(?=[A-Z])", text)
-            text, lead_in = " ".join(sentences), [p.text for p in leads[:-1]]
-        else:
-            lead_in = [p.text for p in leads]
-        if _FORBIDDING.match(passage.heading) and not _FORBIDDING.match(text):
-            lead_in.insert(0, f"{passage.heading.rstrip(':')}:")
-        is_enough = len(language.words(text)) >= (1 if lead_in else _MIN_WORDS)
+            if following.text and _leads_into(passage, following):
+                leads.append(passage)
+            else:
+                sentences.append(_without_example(passage.text, following.command))
+            text = " ".join(sentences).strip()
+        heading = passage.above[-1].text if passage.above else ""
+        is_led = bool(lead_in) or headings.forbids(heading)
+        lead_in[:0] = headings.lead_in(passage.above, text)
+        is_enough = len(language.words(text)) >= (1 if is_led else _MIN_WORDS)
         if is_enough and not _BOILERPLATE.match(text):
             for part in _in_parts(text):
-                yield Statement(passage.line, " ".join((*lead_in, part)), passage.heading, part)
+                yield Statement(passage.line, " ".join((*lead_in, part)), heading, part)
 
 
-def _prose(markdown: str) -> str:
+def _leads_into(lead: _Passage, passage: _Passage) -> bool:
+    return lead.indent < passage.indent and lead.above == passage.above
+
+
+def _without_example(sentence: str, command: str) -> str:
+    """Word a sentence that ends in a colon, to stand alone. A mere label leaves nothing."""
+    rule = _TO_AN_EXAMPLE.sub("", sentence.rstrip(": "))
+    if len(language.words(rule)) < _MIN_WORDS:
+        return ""
+    is_label = headings.is_general(_VERDICT.sub("", rule))
+    if is_label or _UNFINISHED.search(rule):
+        is_completed = command and not _VERDICT.match(rule)
+        is_rule = not is_label and _ORDER.match(rule)
+        return f"{rule}: `{command}`" if is_completed else rule if is_rule else ""
+    return rule
+
+
+def _prose(text: str) -> str:
     """Blank all that is not prose, keeping the line numbers."""
-    text = _FRONT_MATTER.sub(blank, strip_private(markdown, keep_lines=True))
     lines = [_QUOTE_MARKS.sub(r"\1", line[:_MAX_LINE_CHARS]) for line in text.split("\n")]
     for token in _PARSER.parse("\n".join(lines)):
         if token.type == "fence" and token.map:  # a marker shown in code opens nothing
@@ -147,16 +172,22 @@ def _is_cut_short(line: str) -> bool:
     return len(line) >= _WRAPPED_AT and not line.endswith(tuple(".!?:。"))
 
 
-def _passages(prose: str) -> list[_Passage]:
-    lines, heading = [*prose.split("\n"), ""], ""
+def _passages(prose: str, written: list[str]) -> list[_Passage]:
+    """Cut prose into passages. `written` has the lines as they were, with their code."""
+    lines = [*prose.split("\n"), ""]
+    above: tuple[Heading, ...] = ()
     found: list[_Passage] = []
     for opening, token in pairwise(_PARSER.parse(prose)):
-        if token.type == "fence" and found:  # it uses up the lead-in before it
-            found.append(_Passage(0, "", heading, found[-1].indent))
+        if token.type == "fence" and token.map and found:  # it uses up the lead-in before it
+            command = _sole_line(written[token.map[0] + 1 : token.map[1] - 1])
+            found.append(_Passage(0, "", above, found[-1].indent, command))
         elif token.type == "inline" and token.map:
             # Dashes under a line are more often meant as a ruler than as a heading.
             if opening.type == "heading_open" and opening.markup != "-":
-                heading = _plain(token.content)
+                level = int(opening.tag[1])
+                above = _under(
+                    above, Heading(level, _plain(token.content), level == 1 and not above)
+                )
                 continue
             last = None
             for number, text in enumerate(map(str.strip, token.content.split("\n")), token.map[0]):
@@ -167,16 +198,25 @@ def _passages(prose: str) -> list[_Passage]:
                     last = None
                 elif text.startswith("|"):
                     cells = ": ".join(filter(None, map(str.strip, text.split("|"))))
-                    row = _Passage(number + 1, cells, heading, 0)
+                    row = _Passage(number + 1, cells, above, 0)
                     found += [] if _RULER.fullmatch(below) else [row]
                 elif not item and last and _continues(last, lines[number - 1], text, indent):
                     last.text += f" {text}"
                 elif not item and re.fullmatch(r"\*\*[^*.:]{,40}\*\*", text):
-                    heading, last = _plain(text), None
+                    above, last = _under(above, Heading(_BOLD_LEVEL, _plain(text))), None
                 else:
-                    last = _Passage(number + 1, body, heading, indent if item else -1)
+                    last = _Passage(number + 1, body, above, indent if item else -1)
                     found.append(last)
     return found
+
+
+def _under(above: tuple[Heading, ...], heading: Heading) -> tuple[Heading, ...]:
+    return *(outer for outer in above if outer.level < heading.level), heading
+
+
+def _sole_line(code: list[str]) -> str:
+    line = code[0].strip().removeprefix("$ ") if len(code) == 1 else ""
+    return line if len(line) <= _MAX_COMMAND_CHARS and "`" not in line else ""
 
 
 def _continues(last: _Passage, above: str, text: str, indent: int) -> bool:

@@ -1,14 +1,17 @@
 """The brief: what a new session needs, and no more."""
 
 from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from amnesia.adapters import dialect_of
+from amnesia.adapters.dialects import TOOL
 from amnesia.core import phrases
-from amnesia.core.belief import PERSON, Belief
+from amnesia.core.belief import PERSON, Belief, Link
 from amnesia.core.period import now
 from amnesia.core.timeline import DAY
 from amnesia.history.live import LiveProject, LiveSession
+from amnesia.memory import path_scopes
 from amnesia.memory.instruction_files import already_read
 from amnesia.serving import notes
 from amnesia.serving.brief import layout, usefulness
@@ -46,7 +49,7 @@ class Draft(NamedTuple):
     carried: Carried = Carried()
 
     @classmethod
-    def of(cls, here: LiveProject, client: str = "") -> "Draft":
+    def of(cls, here: LiveProject, client: str = "", subagent: str | None = None) -> "Draft":
         store, unlisted = here.store, 0
         found: dict[int, Belief] = {}
         recallable: dict[int, str] = {}
@@ -56,12 +59,14 @@ class Draft(NamedTuple):
             best += beliefs.best_backed_situational(store, project, _MAX_SITUATIONAL_RANKED)
             found |= {b.key: b for b in best if b.key not in here.withheld.beliefs}
             recallable |= beliefs.situational_tags(store, project)
+        found = {key: b for key, b in found.items() if not _waits_for_its_paths(b, here, client)}
         stored, noted = usefulness.ranked(store, list(found.values())), noted_beliefs(here)
         lost = outdated(store, noted, stored)
         fresh = usefulness.ranked(store, noted, [belief.key for belief in noted])
         entries = [entry for entry in (*fresh, *stored) if entry.key not in lost]
-        said = already_read.already_said(client, here.place) if entries else ""
-        unsaid = [entry for entry in entries if not already_read.says(said, entry.text)]
+        said = already_read.already_said(client, here.place, subagent) if entries else ""
+        worded = {key: path_scopes.unlabelled(belief) for key, belief in found.items()}
+        unsaid = [e for e in entries if not already_read.says(said, worded.get(e.key, e.text))]
         surplus = [e for e in unsaid if e.heading and e.key in recallable][_MAX_SITUATIONAL:]
         known = {entry.key for entry in entries} - {entry.key for entry in unsaid}
         known |= {*lost, *here.withheld.beliefs}
@@ -85,14 +90,41 @@ class Draft(NamedTuple):
         return served._replace(once=self.carried.once)
 
 
+def _waits_for_its_paths(belief: Belief, here: LiveProject, client: str) -> bool:
+    """Tell whether a rule is left to a reminder. A client that takes none needs it at the start."""
+    globs = path_scopes.of(belief.triggers)
+    if not globs or (client and TOOL not in dialect_of(client).events):
+        return False
+    return not path_scopes.covers(globs, _from_top(here, path_scopes.ANY_FILE))
+
+
+def _for_files(here: LiveProject, files: Sequence[str]) -> list[Belief]:
+    """Find the rules whose scope holds one of some files."""
+    paths = [_from_top(here, Link.parse(file).path) for file in files]
+    paths += [f"{path}/{path_scopes.ANY_FILE}" for path in paths]  # it may be a folder
+    keys = {
+        key
+        for key, triggers, _ in beliefs.tool_patterns(here.store)
+        if any(path_scopes.covers(path_scopes.of(triggers.split("\n")), path) for path in paths)
+    }
+    return beliefs.served_in(here.store, here.project, keys)
+
+
+def _from_top(here: LiveProject, path: str) -> str:
+    folder, repository = here.place.folder, here.place.repository
+    top = Path(repository.top if repository else folder)
+    whole = Path(folder, path)
+    return (whole.relative_to(top) if whole.is_relative_to(top) else whole).as_posix()
+
+
 def brief(here: LiveProject, client: str = "") -> ServedText:
     """Compose the brief, without a handoff or note."""
     return Draft.of(here, client).compose()
 
 
-def for_subagent(here: LiveProject, client: str) -> ServedText:
+def for_subagent(here: LiveProject, client: str, kind: str) -> ServedText:
     """Compose the rules alone. A subagent has its own task, and no use for a handoff."""
-    draft = Draft.of(here, client)
+    draft = Draft.of(here, client, kind)
     return draft._replace(entries=layout.without_counts(draft.entries)).compose()
 
 
@@ -114,6 +146,8 @@ def preview(
     scan.keep_current(here.store, here.place.folder)
     if files:
         found, about_others = scan.about(here.store, here.place.folder, files)
+        found += _for_files(here, files)
+        about_others -= {belief.key for belief in found}
         found = [belief for belief in found if belief.key not in here.withheld.beliefs]
         return Draft.of(here, client).compose(about_others, found)
     recent = here.latest(besides=besides)

@@ -11,6 +11,7 @@ from amnesia.history.live import LiveProject, LiveSession
 from amnesia.memory import match, recall
 from amnesia.memory.instruction_files import already_read
 from amnesia.memory.match import Match
+from amnesia.memory.path_scopes import unlabelled
 from amnesia.memory.terms import WEAK_WORDS, only_agrees
 from amnesia.serving import notes
 from amnesia.serving.frame import NOTHING, ServedText, lines_for
@@ -68,7 +69,7 @@ def relevant(
     best = [b for b in ranked if b.type in SITUATIONAL or b.key not in shown][:_MAX_BELIEFS]
     found = [belief for belief in best if belief.key not in shown]
     said = already_read.already_said(client, here.place) if found else ""
-    return [belief for belief in found if not already_read.says(said, belief.text)]
+    return [belief for belief in found if not already_read.says(said, unlabelled(belief))]
 
 
 def telling(session: str, found: Sequence[Belief]) -> ServedText:

@@ -17,6 +17,8 @@ from amnesia.core.timeline import digest
 from amnesia.history.ingest.exclusion import is_excluded
 from amnesia.history.ingest.places import Place
 from amnesia.history.repository import locate
+from amnesia.memory import path_scopes
+from amnesia.memory.path_scopes import WITHIN
 from amnesia.serving.guards import prefilter
 from amnesia.serving.guards.prefilter import Prefilter, words_in
 from amnesia.store import Store, beliefs
@@ -33,6 +35,11 @@ class ToolRule(NamedTuple):
 
     def matches(self, action: ToolAction, top: str) -> bool:
         """Tell whether it names an action. Paths count from `top`, the top of its project."""
+        if self.pattern.startswith(WITHIN):
+            glob = self.pattern.removeprefix(WITHIN)
+            return not isinstance(action, Run) and path_scopes.names(
+                glob, action.within(top), at_any_depth=not top
+            )
         if isinstance(action, Run):
             is_command = not self.pattern.startswith(PATH)
             return is_command and patterns.names_command(self.pattern, action.words)
@@ -60,8 +67,17 @@ def beliefs_about(here: "LiveProject", actions: Iterable[ToolAction]) -> list[Hi
         for project, top in here.places.around(place) or nowhere:
             for rule in (rule for rule in possible if rule.matches(action, top)):
                 keys = {*rules[rule]} - here.withheld.beliefs
-                found += (Hit(rule, b, action) for b in beliefs.served_in(store, project, keys))
+                served = beliefs.served_in(store, project, keys)
+                hits = (Hit(rule, belief, action) for belief in served)
+                found += (hit for hit in hits if not _is_excepted(hit, top))
     return found
+
+
+def _is_excepted(hit: Hit, top: str) -> bool:
+    """Tell whether a rule's scope takes out again the file that one of its globs names."""
+    if isinstance(hit.action, Run) or not hit.rule.pattern.startswith(WITHIN):
+        return False
+    return not path_scopes.covers(path_scopes.of(hit.belief.triggers), hit.action.within(top))
 
 
 def top_for(action: ToolAction, session_folder: str) -> str:
@@ -74,7 +90,7 @@ def _rules(store: Store) -> dict[ToolRule, list[int]]:
     """Map each rule of any project to the keys of its beliefs."""
     found: dict[ToolRule, list[int]] = {}
     for key, triggers, guards in beliefs.tool_patterns(store):
-        named = (t for t in triggers.split("\n") if t.startswith((PROGRAM, PATH)))
+        named = (t for t in triggers.split("\n") if t.startswith((PROGRAM, PATH, WITHIN)))
         for pattern in filter(None, guards.split("\n")):
             found.setdefault(ToolRule(pattern, is_guard=True), []).append(key)
         for pattern in named:
@@ -117,9 +133,13 @@ def _save(store: Store, stamp: int, wanted: Prefilter) -> None:
 
 def prefilter_for(rules: Iterable[ToolRule]) -> Prefilter:
     """Work out what a call must hold before any of these rules can match it."""
-    in_words, in_script, in_paths = set(), set(), set()
+    in_words, in_script, in_paths = (set[tuple[str, ...]]() for _ in range(3))
     for rule in rules:
-        if rule.pattern.startswith(PATH):
+        if rule.pattern.startswith(WITHIN):
+            needed = path_scopes.literal_parts(rule.pattern.removeprefix(WITHIN))
+            in_paths.update(needed)
+            in_script.update(needed)
+        elif rule.pattern.startswith(PATH):
             in_paths.add(parts := tuple(patterns.literal_parts(rule.pattern)))
             in_script |= {parts} if rule.is_guard else set()
         else:

@@ -40,6 +40,7 @@ class HookCall(NamedTuple):
     tool: str = ""
     agent: str = ""
     """The id of the subagent that makes the call."""
+    agent_kind: str = ""
 
     @property
     def session(self) -> str:

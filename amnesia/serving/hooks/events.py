@@ -51,7 +51,7 @@ def _open_and_answer(hook: HookContext, settings: Settings, *, are_sound: bool) 
     with open_for_reading(hook.home, settings) as store:
         # The wrong setting may be the one that excludes this folder.
         here = LiveProject(store, hook.call.folder, _GIT_SECONDS, may_read=are_sound)
-        if hook.event in {PROMPT, STOP}:
+        if hook.event == STOP or (hook.event == PROMPT and not hook.dialect.may_drop_start):
             notes.accept_offers(store, hook.call.session)
         if hook.event in {TOOL, RESULT}:
             _around_a_tool(hook, here)
@@ -69,12 +69,13 @@ def _served(hook: HookContext, here: LiveProject) -> ServedText:
         from amnesia.serving.brief.compose import for_subagent
 
         notes.note_briefed(hook.home, call.session, call.agent)
-        return for_subagent(here, call.client)
+        return for_subagent(here, call.client, call.agent_kind)
     if hook.event == START:
         return _start(hook, here)
-    # A client that calls no hook at the start, or after a compaction, is briefed with a prompt.
+    # A client that may take no text at the start, or after a compaction, is briefed with a prompt.
     first = f"brief {call.session}"
-    if START not in dialect.replies and not notes.was_told(here.store, first):
+    is_unsure = START not in dialect.replies or dialect.may_drop_start
+    if is_unsure and not notes.was_told(here.store, first):
         served = _start(hook, here)
         return served._replace(once=(*served.once, first))
     return (not dialect.restarts and _after_compaction(call, here)) or _prompt(hook, here)

@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 from enum import IntEnum
+from itertools import islice
 
 from amnesia.adapters.dialects import TOOL
 from amnesia.core.belief import SITUATIONAL, Belief, Type
@@ -10,13 +11,15 @@ from amnesia.core.calls.actions import Run, actions_of, patched_files
 from amnesia.core.period import now
 from amnesia.core.timeline import MINUTE
 from amnesia.history.live import LiveProject
+from amnesia.memory import path_scopes
 from amnesia.serving import notes
-from amnesia.serving.frame import ServedText, framed, lines_for
+from amnesia.serving.frame import ServedText, framed, line, lines_for
 from amnesia.serving.guards import matching, prefilter
 from amnesia.serving.hooks import stdin
 from amnesia.serving.hooks.context import HookCall, HookContext
 
 _MAX_LINES = 2
+_MAX_SCOPED_BYTES = 6000
 _MAX_SCRIPT_CHARS = 200_000
 _FRESH_FOR = 15 * MINUTE
 _SHORT_SESSION_BYTES = 200_000
@@ -63,6 +66,8 @@ def beliefs_about_call(hook: HookContext, here: LiveProject) -> tuple[list[Belie
 def _fit(hit: matching.Hit) -> _Fit:
     """Judge how closely a belief bears on the action that one of its triggers names."""
     belief, trigger = hit.belief, hit.rule.pattern
+    if trigger.startswith(path_scopes.WITHIN):
+        return _Fit.PROGRAM_OR_FILE
     usual = _Fit.SUBCOMMAND if " " in trigger else _Fit.PROGRAM_OR_FILE
     if belief.type not in SITUATIONAL:
         return usual
@@ -81,22 +86,41 @@ def refusal(guards: list[Belief]) -> ServedText:
 
 
 def reminder(hook: HookContext, here: LiveProject, about: list[Belief]) -> ServedText:
-    """Word the first few beliefs that this agent was not yet reminded of, nor told just now."""
+    """Word the beliefs that this agent was not yet reminded of, nor told just now.
+
+    Those are the first few, and all that fit of the rules for these paths, which no brief has.
+    """
     call, store = hook.call, here.store
-    fresh = _just_told(call, here) if about else set()
-    # Lesser decisions do not move up, or each run of a command would bring two more.
-    passed_over = [belief for belief in about if belief.type in SITUATIONAL][_MAX_LINES:]
-    unwanted = fresh | {belief.key for belief in passed_over}
-    chosen: list[Belief] = []
-    for belief in (belief for belief in about if belief.key not in unwanted):
-        if len(chosen) == _MAX_LINES:
-            break
+
+    def is_new(belief: Belief) -> bool:
         is_opposed = notes.was_told(store, notes.opposition(call.session, belief.key))
         name = notes.reminder(call.session, belief.key, call.agent)
-        if not is_opposed and notes.tell_once(store, name):
+        return not is_opposed and notes.tell_once(store, name)
+
+    fresh = _just_told(call, here) if about else set()
+    scoped = [belief for belief in about if path_scopes.of(belief.triggers)]
+    others = [belief for belief in about if belief not in scoped]
+    # Lesser decisions do not move up, or each run of a command would bring two more.
+    passed_over = [belief for belief in others if belief.type in SITUATIONAL][_MAX_LINES:]
+    unwanted = fresh | {belief.key for belief in passed_over}
+    chosen = list(islice(filter(is_new, (b for b in others if b.key not in unwanted)), _MAX_LINES))
+    room = _MAX_SCOPED_BYTES - len(lines_for(chosen, dated=True).text.encode())
+    for belief in _not_loaded(call, here, [b for b in scoped if b.key not in fresh]):
+        if (size := len(line(belief, dated=True).encode())) <= room and is_new(belief):
             chosen.append(belief)
+            room -= size
     served = lines_for(chosen, dated=True)
     return served._replace(text=framed(served.text, _REMINDER))
+
+
+def _not_loaded(call: HookCall, here: LiveProject, scoped: list[Belief]) -> list[Belief]:
+    """Leave out the rules that the client loaded at the start, as it does those of its folder."""
+    if not scoped:
+        return []
+    from amnesia.memory.instruction_files.already_read import already_said, says
+
+    said = already_said(call.client, here.place, call.agent_kind if call.agent else None)
+    return [belief for belief in scoped if not says(said, path_scopes.unlabelled(belief))]
 
 
 def _just_told(call: HookCall, here: LiveProject) -> set[int]:
@@ -106,7 +130,7 @@ def _just_told(call: HookCall, here: LiveProject) -> set[int]:
             return set()
         from amnesia.serving.brief.compose import for_subagent
 
-        return set(for_subagent(here, call.client).beliefs)
+        return set(for_subagent(here, call.client, call.agent_kind).beliefs)
     shown = notes.shown_to(here.store, call.session)
     with suppress(OSError, ValueError):
         if os.path.getsize(call.transcript) < _SHORT_SESSION_BYTES:
