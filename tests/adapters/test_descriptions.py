@@ -39,7 +39,7 @@ CLIENT = Client(
         file_at("acme", root, file.path) for file in walk(f"{root}/chats", on_error, depth=0)
     ),
     read=_read,
-    instructions=Instructions(project=("ACME.md",)),
+    instructions=Instructions((Files(("ACME.md",), "top down"),)),
     dialect=Dialect(events={START: "hello"}, replies={START: reply_under("note")}),
     wiring=lambda home: [Server(path=home / "acme.json"), Hooks(path=home / "acme.json")],
 )

@@ -34,6 +34,17 @@ def test_each_client_gets_only_its_own_form(amnesia, hook, client, event, keys):
     assert hook("stop", client) == ""
 
 
+def test_cursor_gets_the_brief_and_a_note_with_its_first_prompt_too(amnesia, hook):
+    amnesia.remember("Deploy with helm")
+    amnesia("handoff", "note", "Mind the till")
+    assert "Mind the till" in hook("session-start", "cursor")
+    reply = json.loads(hook("prompt", "cursor", prompt="hello"))
+    assert reply["continue"] is True
+    assert all(text in reply["additional_context"] for text in ("with helm", "Mind the till"))
+    assert hook("prompt", "cursor", prompt="hello again") == ""
+    assert "Mind the till" not in hook("session-start", "cursor", session_id="next")
+
+
 def test_cursors_windows_folder_is_the_project_that_other_clients_know(amnesia, hook, home):
     ClaudeSession(home, cwd="C:\\Users\\ann\\shop").prompt("hello").write()
     amnesia("ingest")

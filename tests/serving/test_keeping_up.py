@@ -199,6 +199,9 @@ def test_setup_at_a_terminal_goes_all_the_way_on_one_yes_to_a_model(
     assert (RULE in ran.out, "skipped" not in amnesia.json("run")["distill"]) == (
         answer == "y",
     ) * 2
+    (home / ".claude" / "CLAUDE.md").write_text("- Spell out units\n")
+    amnesia("run")
+    assert "Spell out units" in amnesia.beliefs()
 
 
 def test_setup_with_yes_never_agrees_to_a_model(amnesia, lately, claude):

@@ -13,6 +13,9 @@ from amnesia.memory.instruction_files import markup
 _MAX_BYTES = 128 << 10
 _MAX_HOPS = 4
 _MAX_INCLUDED = 100
+# Clients differ over other names: Gemini CLI passes over `@1.md`, and takes `~` for a folder.
+_RELATIVE_NAME = r"[A-Za-z.][\w./-]*\.md"
+_ANY_NAME = r"(?:~/|[A-Za-z./])[\w./-]*\.md"
 
 
 def loaded(client: Client, place: Place, subagent: str | None = None) -> Iterator[str]:
@@ -38,7 +41,7 @@ def _folders(client: Client, where: Where, place: Place) -> list[Path]:
     top = Path(place.repository.top) if place.repository else here
     way = [*reversed(here.parents), here]
     return {
-        "own": [client.home],
+        "own": client.homes(),
         "working folder": [here],
         "top and working folder": list(dict.fromkeys((top, here))),
         "top down": way[way.index(top) :] if top in way else [top, here],
@@ -49,13 +52,13 @@ def _folders(client: Client, where: Where, place: Place) -> list[Path]:
 def _is_altered(client: Client, place: Place) -> bool:
     told = client.instructions
     in_project = (folder / client.home.name for folder in _folders(client, "top down", place))
-    folders = (client.home, *in_project)
+    folders = (*client.homes(), *in_project)
     return any(told.is_altered(_read(f / name)) for f in folders for name in told.settings)
 
 
 def _is_displaced(client: Client, files: Files, place: Place) -> bool:
     rivals = (f / name for f in _folders(client, files.where, place) for name in files.unless)
-    return any(rival.parent != client.home and os.path.lexists(rival) for rival in rivals)
+    return any(rival.parent not in client.homes() and os.path.lexists(rival) for rival in rivals)
 
 
 def _texts(client: Client, files: Files, place: Place) -> Iterator[str]:
@@ -94,17 +97,17 @@ def _with_included(first: Path, files: Files, most: int, bound: Path | None) -> 
             continue
         yield text
         if files.includes and hops[file] < _MAX_HOPS:
-            for target in _included(file, text):
+            for target in _included(file, text, _RELATIVE_NAME if bound else _ANY_NAME):
                 is_within = bound is None or target.is_relative_to(_real(bound))
                 if is_within and target not in hops and len(hops) <= _MAX_INCLUDED:
                     hops[target] = hops[file] + 1
                     waiting.append(target)
 
 
-def _included(file: Path, text: str) -> list[Path]:
+def _included(file: Path, text: str, form: str) -> list[Path]:
     """List what a file includes, whether names count from a link or from what it leads to."""
     from_link, from_target = (
-        [_real(path) for path in markup.included(text, start.parent, surely=True)]
+        [_real(path) for path in markup.included(text, start.parent, form)]
         for start in (file, _real(file))
     )
     return [path for path in from_link if path in from_target]

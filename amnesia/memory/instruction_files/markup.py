@@ -19,7 +19,7 @@ _BRACKETED = pattern(r"(?s)\[(.*)\]")
 _GLOB = pattern(r"(?:\{(?:[^{}\n]|\{[^{}\n]*\})*\}|[^,\n])+")
 _SEPARATOR = pattern(r"\\+(?![\[\]()\\])")
 _CODE = pattern(r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`")
-_INCLUDE = pattern(r"(?<!\S)@((?:\\ |[\w.~/+-])+\.md)(\S*)")
+_INCLUDE = pattern(r"(?<!\S)@((?:\\ |[\w.~/+-])+\.md)\b(\S*)")
 
 
 def front_matter(markdown: str) -> dict[str, str]:
@@ -39,11 +39,11 @@ def globs_in(value: str) -> list[str]:
     return [glob for glob in dict.fromkeys(relative) if glob not in {"", "null", "~"}]
 
 
-def included(markdown: str, folder: Path, *, surely: bool = False) -> list[Path]:
+def included(markdown: str, folder: Path, form: str = "") -> list[Path]:
     """List the Markdown files that a text names with `@`, outside code and comments.
 
-    With `surely`, leave out a name that runs into punctuation, which a client may take as its end.
+    With `form`, only the names that this pattern matches, along with any punctuation after them.
     """
     found = _INCLUDE.findall(COMMENT.sub("", _CODE.sub(" ", markdown))) if "@" in markdown else []
-    names = (name for name, rest in found if not (rest[:1].isalnum() or (surely and rest)))
+    names = (name for name, rest in found if not form or re.fullmatch(form, name + rest))
     return [folder / os.path.expanduser(name.replace("\\ ", " ")) for name in names]  # noqa: PTH111 - never raises

@@ -13,7 +13,7 @@ from amnesia.history.ingest.places import Place
 from amnesia.history.live import LiveProject, LiveSession
 from amnesia.serving import notes
 from amnesia.serving.frame import NOTHING, ServedText, framed
-from amnesia.serving.hooks import background
+from amnesia.serving.hooks import background, compactions
 from amnesia.serving.hooks.context import HookCall, HookContext
 from amnesia.store.database import OlderStoreError, open_for_reading
 
@@ -71,6 +71,8 @@ def _served(hook: HookContext, here: LiveProject) -> ServedText:
         notes.note_briefed(hook.home, call.session, call.agent)
         return for_subagent(here, call.client, call.agent_kind)
     if hook.event == START:
+        if call.source == "compact":
+            compactions.note_one(here.store, call.session)
         return _start(hook, here)
     # A client that may take no text at the start, or after a compaction, is briefed with a prompt.
     first = f"brief {call.session}"
@@ -115,6 +117,7 @@ def _after_compaction(call: HookCall, here: LiveProject) -> ServedText | None:
         return None
     from amnesia.serving.brief.compose import brief
 
+    compactions.note_one(here.store, call.session)
     return brief(here, call.client)._replace(once=(name,))
 
 

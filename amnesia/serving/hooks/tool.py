@@ -15,7 +15,7 @@ from amnesia.memory import path_scopes
 from amnesia.serving import notes
 from amnesia.serving.frame import ServedText, framed, line, lines_for
 from amnesia.serving.guards import matching, prefilter
-from amnesia.serving.hooks import stdin
+from amnesia.serving.hooks import compactions, stdin
 from amnesia.serving.hooks.context import HookCall, HookContext
 
 _MAX_LINES = 2
@@ -92,9 +92,10 @@ def reminder(hook: HookContext, here: LiveProject, about: list[Belief]) -> Serve
     """
     call, store = hook.call, here.store
 
-    def is_new(belief: Belief) -> bool:
+    def is_new(belief: Belief, compacted: int = 0) -> bool:
         is_opposed = notes.was_told(store, notes.opposition(call.session, belief.key))
         name = notes.reminder(call.session, belief.key, call.agent)
+        name += f" after {compacted}" if compacted else ""
         return not is_opposed and notes.tell_once(store, name)
 
     fresh = _just_told(call, here) if about else set()
@@ -105,8 +106,9 @@ def reminder(hook: HookContext, here: LiveProject, about: list[Belief]) -> Serve
     unwanted = fresh | {belief.key for belief in passed_over}
     chosen = list(islice(filter(is_new, (b for b in others if b.key not in unwanted)), _MAX_LINES))
     room = _MAX_SCOPED_BYTES - len(lines_for(chosen, dated=True).text.encode())
-    for belief in _not_loaded(call, here, [b for b in scoped if b.key not in fresh]):
-        if (size := len(line(belief, dated=True).encode())) <= room and is_new(belief):
+    compacted = compactions.so_far(store, call.session) if scoped and not call.agent else 0
+    for belief in _not_loaded(call, here, [b for b in scoped if compacted or b.key not in fresh]):
+        if (size := len(line(belief, dated=True).encode())) <= room and is_new(belief, compacted):
             chosen.append(belief)
             room -= size
     served = lines_for(chosen, dated=True)
