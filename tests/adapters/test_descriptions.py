@@ -20,7 +20,7 @@ from amnesia.adapters.contract import Client, Reading
 from amnesia.adapters.files import file_at, root_from, walk
 from amnesia.adapters.dialects import START, Dialect, reply_under
 from amnesia.adapters.wiring import Hooks, Server
-from amnesia.adapters.contract import Instructions
+from amnesia.adapters.instructions import Files, Instructions
 from amnesia.core.timeline import Event, Kind, Session
 
 

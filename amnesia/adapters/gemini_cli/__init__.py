@@ -73,6 +73,7 @@ def _roots() -> list[Path]:
 
 
 def _reads_other_names(settings: str) -> bool:
+    """Tell whether other names are set, which in older versions replace `GEMINI.md`."""
     is_set = '"fileName"' in settings or '"contextFileName"' in settings
     return is_set and '"GEMINI.md"' not in settings
 
