@@ -61,9 +61,10 @@ def import_(
     archive. Without it, this folder's project is read.
     """
     from amnesia.adapters.exports.archive import is_archive
-    from amnesia.memory.instruction_files import following, reading_back
+    from amnesia.memory import following_imports
+    from amnesia.memory.instruction_files import reading_back
     from amnesia.memory.instruction_files.importing import import_own, import_project
-    from amnesia.memory.team import following as team
+    from amnesia.memory.team import following
     from amnesia.ops.exchange import jsonl
 
     if path and everywhere:
@@ -72,7 +73,7 @@ def import_(
         raise UsageError(f"There is no {path}. Give a folder, an export or an archive.")
     with opened(catch_up=False) as store:
         if everywhere:
-            _tell(import_own(store), as_json, partial(following.start_own, store))
+            _tell(import_own(store), as_json, partial(following_imports.start_own, store))
         elif path and jsonl.is_export(path):
             _import_export(store, path, yes=yes, as_json=as_json)
         elif path and is_archive(path):
@@ -80,14 +81,14 @@ def import_(
         elif path is None or path.is_dir():
             folder = os.path.realpath(path) if path else _here()
             imported = import_project(store, folder)
-            team.start(store, folder, current_author(), imported)
-            _tell(imported, as_json, partial(following.start, store, folder))
+            following.start(store, folder, current_author(), imported)
+            _tell(imported, as_json, partial(following_imports.start, store, folder))
         elif reading_back.is_export(path):
             _tell(reading_back.read_export(store, path, _here()), as_json)
         elif path.name.endswith(_INSTRUCTIONS):
             file = Path(os.path.abspath(path))  # noqa: PTH100 - a link is not followed
             folder = _here() if file.is_relative_to(_here()) else str(file.parent)
-            follow = partial(following.start, store, folder, is_whole=False)
+            follow = partial(following_imports.start, store, folder, is_whole=False)
             _tell(import_project(store, folder, only=file), as_json, follow)
         else:
             raise UsageError(

@@ -145,12 +145,13 @@ def _learn() -> None:
 
 def _import(store: Store) -> None:
     """Import the person's own instruction files, so that every client gets what one was told."""
-    from amnesia.memory.instruction_files import following, sources
+    from amnesia.memory import following_imports
+    from amnesia.memory.instruction_files import sources
     from amnesia.memory.instruction_files.importing import import_own
 
     if sources.own_files():
         added = import_own(store).added
-        following.start_own(store)
+        following_imports.start_own(store)
         if added:
             rules = phrases.counted(added, "rule")
             output.say(f"Imported {rules} from your own instruction files, and will follow them.")

@@ -216,7 +216,7 @@ def learn_without_a_model(store: Store) -> None:
 
 
 def _import(store: Store) -> Outcome:
-    from amnesia.memory.instruction_files.following import follow_all
+    from amnesia.memory.following_imports import follow_all
 
     return _followed(follow_all(store))
 
