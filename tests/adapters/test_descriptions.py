@@ -20,7 +20,7 @@ from amnesia.adapters.contract import Client, Reading
 from amnesia.adapters.files import file_at, root_from, walk
 from amnesia.adapters.dialects import START, Dialect, reply_under
 from amnesia.adapters.wiring import Hooks, Server
-from amnesia.adapters.contract import Instructions
+from amnesia.adapters.instructions import Files, Instructions
 from amnesia.core.timeline import Event, Kind, Session
 
 
@@ -39,7 +39,7 @@ CLIENT = Client(
         file_at("acme", root, file.path) for file in walk(f"{root}/chats", on_error, depth=0)
     ),
     read=_read,
-    instructions=Instructions(project=("ACME.md",)),
+    instructions=Instructions((Files(("ACME.md",), "top down"),)),
     dialect=Dialect(events={START: "hello"}, replies={START: reply_under("note")}),
     wiring=lambda home: [Server(path=home / "acme.json"), Hooks(path=home / "acme.json")],
 )
