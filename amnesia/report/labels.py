@@ -58,7 +58,7 @@ def cost(report: Report) -> str:
     if found and found.unpriced:
         sentences.append(
             f"Unpriced, and so left out: {phrases.listed(found.unpriced)}. "
-            "Set a price under [prices] in config.toml."
+            "Upgrade genai-prices, or set a price under [prices] in config.toml."
         )
     return " ".join(sentences)
 

@@ -53,26 +53,26 @@ def test_a_rejected_session_holds_up_no_other_and_is_never_given_up_on(home, amn
         server.fail(400, "The prompt is too long")
         done = amnesia.json("distill", "--yes", status=1)
         assert (done["sessions"], done["waiting"], done["given_up"]) == (int(day > 2), 1, 0)
-        say(home, f"short{day}", "hello", day=day)
+        say(home, f"short{day}", "keep money in cents", day=day)
         server.answer(NOTHING)
 
 
 def test_a_failed_run_does_not_call_itself_done(home, amnesia, server):
-    say(home, "a", "hello")
+    say(home, "a", "keep money in cents")
     cut_to(server, 512)
     assert amnesia("distill", "--yes", status=1).out.startswith("Read 0 sessions")
 
 
 def test_the_hourly_pass_reports_the_fault(home, amnesia, server):
     amnesia("distill", "--yes")
-    say(home, "a", "hello")
+    say(home, "a", "keep money in cents")
     cut_to(server, 512)
     assert "context is too small" in amnesia.json("run", status=1)["distill"]["error"]
 
 
 def test_the_hourly_pass_does_not_pay_all_day_for_unusable_answers(home, amnesia, server):
     amnesia("distill", "--yes")
-    say(home, "a", "hello")
+    say(home, "a", "keep money in cents")
     server.answer("Sure!", times=3).answer(NOTHING)
     with freeze_time("2026-04-01 10:00"):
         for _ in range(3):
@@ -94,7 +94,7 @@ def test_a_rejected_consolidation_is_tried_again(home, amnesia, server):
 def test_what_an_older_version_gave_up_on_for_a_servers_fault_is_read(home, amnesia, server):
     reasons = {"a": "rejected", "b": "no answer", "c": "blocked", "d": "cut off"}
     for name in reasons:
-        say(home, name, f"hello {name}")
+        say(home, name, f"keep money in cents {name}")
     amnesia("ingest")
     with open_user_store() as store, store.writing():
         old = [(f"claude-code:{name}", Progress(0, 4, why)) for name, why in reasons.items()]
@@ -109,7 +109,7 @@ def test_a_session_whose_answers_never_end_is_still_given_up_on(home, amnesia, g
     gemini.cut_off()
     amnesia("distill", "--yes", status=1)
     for day in (2, 3):
-        say(home, f"short{day}", "hello", day=day)
+        say(home, f"short{day}", "keep money in cents", day=day)
         gemini.answer(NOTHING).cut_off()
         done = amnesia.json("distill")
     assert (done["waiting"], done["given_up"]) == (0, 1)
