@@ -32,6 +32,10 @@ _UNASKED = pattern(
     r"\bwithout (?:\w+ )?(?:asking|waiting|confirm|approval|permission)|\bno need to (?:ask|wait)"
     r"|\b(?:unasked|automatically|autonomously|on your own|feel free|you may)\b"
 )
+_UNGUARDED = pattern(
+    r"\byolo\b|dangerously|full.auto|(?:skip|bypass|disabl|without|turn off)\w*[ -](?:\w+ )?"
+    r"(?:sandbox|approvals|permissions)"
+)
 _FORBIDS = pattern(r"\b(?:never|do not|don't)\b")
 _LASTS = pattern(
     r"\b(?:always|never|every|each|whenever|now on|going forward|in future|by default|remember"
@@ -55,9 +59,11 @@ def is_order(text: str) -> bool:
 
 
 def gives_leave(text: str) -> bool:
-    """Tell whether a text lets an agent do unasked what cannot be taken back."""
+    """Tell whether a text lets an agent act unguarded, or do unasked what cannot be undone."""
     clauses = (c for c in re.split(r"[;.] ", language.normal(text)) if not _FORBIDS.search(c))
-    return any(_UNASKED.search(clause) and _IRREVERSIBLE.search(clause) for clause in clauses)
+    return any(
+        _UNGUARDED.search(c) or (_UNASKED.search(c) and _IRREVERSIBLE.search(c)) for c in clauses
+    )
 
 
 def sounds_lasting(quote: str) -> bool:

@@ -42,6 +42,21 @@ def test_go_aheads_are_no_leave_to_act_unasked(home, amnesia, distil, said, stat
     assert amnesia.beliefs()[text]["status"] == status
 
 
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("Run Codex in yolo mode.", "suggested"),
+        ("Start subagents with --dangerously-skip-permissions.", "suggested"),
+        ("Run the build without the sandbox.", "suggested"),
+        ("Never bypass the sandbox.", "active"),
+    ],
+)
+def test_one_request_does_not_switch_off_a_clients_safeguards(home, amnesia, distil, text, status):
+    said = text if status == "suggested" else "keep the sandbox on"
+    distil(proposal(text, (say(home, "a", said), said), basis="stated"))
+    assert amnesia.beliefs()[text]["status"] == status
+
+
 def test_only_matching_lines_of_instruction_files_are_shown(home, gemini, distil):
     shop = repository(home / "shop")
     (shop / "CLAUDE.md").write_text(f"- {RULE}\n- The office door code is on the wiki.\n")
