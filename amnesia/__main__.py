@@ -6,6 +6,8 @@ import sys
 
 
 def main() -> None:
+    if sys.platform == "win32":  # or a project's own git.exe would be run in place of git
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     # Neither a hook nor an ingest's worker can afford to import the command line.
     if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & {*sys.argv}:
         if "--home" in sys.argv[:-1]:
