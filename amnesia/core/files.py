@@ -1,12 +1,14 @@
 """Amnesia's own folders, and writing a file whole or not at all."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 PRIVATE = 0o600
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if os.name == "nt" else ()
 
 
 def local(home: Path, *names: str) -> Path:
@@ -44,10 +46,20 @@ def put_in_place(written: Path, target: Path) -> None:
     """Rename a finished file over `target`, so that a power cut leaves the old or the new one."""
     with written.open("r+b") as file:
         os.fsync(file.fileno())
-    written.replace(target)
+    _replace(written, target)
     with suppress(OSError):  # Windows cannot open a folder
         handle = os.open(target.parent, os.O_RDONLY)
         try:
             os.fsync(handle)
         finally:
             os.close(handle)
+
+
+def _replace(written: Path, target: Path) -> None:
+    """Rename, and wait a little on Windows, which refuses while anyone is reading either file."""
+    for seconds in _PAUSES:
+        with suppress(PermissionError):
+            written.replace(target)
+            return
+        time.sleep(seconds)
+    written.replace(target)
