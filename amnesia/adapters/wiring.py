@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import dataclass_transform
+from typing import Literal, dataclass_transform
 
 HOOK_SECONDS = 10
 SERVER_NAME = "amnesia"
@@ -10,6 +10,7 @@ PLUGIN_ID = "amnesia@amnesia"
 """The plugin in `plugins/amnesia`, and the marketplace that this repository is."""
 
 ReadSetting = Callable[[Path, tuple[str, ...]], object]
+Shell = Literal["git-bash", "powershell", "cmd"]
 
 
 @dataclass_transform(kw_only_default=True)  # real dataclasses would slow every hook's start
@@ -44,8 +45,8 @@ class Hooks(Wiring):
     grouped: bool = False
     """Whether handlers stand in groups, as in `[{"hooks": [handler]}]`."""
     key: str = "command"
-    powershell: bool = False
-    """Whether PowerShell runs the commands on Windows."""
+    shells: tuple[Shell, ...] = ("powershell",)
+    """What runs a line on Windows: the first that is installed. Empty if no system uses a shell."""
 
 
 class SoleHook(Wiring):

@@ -20,7 +20,7 @@ def _wiring(home: Path) -> list[Wiring]:
     settings = home / "settings.json"
     return [
         Server(path=state, extra={"type": "stdio"}),
-        Hooks(path=settings, grouped=True),
+        Hooks(path=settings, grouped=True, shells=("git-bash", "powershell")),
         Approvals(path=settings, keys=("permissions", "allow"), prefix=f"mcp__{SERVER_NAME}__"),
     ]
 

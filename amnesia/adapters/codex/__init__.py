@@ -41,7 +41,7 @@ CLIENT = Client(
     mcp_result_bytes=28_000,  # its scripts escape the text once more
     wiring=lambda home: [
         Server(path=home / "config.toml", table="mcp_servers"),
-        Hooks(path=home / "hooks.json", grouped=True),
+        Hooks(path=home / "hooks.json", grouped=True, shells=("powershell", "cmd")),
         Skill(path=home / "skills" / "amnesia-learn" / "SKILL.md"),
     ],
     program="codex",

@@ -62,7 +62,6 @@ CLIENT = Client(
             path=home / "hooks/amnesia.json",
             extra={"type": "command", "timeoutSec": HOOK_SECONDS},
             key="powershell" if sys.platform == "win32" else "bash",
-            powershell=True,
             blank='{\n  "version": 1\n}\n',
         ),
     ],

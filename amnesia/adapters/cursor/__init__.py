@@ -53,8 +53,6 @@ CLIENT = Client(
     ),
     wiring=lambda home: [
         Server(path=home / "mcp.json"),
-        Hooks(
-            path=home / "hooks.json", extra={"timeout": HOOK_SECONDS}, powershell=True, blank=_BLANK
-        ),
+        Hooks(path=home / "hooks.json", extra={"timeout": HOOK_SECONDS}, blank=_BLANK),
     ],
 )

@@ -91,7 +91,7 @@ CLIENT = Client(
     dialect=GEMINI_DIALECT,
     wiring=lambda home: [
         Server(path=home / "settings.json"),
-        Hooks(path=home / "settings.json", extra=_HANDLER, grouped=True, powershell=True),
+        Hooks(path=home / "settings.json", extra=_HANDLER, grouped=True),
     ],
     program="gemini",
 )

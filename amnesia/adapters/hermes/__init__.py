@@ -56,7 +56,7 @@ CLIENT = Client(
     dialect=Dialect(events={PROMPT: "pre_llm_call"}, replies={PROMPT: reply_under("context")}),
     wiring=lambda home: [
         Server(path=home / "config.yaml", table="mcp_servers"),
-        Hooks(path=home / "config.yaml", extra={"timeout": HOOK_SECONDS}),
+        Hooks(path=home / "config.yaml", extra={"timeout": HOOK_SECONDS}, shells=()),
     ],
     last_step="Start Hermes in a terminal once, and allow Amnesia's hook when it asks.",
 )

@@ -10,7 +10,7 @@ from pathlib import Path
 from amnesia.core import user_files
 from amnesia.core.errors import naming
 from amnesia.serving.setup.backups import Backups
-from amnesia.serving.setup.commands import Launcher, spelled
+from amnesia.serving.setup.commands import Launcher
 from amnesia.serving.setup.formats.values import shared_start
 from amnesia.serving.setup.parts import WiringPart
 
@@ -96,8 +96,8 @@ class FileEdit:
 
     def _own_text(self, text: str) -> str:
         """Return what Amnesia writes now, and the commands that it wrote before."""
-        earlier = [command for part in self.parts for command in part.commands(text)]
-        lines = [line for command in earlier for line in (spelled(command), *command)]
+        earlier = [call for part in self.parts for call in part.calls(text)]
+        lines = [line for call in earlier for line in (call.line, *call.command)]
         return "\n".join([user_files.decoded(self._wired(None)), *lines])
 
 

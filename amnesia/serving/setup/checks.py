@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -19,9 +19,10 @@ from amnesia.adapters.dialects import TOOL
 from amnesia.core import phrases, user_files
 from amnesia.core.errors import AmnesiaError, naming
 from amnesia.serving.setup.clients import clients, is_detected, is_last_step_due, parts_of
-from amnesia.serving.setup.commands import Command, action_of
+from amnesia.serving.setup.commands import Call, Command, action_of
 from amnesia.serving.setup.formats.values import Value, value_at
 from amnesia.serving.setup.marketplace import PROGRAM, plugin_events
+from amnesia.serving.setup.shells import invocation
 
 _AT_ONCE = 4
 NONE_GUARDING = "No client is wired to ask before a tool call yet. Run `amnesia setup`."
@@ -30,7 +31,10 @@ _REWIRE = "{} Run `amnesia setup --client {}`."
 PATIENCE_SECONDS = 20.0
 
 # The least that a client passes on, so that what works only in this shell fails here too.
-_BARE_ENVIRONMENT = ("HOME", "PATH", "LANG", "USERPROFILE", "APPDATA", "SYSTEMROOT", "TEMP")
+_BARE_ENVIRONMENT = (
+    *("HOME", "PATH", "LANG"),
+    *("USERPROFILE", "APPDATA", "LOCALAPPDATA", "SYSTEMROOT", "TEMP", "PATHEXT"),
+)
 _HELLO = {
     "protocolVersion": "2025-06-18",
     "capabilities": {},
@@ -53,11 +57,11 @@ class WiringCheck(TypedDict):
 def check(home: Path) -> list[WiringCheck]:
     """Check every known client's wiring. Not being wired is no problem."""
     found = [_read(client, home) for client in clients()]
-    distinct = list({command for _, commands in found for command in commands})
+    distinct = list({call for _, calls in found for call in calls})
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         faults = dict(zip(distinct, pool.map(probe, distinct), strict=True))
-    for result, commands in found:
-        for fault in dict.fromkeys(filter(None, map(faults.get, commands))):
+    for result, calls in found:
+        for fault in dict.fromkeys(filter(None, map(faults.get, calls))):
             result["problems"].append(_REWIRE.format(fault, result["client"]))
             result["dead"] = True
     return [result for result, _ in found]
@@ -66,13 +70,13 @@ def check(home: Path) -> list[WiringCheck]:
 def guarding_clients(home: Path) -> list[str]:
     """Name the clients that are wired to ask before a tool call."""
     asking = (client for client in clients() if TOOL in client.dialect.events)
-    return [c.label for c in asking if any(TOOL in command for command in _read(c, home)[1])]
+    return [c.label for c in asking if any(TOOL in call.command for call in _read(c, home)[1])]
 
 
-def _read(client: Client, home: Path) -> tuple[WiringCheck, list[Command]]:
+def _read(client: Client, home: Path) -> tuple[WiringCheck, list[Call]]:
     if events := plugin_events(client):
         return _read_plugin(client, events)
-    commands: list[Command] = []
+    calls: list[Call] = []
     missing: list[str] = []
     problems: list[str] = []
     wired = dead = False
@@ -80,7 +84,7 @@ def _read(client: Client, home: Path) -> tuple[WiringCheck, list[Command]]:
         try:
             with naming(part.path):
                 text = user_files.decoded(user_files.read(part.path))
-                commands += part.commands(text)
+                calls += part.calls(text)
                 if part.is_in(text):
                     wired = True
                     if part.is_dead(text):
@@ -93,7 +97,7 @@ def _read(client: Client, home: Path) -> tuple[WiringCheck, list[Command]]:
         except AmnesiaError as error:
             problems.append(str(error))
     if wired:
-        others = sorted({_home_of(command) for command in commands} - {home})
+        others = sorted({_home_of(call.command) for call in calls} - {home})
         elsewhere = [f"It is served from {other}, not from {home}." for other in others]
         problems += [_REWIRE.format(fault, client.name) for fault in (*missing, *elsewhere)]
         if is_last_step_due(client):
@@ -107,10 +111,10 @@ def _read(client: Client, home: Path) -> tuple[WiringCheck, list[Command]]:
         problems=list(dict.fromkeys(problems)),
         dead=dead,
     )
-    return result, commands
+    return result, calls
 
 
-def _read_plugin(client: Client, events: list[str]) -> tuple[WiringCheck, list[Command]]:
+def _read_plugin(client: Client, events: list[str]) -> tuple[WiringCheck, list[Call]]:
     problems = []
     if not (is_found := bool(shutil.which(PROGRAM))):
         problems.append(
@@ -131,37 +135,42 @@ def _read_plugin(client: Client, events: list[str]) -> tuple[WiringCheck, list[C
         dead=not is_found,
     )
     hooks = [(PROGRAM, "hook", client.name, event) for event in events]
-    return result, [(PROGRAM, "mcp"), *hooks] if is_found else []
+    return result, [*map(Call, [(PROGRAM, "mcp"), *hooks])] if is_found else []
 
 
 def _home_of(command: Command) -> Path:
     return Path(command[-1]) if command[-2] == "--home" else Path.home() / ".amnesia"
 
 
-def probe(command: Command) -> str | None:
+def probe(call: Call) -> str | None:
     """Run a wired command as a client would, and return what is wrong with it, if anything."""
-    if action_of(command) == "mcp":
-        return _run_probe(command, _lists_tools, "The MCP server")
-    return _run_probe(command, _says_ok, "A hook")
+    program = call.command[0]
+    if action_of(call.command) == "mcp":
+        return _run_probe(call.command, program, _lists_tools, "The MCP server")
+    # A shell would only say in its own words that a program is gone.
+    is_line = call.line and shutil.which(os.path.expandvars(os.path.expanduser(program)))  # noqa: PTH111
+    if start := invocation(call.line, call.shells) if is_line else call.command:
+        return _run_probe(start, program, _says_ok, "A hook")
+    return "Its hooks need PowerShell, which is not on PATH. Put it there."
 
 
 def _run_probe(
-    command: Command, works: Callable[[IO[bytes], IO[bytes]], bool], what: str
+    start: Sequence[str], program: str, works: Callable[[IO[bytes], IO[bytes]], bool], what: str
 ) -> str | None:
     environment = {name: os.environ[name] for name in _BARE_ENVIRONMENT if name in os.environ}
     with tempfile.TemporaryFile() as complaints:
         try:
             process = subprocess.Popen(  # noqa: S603 - only Amnesia's own commands come here
-                command,
+                start,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=complaints,
                 env=environment | {"AMNESIA_HOOK_PROBE": "1"},
             )
         except OSError as error:
-            return f"{command[0]} cannot be started: {error.strerror}."
+            return f"{program} cannot be started: {error.strerror}."
         started = time.monotonic()
-        deadline = threading.Timer(PATIENCE_SECONDS, process.kill)
+        deadline = threading.Timer(PATIENCE_SECONDS, _end, [process.pid])
         deadline.start()
         worked = False
         with suppress(OSError), process:  # a pipe breaks when the process ends early
@@ -175,6 +184,17 @@ def _run_probe(
         complaints.seek(0)
         last_words = complaints.read().decode(errors="replace").strip().rpartition("\n")[2]
         return f"{what} failed: {last_words[:200].rstrip('.') or 'it gave no proper answer'}."
+
+
+def _end(pid: int) -> None:
+    """End a process and its descendants, which would keep a shell's output open."""
+    import psutil
+
+    with suppress(psutil.Error):
+        top = psutil.Process(pid)
+        for process in (top, *top.children(recursive=True)):
+            with suppress(psutil.Error):
+                process.kill()
 
 
 def _says_ok(requests: IO[bytes], replies: IO[bytes]) -> bool:

@@ -1,7 +1,6 @@
 """The commands that clients are given, and how to recognise them."""
 
 import re
-import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,11 +8,21 @@ from pathlib import Path
 from typing import Self
 
 from amnesia.core.user_files import require_plain
+from amnesia.serving.setup.shells import Shells, words_of
 
 Command = tuple[str, ...]
 
 _PYTHON = re.compile(r"(python|pypy)[\d.]*[tw]?(\.exe)?", re.IGNORECASE)
-_NEEDS_NO_QUOTES = re.compile(r"[\w./:~+-]+")
+
+
+@dataclass(frozen=True)
+class Call:
+    """A command as it stands in a client's settings."""
+
+    command: Command
+    line: str = ""
+    """The text that holds it, unless the settings list its words."""
+    shells: Shells = ()
 
 
 @dataclass(frozen=True)
@@ -64,22 +73,7 @@ def action_of(command: Sequence[object]) -> str | None:
     return None
 
 
-def spelled(command: Command, *, powershell: bool = False) -> str:
-    """Write a command as one line. Every Windows shell takes slashes and double quotes."""
-    if sys.platform == "win32":
-        line = " ".join(w if _NEEDS_NO_QUOTES.fullmatch(w) else f'"{w}"' for w in command)
-        if not line.startswith('"'):
-            return line
-        # PowerShell takes a leading quote for a string, and the other shells refuse its `&`. Where
-        # any of them may run the line, the quote opens after the path's first slash.
-        return f"& {line}" if powershell else line[1:].replace("/", '/"', 1)
-    return shlex.join(command)
-
-
 def hook_in(line: object) -> Command | None:
     """Parse a line into its command, if it is Amnesia's hook."""
-    try:
-        command = tuple(shlex.split(line.removeprefix("& "))) if isinstance(line, str) else ()
-    except ValueError:
-        return None
+    command = words_of(line) if isinstance(line, str) else ()
     return command if action_of(command) == "hook" else None

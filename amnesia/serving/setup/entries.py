@@ -8,10 +8,11 @@ from amnesia.adapters.dialects import STOP
 from amnesia.adapters.wiring import SERVER_NAME, Approvals, Hooks, Server, SoleHook
 from amnesia.core import user_files
 from amnesia.core.errors import AmnesiaError, UneditableError
-from amnesia.serving.setup.commands import Command, Launcher, action_of, hook_in, spelled
+from amnesia.serving.setup.commands import Call, Command, Launcher, action_of, hook_in
 from amnesia.serving.setup.formats.document import Document
 from amnesia.serving.setup.formats.values import Keys
 from amnesia.serving.setup.parts import WiringPart
+from amnesia.serving.setup.shells import spelled
 
 _READ_ONLY_TOOLS = ("recall", "search", "read_session", "context", "check_stuck")
 
@@ -94,7 +95,7 @@ class HooksPart(Hooks, EntryPart):
 
     def add(self, document: Document, launcher: Launcher) -> None:
         for ours, theirs in self.client.dialect.events.items():
-            line = spelled(launcher.hook(self.client.name, ours), powershell=self.powershell)
+            line = spelled(launcher.hook(self.client.name, ours), self.shells)
             listed = document.collection(("hooks", theirs), list)
             if found := next(self._find_under(document, ("hooks", theirs)), None):
                 document.put((*found[0], self.key), line)
@@ -109,6 +110,13 @@ class HooksPart(Hooks, EntryPart):
             tools = self.client.dialect.tools.get(ours)
             only = {"matcher": "|".join(tools)} if tools else {}
             document.put(keys, {**only, "hooks": [handler]} if self.grouped else handler)
+
+    def calls(self, text: str) -> list[Call]:
+        document = Document(self.path, text)
+        return [
+            Call(command, str(document.get((*keys, self.key))), self.shells)
+            for keys, command in self.find(document)
+        ]
 
     def with_its_frame(self, document: Document, keys: Keys) -> Keys:
         match document.get(keys[:-2]):
@@ -153,7 +161,7 @@ class SoleHookPart(SoleHook, EntryPart):
 
     def add(self, document: Document, launcher: Launcher) -> None:
         document.collection(("hooks",), dict)
-        document.put(("hooks", self.event), spelled(launcher.hook(self.client.name, STOP)))
+        document.put(("hooks", self.event), spelled(launcher.hook(self.client.name, STOP), ()))
 
     def find(self, document: Document) -> Iterator[tuple[Keys, Command]]:
         if command := hook_in(document.get(("hooks", self.event))):

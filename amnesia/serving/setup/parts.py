@@ -11,7 +11,7 @@ from amnesia.adapters.wiring import Instruction, Plugin, Skill, Wiring
 from amnesia.core import user_files
 from amnesia.core.errors import UneditableError
 from amnesia.core.timeline import LEARNING_TOOL
-from amnesia.serving.setup.commands import Command, Launcher, action_of
+from amnesia.serving.setup.commands import Call, Command, Launcher, action_of
 
 _BLOCK = "setup"
 _INSTRUCTION = """\
@@ -49,6 +49,10 @@ class WiringPart(Wiring, ABC):
     def commands(self, text: str) -> list[Command]:  # noqa: ARG002
         """List Amnesia's commands as they stand in the file."""
         return []
+
+    def calls(self, text: str) -> list[Call]:
+        """List the same commands, each with how the client starts it."""
+        return [Call(command) for command in self.commands(text)]
 
     def is_in(self, text: str) -> bool:
         return bool(self.commands(text))

@@ -7,6 +7,7 @@ import pytest
 from amnesia.serving.setup.checks import check
 from tests.builders.databases import OpenCode2Session
 
+MORE = ("stop; notify", "stop;notify", "stop&&notify", "stop|notify", "$(notify)", "stop>log")
 needs_a_shebang = pytest.mark.skipif(
     sys.platform == "win32", reason="a script stands in for Python"
 )
@@ -79,14 +80,33 @@ def test_a_command_that_hangs_is_ended(wire_to, problems, monkeypatch):
     assert "did not finish" in problems("windsurf")[0]
 
 
+@needs_a_shebang
+def test_a_hook_that_hangs_is_ended_with_its_shell(wire_to, problems, monkeypatch):
+    monkeypatch.setattr("amnesia.serving.setup.checks.PATIENCE_SECONDS", 0.5)
+    wire_to("cursor", "import os, signal; os.fork(); signal.pause()")
+    assert "A hook did not finish" in problems("cursor")[1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there the line is right")
+def test_a_line_that_the_shell_refuses_is_found_though_its_words_run(wire, files, problems):
+    wire("cursor")
+    hooks = files.json(".cursor/hooks.json")
+    hooks["hooks"]["stop"][0]["command"] = "& " + hooks["hooks"]["stop"][0]["command"]
+    files.write(".cursor/hooks.json", hooks)
+    [problem] = problems("cursor")
+    assert problem.startswith("A hook failed")
+    wire("cursor")
+    assert problems("cursor") == []
+
+
 def test_only_amnesias_own_commands_are_run(amnesia, wire, files, monkeypatch):
-    theirs = [{"command": "notify"}, {"command": "amnesia hook cursor stop; notify"}]
+    theirs = [{"command": "notify"}, *({"command": f"amnesia hook cursor {s}"} for s in MORE)]
     files.write(".cursor/hooks.json", {"version": 1, "hooks": {"stop": theirs}})
     wire()
     ran = []
     monkeypatch.setattr("amnesia.serving.setup.checks.probe", ran.append)
     check(amnesia.folder)
-    assert [command[1:4] for command in ran] == [("-P", "-m", "amnesia")] * 5
+    assert [call.command[1:4] for call in ran] == [("-P", "-m", "amnesia")] * 5
 
 
 def test_what_running_cannot_show(amnesia, wire, files, problems, monkeypatch):

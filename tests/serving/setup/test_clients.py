@@ -12,7 +12,8 @@ import pytest
 
 from amnesia.adapters import CLIENTS
 from amnesia.serving.setup.clients import parts_of
-from amnesia.serving.setup.commands import Launcher, hook_in, spelled
+from amnesia.serving.setup.commands import Launcher, hook_in
+from amnesia.serving.setup.shells import spelled
 
 NODE = shutil.which("node")
 PYTHON = Path(sys.executable).as_posix()
@@ -89,13 +90,27 @@ def test_jcode_gets_to_import_the_servers_of_codex_first(wire, files):
     assert list(files.json(".jcode/mcp.json")["servers"]) == ["other", "amnesia"]
 
 
-@pytest.mark.parametrize(("powershell", "start"), [(False, 'C:/"My Tools'), (True, '& "C:/My')])
-def test_a_windows_command_is_quoted_for_its_shell(monkeypatch, powershell, start):
+@pytest.mark.parametrize(
+    ("shells", "folder", "start"),
+    [
+        (("git-bash", "powershell"), "My Tools", 'C:/"My Tools'),
+        (("powershell",), "My Tools", '& "C:/My'),
+        (("powershell",), "$Tools", "C:/'$Tools"),
+        (("cmd",), "My Tools", '"C:/My'),
+        ((), "My Tools", '"C:/My'),
+    ],
+)
+def test_a_windows_command_is_quoted_for_its_shell(monkeypatch, shells, folder, start):
     monkeypatch.setattr("amnesia.serving.setup.commands.sys.platform", "win32")
-    command = ("C:/My Tools/python.exe", "-P", "-m", "amnesia", "hook", "cursor", "stop")
-    line = spelled(command, powershell=powershell)
+    command = (f"C:/{folder}/python.exe", "-P", "-m", "amnesia", "hook", "cursor", "stop")
+    line = spelled(command, shells)
     assert line.startswith(start)
     assert hook_in(line) == command
+
+
+def test_a_windows_hook_that_was_written_with_backslashes_is_recognised(monkeypatch):
+    monkeypatch.setattr("amnesia.serving.setup.commands.sys.platform", "win32")
+    assert hook_in(r"C:\bin\amnesia.exe hook codex stop")[0] == r"C:\bin\amnesia.exe"
 
 
 SHELLS = {name: shutil.which(name) for name in ("bash", "pwsh")}  # before a test narrows PATH
@@ -112,7 +127,7 @@ def test_a_windows_command_with_a_space_runs_in_either_shell(monkeypatch, tmp_pa
     program.chmod(0o700)
     with monkeypatch.context() as windows:
         windows.setattr("amnesia.serving.setup.commands.sys.platform", "win32")
-        line = spelled((str(program), "-P", "--home", "C:/My Home"))
+        line = spelled((str(program), "-P", "--home", "C:/My Home"), ("git-bash", "powershell"))
     monkeypatch.setenv("PATH", os.defpath)
     assert subprocess.check_output([found, "-c", line], text=True) == "-P|--home|C:/My Home|"
 
