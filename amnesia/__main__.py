@@ -6,8 +6,11 @@ import sys
 
 
 def main() -> None:
-    if sys.platform == "win32":  # or a project's own git.exe would be run in place of git
+    if sys.platform == "win32":
+        # Or a project's own git.exe would be run in place of git.
         os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
+        if "AMD64" in sys.version:  # a client may leave it out, and polars then fails to load
+            os.environ.setdefault("PROCESSOR_ARCHITECTURE", "AMD64")
     # Neither a hook nor an ingest's worker can afford to import the command line.
     if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & {*sys.argv}:
         if "--home" in sys.argv[:-1]:
