@@ -1,14 +1,17 @@
 """Amnesia's own folders, and writing a file whole or not at all."""
 
 import os
+import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 PRIVATE = 0o600
-_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if os.name == "nt" else ()
+_LOCKED_BYTE = 1 << 30  # far past the end, since Windows lets nobody read a locked byte
+_LOCK_TRIES = 500
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if sys.platform == "win32" else ()
 
 
 def local(home: Path, *names: str) -> Path:
@@ -28,12 +31,43 @@ def atomic_write(path: Path, mode: int = PRIVATE) -> Iterator[BinaryIO]:
     """Open a draft that takes the place of `path` once it is written whole and on disk."""
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, PRIVATE)) as file:
+        with open(draft, "xb", opener=_open_private) as file:
             yield file
         draft.chmod(mode)
         put_in_place(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def append(path: Path, content: bytes) -> None:
+    """Add to the end of a private file, without writing over what another process is adding."""
+    with open(path, "ab", opener=_open_private) as file, _turn_to_append(file):
+        file.write(content)
+        file.flush()
+
+
+def _open_private(name: str, flags: int) -> int:
+    return os.open(name, flags, PRIVATE)
+
+
+@contextmanager
+def _turn_to_append(file: BinaryIO) -> Iterator[None]:
+    """Take turns on Windows, where appending is a seek and then a write."""
+    with ExitStack() as stack:
+        if sys.platform == "win32":
+            import msvcrt
+
+            def lock(mode: int) -> None:
+                file.seek(_LOCKED_BYTE)
+                msvcrt.locking(file.fileno(), mode, 1)
+
+            for _ in range(_LOCK_TRIES):  # its own waiting is in whole seconds
+                with suppress(OSError):
+                    lock(msvcrt.LK_NBLCK)
+                    stack.callback(lock, msvcrt.LK_UNLCK)
+                    break
+                time.sleep(0.002)
+        yield
 
 
 def remove_drafts(path: Path) -> None:

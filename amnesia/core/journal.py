@@ -1,13 +1,12 @@
 """Logs and spools under `local/`, which work when the store does not. No log holds a prompt."""
 
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import orjson
 
-from amnesia.core.files import PRIVATE, local, make_private_folder
+from amnesia.core.files import append, local, make_private_folder
 
 PASSES = "passes"
 _MAX_BYTES = 256 << 10
@@ -24,8 +23,7 @@ def add(home: Path, name: str, entry: object) -> None:
         make_private_folder(file.parent)
         if "/" not in name and file.exists() and file.stat().st_size > _MAX_BYTES:
             file.replace(file.with_suffix(".old"))
-        with open(file, "ab", opener=lambda name, flags: os.open(name, flags, PRIVATE)) as log:
-            log.write(b"\n" + orjson.dumps(entry))
+        append(file, b"\n" + orjson.dumps(entry))
 
 
 def read(home: Path, name: str) -> list[dict[str, Any]]:
