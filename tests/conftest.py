@@ -33,7 +33,9 @@ settings.load_profile("seeded")
 pl.DataFrame([(date.min,)], {"day": pl.Date}, orient="row").to_dicts()
 
 _CLIENTS = {"claude", "codex"}
-_INHERITED = {"PATH", "SYSTEMROOT", "COMSPEC", "TEMP", "TMP", "TMPDIR", "LD_LIBRARY_PATH"}
+_INHERITED = {"PATH", "TMPDIR", "LD_LIBRARY_PATH"}
+_INHERITED |= {"SYSTEMROOT", "SYSTEMDRIVE", "COMSPEC", "PATHEXT", "TEMP", "TMP"}  # for Windows
+_INHERITED |= {"PROCESSOR_ARCHITECTURE"}
 
 
 @pytest.fixture(scope="session")
@@ -59,13 +61,15 @@ def search_path(tmp_path_factory):
 def home(tmp_path, monkeypatch, search_path):
     """An empty home folder. No variable of the real environment points a client elsewhere."""
     for name in set(os.environ) - _INHERITED:
-        if not name.startswith("PYTEST_"):
+        if not name.startswith(("PYTEST_", "WINE")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("PATH", search_path)
     scratch = tmp_path / "home"
     scratch.mkdir()
     monkeypatch.setenv("HOME", str(scratch))
     monkeypatch.setenv("USERPROFILE", str(scratch))
+    if sys.platform == "win32":  # where the builders write, though its default differs there
+        monkeypatch.setenv("HERMES_HOME", str(scratch / ".hermes"))
     monkeypatch.setenv("AMNESIA_HOME", str(tmp_path / "amnesia"))
     monkeypatch.setenv("AMNESIA_BACKGROUND", "0")
     monkeypatch.setenv("TZ", "UTC")

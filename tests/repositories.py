@@ -1,9 +1,16 @@
 """Real git repositories."""
 
+import shutil
 import subprocess
+
+import pytest
+
+HAS_GIT = bool(shutil.which("git"))  # Wine has none
 
 
 def git(folder, *arguments):
+    if not HAS_GIT:
+        pytest.skip("needs git")
     identity = ["-c", "user.name=Pat", "-c", "user.email=pat@example.com"]
     command = ["git", *identity, "-C", folder, *arguments]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
@@ -11,6 +18,11 @@ def git(folder, *arguments):
 
 def repository(folder, *, remote=None, commit=True):
     folder.mkdir(parents=True, exist_ok=True)
+    if not HAS_GIT and not remote:  # an empty repository, which is enough to be a project
+        for name in ("objects", "refs"):
+            (folder / ".git" / name).mkdir(parents=True, exist_ok=True)
+        (folder / ".git/HEAD").write_bytes(b"ref: refs/heads/main\n")
+        return folder
     git(folder, "init", "--initial-branch=main")
     if remote:
         git(folder, "remote", "add", "origin", remote)

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.builders import CodexSession
-from tests.repositories import repository
+from tests.repositories import git, repository
 
 pytestmark = pytest.mark.usefixtures("shop")
 
@@ -63,7 +63,7 @@ def test_an_edit_is_refused_and_a_read_is_not(shop, refused):
 @pytest.mark.usefixtures("guarded")
 def test_a_guard_holds_where_its_project_is(home, shop, refused):
     blog = repository(home / "blog")
-    subprocess.run(["git", "worktree", "add", "-q", "../second"], cwd=shop, check=True)
+    git(shop, "worktree", "add", "-q", "../second")
     assert refused("npm install", cwd=str(home / "second"))
     assert refused("cd ~/shop && npm install", cwd=str(home))
     assert not refused("npm install", cwd=str(blog))

@@ -88,6 +88,8 @@ def test_an_unreadable_file_does_not_stop_the_others(home, amnesia):
     session = work(home)
     loop = session.path.with_name("loop.jsonl")
     loop.symlink_to(loop)
+    if not loop.is_symlink():
+        pytest.skip("Wine makes no links")
     done = amnesia.json("ingest")
     assert [problem["file"] for problem in done["problems"]] == [str(loop)]
     assert amnesia.report()["prompts"] == 13

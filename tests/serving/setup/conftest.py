@@ -1,13 +1,19 @@
 """No client installed on this machine is found, and no scheduler is reached."""
 
 import json
+import os
+import shutil
+from pathlib import Path
 
 import pytest
+
+POWERSHELL = os.name == "nt" and (shutil.which("powershell") or shutil.which("pwsh"))
 
 
 @pytest.fixture(autouse=True)
 def _nothing_on_the_path(monkeypatch, tmp_path):
-    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    shells = [str(Path(POWERSHELL).parent)] if POWERSHELL else []  # which runs hooks on Windows
+    monkeypatch.setenv("PATH", os.pathsep.join([str(tmp_path / "bin"), *shells]))
 
 
 class Home:

@@ -57,7 +57,7 @@ def test_vs_code_is_found_on_each_system(wire, files, monkeypatch, system, folde
 
 def test_codex_hooks_never_change_for_that_would_lose_its_trust(wire, files, monkeypatch):
     monkeypatch.setenv("AMNESIA_HOME", str(files.path / ".amnesia"))
-    monkeypatch.setattr("sys.executable", python := (files.path / "python").as_posix())
+    monkeypatch.setattr("sys.executable", python := Path("/env/python").absolute().as_posix())
     assert "Hooks need review" in wire("codex")["codex"]["notes"][0]
     events = {"SessionStart": "session-start", "UserPromptSubmit": "prompt", "Stop": "stop"}
     for theirs, ours in events.items():
