@@ -2,6 +2,7 @@
 
 import random
 import shutil
+import sys
 from datetime import timedelta
 
 import pytest
@@ -174,6 +175,8 @@ def _in_workers(monkeypatch):
 
 @pytest.mark.parametrize("folder", ["holds a module", "is gone"])
 def test_worker_processes_give_the_same_report(home, amnesia, request, monkeypatch, folder):
+    if folder == "is gone" and sys.platform == "win32":
+        pytest.skip("Windows does not let a working folder go")
     for day in 3, 4, 5:
         say(home, f"day-{day}", *_RULES, day=day)
     ask(home, *LOGIN, attempt=edit, start="2026-03-07T09:00Z")

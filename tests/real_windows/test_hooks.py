@@ -139,7 +139,7 @@ def test_a_sessions_end_starts_a_pass_that_outlives_the_shell(
         return [entry for entry in journal.read(amnesia.folder, "passes") if entry["ended_at"]]
 
     assert wait_for(passes)
-    assert "error" not in json.dumps(passes())
+    assert [entry["errors"] for entry in passes()] == [{}]
     assert list(amnesia.sessions("--no-ingest")) == ["claude-code:s1"]
     assert "Never commit generated files" in amnesia.beliefs("--origin", "inferred")
 

@@ -166,6 +166,7 @@ def _run_probe(
                 stdout=subprocess.PIPE,
                 stderr=complaints,
                 env=environment | {"AMNESIA_HOOK_PROBE": "1"},
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # as clients start it
             )
         except OSError as error:
             return f"{program} cannot be started: {error.strerror}."
