@@ -13,6 +13,7 @@ from ruamel.yaml import YAML
 
 from amnesia.adapters import CLIENTS
 from amnesia.core import journal
+from amnesia.serving.setup.checks import check
 from amnesia.serving.setup.shells import spelled
 from tests.builders import ClaudeSession
 from tests.fake_clients import wait_for
@@ -167,11 +168,15 @@ def problems(checkup):
     return {wiring["client"]: wiring["problems"] for wiring in checkup["wiring"] if wiring["wired"]}
 
 
-def test_doctor_hears_every_client_and_removal_leaves_nothing(installed, home):
+def test_doctor_hears_every_client_and_removal_leaves_nothing(
+    installed, amnesia, home, monkeypatch
+):
+    monkeypatch.setattr("amnesia.serving.setup.checks.PATIENCE_SECONDS", 120)  # Wine is slow
     clients = [*FILES, "opencode", "pi"]
     installed("setup", "--yes", *(f"--client={client}" for client in clients))
-    wired = [wiring for wiring in installed("doctor")["wiring"] if wiring["wired"]]
-    assert {wiring["client"]: wiring["dead"] for wiring in wired} == dict.fromkeys(clients, False)
+    wired = [wiring for wiring in check(amnesia.folder) if wiring["wired"]]
+    assert [wiring["problems"] for wiring in wired if wiring["dead"]] == []
+    assert {wiring["client"] for wiring in wired} == set(clients)
     installed("setup", "--remove", "--yes")
     assert [file for file in FILES.values() if (home / file).exists()] == []
 
