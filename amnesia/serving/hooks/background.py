@@ -3,9 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from amnesia.adapters.dialects import END, START, STOP
@@ -37,19 +35,22 @@ def upgrade_store() -> None:
 
 def _detached(module: str, *arguments: str) -> subprocess.Popen[bytes]:
     """Start a module apart from the client's streams, process group, console and folder."""
-    start: Callable[..., subprocess.Popen[bytes]] = partial(
-        subprocess.Popen,
-        [sys.executable, "-P", "-m", module, *arguments],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        cwd=Path(sys.executable).anchor,
-        start_new_session=True,
-    )
+
+    def start(flags: int) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(  # noqa: S603
+            [sys.executable, "-P", "-m", module, *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            cwd=Path(sys.executable).anchor,
+            start_new_session=True,
+            creationflags=flags,
+        )
+
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
         flags |= subprocess.BELOW_NORMAL_PRIORITY_CLASS
         with suppress(PermissionError):  # a client's job ends with it, and may forbid leaving
-            return start(creationflags=flags | subprocess.CREATE_BREAKAWAY_FROM_JOB)
-    return start(creationflags=flags)
+            return start(flags | subprocess.CREATE_BREAKAWAY_FROM_JOB)
+    return start(flags)
