@@ -1,11 +1,14 @@
 """The manual says what the code does, and its links lead somewhere."""
 
+import asyncio
 import re
 from collections import Counter
 from urllib.parse import unquote
 
 import pytest
 
+from amnesia.adapters.dialects import EVENTS
+from amnesia.serving.mcp import server
 from tests import reference
 
 ROOT = reference.PAGE.parent.parent
@@ -22,9 +25,27 @@ def anchors(page):
     return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
+def reference_section(heading):
+    return prose(reference.PAGE).partition(f"\n## {heading}\n")[2].partition("\n#")[0]
+
+
 def test_the_reference_is_what_the_code_generates():
     page = reference.PAGE.read_text("utf-8")
     assert page == reference.regenerated(page), "Run `python -m tests.reference`, and commit."
+
+
+def test_the_reference_lists_every_mcp_tool_with_its_arguments_and_every_prompt():
+    section, served = reference_section("MCP tools"), server.build()
+    listed = re.findall(r"(?m)^- `(\w+)\((.*?)\)`", section)
+    assert {name: {"folder", *re.findall(r"\w+", arguments)} for name, arguments in listed} == {
+        tool.name: set(tool.input_schema["properties"]) for tool in asyncio.run(served.list_tools())
+    }
+    prompts = {prompt.name for prompt in asyncio.run(served.list_prompts())}
+    assert prompts <= set(re.findall(r"`(\w+)`", section))
+
+
+def test_the_reference_lists_every_hook_event():
+    assert set(re.findall(r"(?m)^- `([\w-]+)`", reference_section("Hooks"))) == set(EVENTS)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -45,7 +66,7 @@ def test_no_page_repeats_a_heading(page):
 
 def test_the_manual_names_only_commands_that_exist():
     text = "\n".join(page.read_text("utf-8") for page in PAGES)
-    named = set(re.findall(r"(?m)(?:^|`|&& )amnesia ([a-z]+)", text))
+    named = set(re.findall(r"(?m)(?:^|`|&& |\$ )amnesia ([a-z]+)", text))
     assert named - set(reference.commands()) <= {"help"}
 
 
