@@ -11,9 +11,10 @@ import typer
 
 from amnesia import __version__
 from amnesia.cli import output
-from amnesia.cli.help import Command, Group, epilog
+from amnesia.cli.help import Command, Group
 from amnesia.core.errors import AmnesiaError, UsageError
 
+_COMPLETING = "_AMNESIA_COMPLETE"
 # Under each heading of --help: a command, and the module of this package that defines it.
 _COMMANDS = {
     "See how you work": {
@@ -39,7 +40,7 @@ _COMMANDS = {
         "remember": "remember",
         "correct": "remember",
         "confirm": "remember",
-        "review": "remember",
+        "review": "review",
         "undo": "remember",
         "guard": "guard",
         "link": "scan",
@@ -62,23 +63,23 @@ _COMMANDS = {
     },
     "Started by other programs": {"mcp": "serve", "hook": "serve", "hosted": "sync"},
 }
-_EXAMPLES = (
-    "report --demo   # see a made-up month",
-    "report          # see your own",
-    "distill         # have your own agent learn your rules; or, with no model: amnesia run",
-    "setup           # give your clients that memory",
-    "search --help   # any command's options and examples",
-)
 
 
 def run(arguments: Sequence[str] | None = None) -> None:
     """Run a command, and exit with 0 when done, 1 on failure and 2 on wrong usage."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    if not arguments or arguments[0] == "help":
+    if arguments and arguments[0] == "help":
         arguments = [*arguments[1:], "--help"]
     output.tolerate_any_encoding()
     try:
-        build_app(only=_being_completed() or arguments[0])(arguments, prog_name="amnesia")
+        if arguments or _COMPLETING in os.environ:
+            command = _being_completed() or "".join(arguments[:1])
+            build_app(only=command)(arguments, prog_name="amnesia")
+        else:
+            from amnesia.cli import overview
+
+            overview.show()
+            raise SystemExit(0)
     except AmnesiaError as error:
         output.warn(f"amnesia: {error}")
         raise SystemExit(2 if isinstance(error, UsageError) else 1) from None
@@ -95,9 +96,7 @@ def build_app(only: str = "") -> typer.Typer:
     app = typer.Typer(
         cls=Group,
         callback=_options,
-        epilog=None if chosen else epilog(*_EXAMPLES).removeprefix("\b\n"),
-        # Only the rich layout has headings over commands.
-        rich_markup_mode=None if chosen else "rich",
+        rich_markup_mode=None,
         pretty_exceptions_enable=False,  # they can print variables, which hold transcript text
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
@@ -117,7 +116,7 @@ def build_app(only: str = "") -> typer.Typer:
 def _being_completed() -> str:
     """Return the command on the line where Tab was pressed. The shell passes it in a variable."""
     line = os.environ.get("_TYPER_COMPLETE_ARGS") or os.environ.get("COMP_WORDS", "")
-    return "".join(line.split()[1:2]) if "_AMNESIA_COMPLETE" in os.environ else ""
+    return "".join(line.split()[1:2]) if _COMPLETING in os.environ else ""
 
 
 def _print_version(wanted: bool) -> None:
@@ -134,4 +133,7 @@ def _options(
         ),
     ] = False,
 ) -> None:
-    """Read your AI coding agents' transcripts, report how you work, and remember it."""
+    """Read your AI coding agents' transcripts, report how you work, and remember it.
+
+    With no command, it says what is known and what to do next.
+    """

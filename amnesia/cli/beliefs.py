@@ -23,7 +23,6 @@ from amnesia.memory.scope import current_author, project_at, working_folder
 from amnesia.store import Store, projects
 from amnesia.store.beliefs import count_waiting, find, keys_with
 
-_NONE_YET = "No beliefs yet. `amnesia run` learns from your history; `amnesia remember` saves one."
 _NO_MATCH = "No belief matches. Leave out a filter, or try another --status."
 _NOT_HERE = "Nothing known here answers that. --project asks of another project."
 
@@ -66,7 +65,7 @@ def beliefs(
             if not demo:
                 offer_review(store)
         else:
-            output.warn(_NO_MATCH if keys_with(store) else _NONE_YET)
+            output.warn(_NO_MATCH if keys_with(store) else output.wrapped(_none_yet(store)))
         if not demo:
             _offer_team_rules(store)
 
@@ -93,7 +92,7 @@ def recall(
         elif found:
             belief_listings.print_beliefs(found)
         else:
-            nothing = _NOT_HERE if keys_with(store, CURRENT) else _NONE_YET
+            nothing = _NOT_HERE if keys_with(store, CURRENT) else _none_yet(store)
             output.warn(output.wrapped(f"{nothing} `amnesia search` looks in the sessions."))
 
 
@@ -134,6 +133,12 @@ def _checked(demo: bool) -> Iterator[tuple[Store, Zone]]:
             keep_current(store, working_folder())
         with store.snapshot():
             yield store, zone
+
+
+def _none_yet(store: Store) -> str:
+    from amnesia.cli.next_steps import how_to_learn
+
+    return f"No beliefs yet. {how_to_learn(store)}"
 
 
 def _offer_team_rules(store: Store) -> None:

@@ -12,13 +12,15 @@ from amnesia.adapters import CLIENTS
 from amnesia.cli import output, questions
 from amnesia.cli.beliefs import offer_review
 from amnesia.cli.help import examples
+from amnesia.cli.next_steps import connected_clients
 from amnesia.cli.opening import no_history, opened
 from amnesia.cli.options import Json, NoIngest, Yes
 from amnesia.core import phrases
 from amnesia.core.errors import AmnesiaError, UsageError
+from amnesia.memory import views
 from amnesia.model.access import Models
 from amnesia.model.own_plan import OwnPlan
-from amnesia.store import Store, distilled, history
+from amnesia.store import Store, beliefs, distilled, history
 
 if TYPE_CHECKING:
     from amnesia.distill.tasks import Distilled
@@ -179,9 +181,12 @@ def show_latest_brief(store: Store) -> None:
 
 def _offer_next_step(store: Store) -> None:
     steps = ["`amnesia why ID` shows a belief's evidence, and `amnesia correct ID` overrules it."]
+    if not beliefs.count_waiting(store) and views.unconfirmed(store):
+        steps.append("`amnesia review` lets you confirm what the model put into service.")
     if not Models(store, "distill", unasked=True).has_consent:
         steps.append("`amnesia distill --hourly` keeps this up to date as sessions end.")
-    steps.append("Next: `amnesia setup` gives your agents this memory.")
+    if not connected_clients():
+        steps.append("Next: `amnesia setup` gives your agents this memory.")
     output.warn(output.wrapped("\n" + "\n".join(steps)))
 
 
@@ -265,10 +270,10 @@ def _allow_hourly(store: Store, *, yes: bool) -> str:
     models = Models(store, "distill", unasked=True)
     said = f"{_unattended_terms(models)}\n\n{offer.WHAT_IS_SENT} {_SEE_REQUESTS}"
     questions.require_consent(models, said, yes=yes)
+    starts = "One starts" if connected_clients() else "After `amnesia setup`, one starts"
     return (
         f"Each pass will send unread sessions to {models.destination}, within "
-        f"{models.ceiling.tokens:,} tokens a day. After `amnesia setup`, one starts whenever a "
-        "session ends."
+        f"{models.ceiling.tokens:,} tokens a day. {starts} whenever a session ends."
     )
 
 

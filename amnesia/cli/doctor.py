@@ -42,7 +42,7 @@ def doctor(
         sections += (
             ("Problems", _problems(checkup)),
             ("Wiring", _wiring(checkup)),
-            ("Hourly pass", _hourly(checkup.hourly) if checkup.hourly else []),
+            ("Hourly pass", _hourly(checkup.hourly, checkup) if checkup.hourly else []),
             *([("Team rules", checkup.team)] if checkup.team else []),
             ("Model", _model(checkup)),
             ("Store", _store(checkup)),
@@ -127,9 +127,14 @@ def _wiring(checkup: Checkup) -> list[str]:
     ]
 
 
-def _hourly(check: PassCheck) -> list[str]:
+def _hourly(check: PassCheck, checkup: Checkup) -> list[str]:
     by = check.scheduler
-    lines = [f"Scheduled with {by}." if by else "Not scheduled: see `amnesia schedule install`."]
+    if by:
+        lines = [f"Scheduled with {by}."]
+    elif any(wiring["wired"] and not wiring["dead"] for wiring in checkup.wiring):
+        lines = ["Not scheduled. Your clients' hooks start it as you work."]
+    else:
+        lines = ["Not scheduled: see `amnesia schedule install`."]
     if check.last_started_at is None:
         lines.append("It has never run. `amnesia run` runs it now.")
     else:

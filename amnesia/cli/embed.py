@@ -39,7 +39,7 @@ def embed(
             _introduce(store, yes=yes)
         upkeep.turn_on(store)
         done = _embed_with_progress(store)
-    summary = f"Embedded {phrases.counted(done.embedded, 'text')}. `amnesia run` adds new ones."
+    summary = f"Embedded {phrases.counted(done.embedded, 'text')}. Each pass adds new ones."
     output.reply(done, summary, as_json)
 
 

@@ -11,12 +11,13 @@ from amnesia.cli import output
 from amnesia.cli.help import argument, epilog
 from amnesia.cli.opening import opened
 from amnesia.cli.options import Json, OtherProject, chosen_zone
+from amnesia.core.belief import CURRENT
 from amnesia.history.live import LiveProject
 from amnesia.memory.scope import current_author, working_folder
 from amnesia.serving.brief.compose import preview
 from amnesia.serving.brief.handoff import commands
 from amnesia.serving.brief.handoff.commands import HandoffReply
-from amnesia.store import projects
+from amnesia.store import Store, beliefs, projects
 
 
 def context(
@@ -39,14 +40,18 @@ def context(
         else:
             here = LiveProject(store, working_folder())
         text = preview(here, client, files=file or ()).text
-    if as_json or text:
-        output.reply({"text": text}, text, as_json)
-    else:
-        output.warn(
-            f"Nothing to tell yet in this {'project' if project else 'folder'}. `amnesia beliefs` "
-            "lists what is known of every project, and `amnesia distill` or `amnesia run` learns "
-            "more."
-        )
+        if as_json or text:
+            output.reply({"text": text}, text, as_json)
+        else:
+            output.warn(output.wrapped(_nothing_to_tell(store, "project" if project else "folder")))
+
+
+def _nothing_to_tell(store: Store, place: str) -> str:
+    from amnesia.cli.next_steps import how_to_learn
+
+    is_any_known = beliefs.keys_with(store, CURRENT)
+    elsewhere = "`amnesia beliefs` lists what is known of every project. " if is_any_known else ""
+    return f"Nothing to tell yet in this {place}. {elsewhere}{how_to_learn(store)}"
 
 
 handoff = typer.Typer(

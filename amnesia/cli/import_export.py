@@ -11,10 +11,11 @@ from typer import Exit, Option
 
 from amnesia.cli import output, questions
 from amnesia.cli.help import argument, examples
+from amnesia.cli.next_steps import how_to_learn
 from amnesia.cli.opening import opened
 from amnesia.cli.options import Json, NoIngest, ProjectName, Yes, chosen_zone
 from amnesia.core import phrases
-from amnesia.core.belief import GIT_HISTORY, PERSON, Author, Belief
+from amnesia.core.belief import GIT_HISTORY, PERSON, RULE_TYPES, Author, Belief
 from amnesia.core.errors import UsageError
 from amnesia.memory import views
 from amnesia.memory.scope import current_author, project_at, working_folder
@@ -26,10 +27,6 @@ if TYPE_CHECKING:
 
 _INSTRUCTIONS = (".md", ".mdc", ".cursorrules")
 _MAX_NAMED = 10
-_NONE_CONFIRMED = (
-    "Only confirmed rules go there, and none is left to add. `amnesia review` goes through the "
-    "suggestions, `amnesia confirm ID` confirms any guess, and `amnesia remember` saves a rule."
-)
 
 
 class ExportFormat(StrEnum):
@@ -73,7 +70,8 @@ def import_(
         raise UsageError(f"There is no {path}. Give a folder, an export or an archive.")
     with opened(catch_up=False) as store:
         if everywhere:
-            _tell(import_own(store), as_json, partial(following_imports.start_own, store))
+            follow = partial(following_imports.start_own, store)
+            _tell(import_own(store), as_json, follow, following_imports.is_followed(store, None))
         elif path and jsonl.is_export(path):
             _import_export(store, path, yes=yes, as_json=as_json)
         elif path and is_archive(path):
@@ -82,14 +80,16 @@ def import_(
             folder = os.path.realpath(path) if path else _here()
             imported = import_project(store, folder)
             following.start(store, folder, current_author(), imported)
-            _tell(imported, as_json, partial(following_imports.start, store, folder))
+            follow = partial(following_imports.start, store, folder)
+            _tell(imported, as_json, follow, following_imports.is_followed(store, folder))
         elif reading_back.is_export(path):
             _tell(reading_back.read_export(store, path, _here()), as_json)
         elif path.name.endswith(_INSTRUCTIONS):
             file = Path(os.path.abspath(path))  # noqa: PTH100 - a link is not followed
             folder = _here() if file.is_relative_to(_here()) else str(file.parent)
             follow = partial(following_imports.start, store, folder, is_whole=False)
-            _tell(import_project(store, folder, only=file), as_json, follow)
+            is_followed = following_imports.is_followed(store, folder, is_whole=False)
+            _tell(import_project(store, folder, only=file), as_json, follow, is_followed)
         else:
             raise UsageError(
                 f"{path} is not an Amnesia export, a ChatGPT or Claude.ai archive, or a Markdown "
@@ -134,10 +134,12 @@ def export(
             raise UsageError(f"{path} is in Amnesia's own folder. Write it somewhere else.")
         key = projects.find(store, project).key if project else None
         counts = _write(store, path, kind, key, with_global=with_global)
+        is_empty = kind is not ExportFormat.AGENTS and not any(counts.values())
+        advice = how_to_learn(store) if is_empty else ""
     reply = {"file": str(path), "format": kind, **counts}
     output.reply(reply, f"Wrote {_in_words(counts) or 'nothing'} to {path}.", as_json)
-    if kind is not ExportFormat.AGENTS and not any(counts.values()):
-        output.warn("`amnesia run` fills the store, and `amnesia remember` saves a rule.")
+    if advice:
+        output.warn(output.wrapped(advice))
 
 
 def _import_export(store: Store, path: Path, *, yes: bool, as_json: bool) -> None:
@@ -229,9 +231,16 @@ def _write_rules(store: Store, path: Path, project: int | None, *, with_global: 
     exporting.write_block(path, rules)
     if project is None and not is_personal:
         output.warn("That file is in no known project. --project adds a project's rules.")
-    if not confirmed:
-        output.warn(output.wrapped(_NONE_CONFIRMED))
-    elif with_global is None and (left_out := len(confirmed) - len(rules)):
+    guesses = (*views.waiting(store), *views.unconfirmed(store))
+    scopes = {project, None} if takes_all else {project} - {None}
+    if unconfirmed := sum(b.project in scopes and b.type in RULE_TYPES for b in guesses):
+        more = phrases.counted(unconfirmed, "rule")
+        said = f"Left out {more} that you have not confirmed. `amnesia review` asks about each."
+        output.warn(output.wrapped(said))
+    elif not confirmed:
+        output.warn("Only confirmed rules go there, and none is left to add.")
+        output.warn("`amnesia remember` saves one.")
+    if with_global is None and (left_out := len(confirmed) - len(rules)):
         output.warn(
             f"Left out your {phrases.counted(left_out, 'rule')} for every project, since others "
             "may read this file. --global adds those."
@@ -245,7 +254,12 @@ def _here() -> str:
     return folder
 
 
-def _tell(done: "Imported", as_json: bool, follow: Callable[[], None] | None = None) -> None:
+def _tell(
+    done: "Imported",
+    as_json: bool,
+    follow: Callable[[], None] | None = None,
+    is_followed: bool = False,
+) -> None:
     """Say what an import did and, if it is the person who ran it, have the pass `follow` it."""
     for problem in done.problems:
         output.warn(f"warning: {problem['reason']}")
@@ -262,7 +276,7 @@ def _tell(done: "Imported", as_json: bool, follow: Callable[[], None] | None = N
     if follow and current_author() == PERSON:
         follow()
         lines.append("Each pass will follow later changes.")
-    elif follow:
+    elif follow and not is_followed:
         lines.append("To have later changes followed, run this once outside an agent's shell.")
     output.reply(done, "\n".join(lines), as_json)
     if done.problems and not done.sources:

@@ -2,19 +2,20 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 from amnesia.adapters import LOCAL_CLIENTS
 from amnesia.cli import output
 from amnesia.core import phrases
-from amnesia.core.errors import DiskError, StoreBusyError, TracesRemainError
+from amnesia.core.errors import AmnesiaError, DiskError, StoreBusyError, TracesRemainError
 from amnesia.core.period import Zone
 from amnesia.core.settings import Settings, amnesia_home
 from amnesia.history.ingest.discovery import discover, roots
 from amnesia.serving.opening import open_user_store
-from amnesia.store import Store
+from amnesia.store import Store, sources
+from amnesia.store.database import open_for_reading
 
 if TYPE_CHECKING:
     from amnesia.history.ingest.pipeline import Ingested, OnProgress
@@ -87,10 +88,11 @@ def how_to_read(count: int, noun: str, *, demo: bool) -> str:
 def no_history(settings: Settings) -> str:
     """Say where Amnesia looked, and what to try next."""
     if next(discover(settings, lambda _error: None), None):
-        return (
-            "Transcripts were found, but nothing from them is stored. Run `amnesia ingest`; if "
-            "that does not help, check the `exclude` setting and `amnesia doctor`."
-        )
+        cure = "Run `amnesia ingest`."
+        with suppress(AmnesiaError), open_for_reading(amnesia_home(), settings) as store:
+            if sources.stamps(store):  # they were read, so reading again would not help
+                cure = "Check the `exclude` setting and `amnesia doctor`."
+        return f"Transcripts were found, but nothing from them is stored. {cure}"
     places = (
         f"  {client.label:<15} {', '.join(map(str, roots(client, settings)))}"
         for client in LOCAL_CLIENTS

@@ -1,4 +1,4 @@
-"""`amnesia remember`, `correct`, `confirm`, `undo` and `review`."""
+"""`amnesia remember`, `correct`, `confirm` and `undo`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from amnesia.cli import belief_listings, output, questions
+from amnesia.cli import output
 from amnesia.cli.help import argument, examples
 from amnesia.cli.opening import opened
-from amnesia.cli.options import BeliefId, Json, OtherProject, ProjectName, chosen_zone
+from amnesia.cli.options import BeliefId, Json, OtherProject, chosen_zone
 from amnesia.core import phrases
-from amnesia.core.belief import PERSON, Belief, Status, Type
-from amnesia.core.errors import AmnesiaError, UsageError
+from amnesia.core.belief import PERSON, Belief, Origin, Status, Type
+from amnesia.core.errors import UsageError
 from amnesia.history.ingest.places import Place
 from amnesia.memory import commands, guards, views
 from amnesia.memory.code_links import links, scan
@@ -77,7 +77,7 @@ def remember(
             links=_links(store, scope, file or [], symbol or []),
         )
         said = remarks.on_saving(store, saved, " ".join(text), working_folder())
-        _announce(store, "Remembered", saved, as_json, said=said)
+        output.reply(*_described(store, "Remembered", saved, said=said), as_json)
 
 
 @examples('correct 3f784475 "Use uv, never pip"', "correct 3f784475   # only retract it")
@@ -102,20 +102,27 @@ def correct(
         said = [f"The guard went with the old belief: {guards.options(had)}"] if had else []
         said += remarks.on_stripping(now, " ".join(text or ()))
         said += remarks.on_opposites(store, now)
-        _announce(store, "Corrected" if text else "Retracted", now, as_json, lines, said)
+        done = "Corrected" if text else "Retracted"
+        output.reply(*_described(store, done, now, lines, said), as_json)
 
 
-def confirm(belief: BeliefId, as_json: Json = False) -> None:
-    """Stand behind a suggested or inferred belief, or say that a stale one still holds.
+@examples("confirm 3f784475", "confirm 3f784475 9c01d2aa   # several at once")
+def confirm(ids: Annotated[list[str], argument("ID...")], as_json: Json = False) -> None:
+    """Stand behind suggested or inferred beliefs, or say that stale ones still hold.
 
-    ID is a belief's id, or any unambiguous part of it.
+    ID is a belief's id, or any unambiguous part of it. If one is refused, none is confirmed.
     """
     from amnesia.serving.brief import remarks
 
     with opened(catch_up=False) as store:
-        scan.keep_current(store, working_folder(), beliefs.find(store, belief).project)
-        now = commands.confirm(store, belief, author=current_author())
-        _announce(store, "Confirmed", now, as_json, said=remarks.on_opposites(store, now))
+        for project in {beliefs.find(store, belief).project for belief in ids}:
+            scan.keep_current(store, working_folder(), project)
+        told = [
+            _described(store, "Confirmed", now, said=remarks.on_opposites(store, now))
+            for now in commands.confirm_all(store, ids, author=current_author())
+        ]
+    shown, texts = zip(*told, strict=True)
+    output.reply({"beliefs": shown} if ids[1:] else shown[0], "\n".join(texts), as_json)
 
 
 def undo(
@@ -137,66 +144,6 @@ def undo(
     output.reply({"beliefs": shown}, "\n".join(("Undone.", *lines)), as_json)
 
 
-def review(project: ProjectName = None) -> None:
-    """Go through the beliefs that wait for you, one key each."""
-    if current_author() != PERSON:
-        raise AmnesiaError("Only you can review suggestions. Run this outside an agent's shell.")
-    with opened(catch_up=False) as store:
-        go_through(store, None if project is None else projects.find(store, project).key)
-
-
-def go_through(store: Store, project: int | None = None) -> None:
-    """Ask about each suggestion, best first, and then fill the room that this has made."""
-    if not (waiting := views.waiting(store, project)):
-        output.say("No suggestions are waiting. `amnesia run` looks for new ones.")
-        return
-    choices = []
-    shown = views.show(store, waiting, chosen_zone(None))
-    for number, (belief, view) in enumerate(zip(waiting, shown, strict=True), 1):
-        output.say(f"\n{number} of {len(waiting)}")
-        belief_listings.print_beliefs([view])
-        belief_listings.print_quotes(view.evidence, most=2)
-        if opposite := beliefs.get(store, belief.replaced_by or belief.replaces):
-            output.say(f"  It would replace: {opposite.text}")
-        choices.append(_settle(store, view.id))
-        if choices[-1] == "q":
-            break
-    settled = sum(choice in "yne" for choice in choices)
-    kept = sum(c in "ye" and not b.is_doubted for c, b in zip(choices, waiting, strict=False))
-    output.say(f"\nSettled {settled} of {len(waiting)}. `amnesia undo` takes back the last.")
-    if kept:
-        output.say(f"Your agents are told {phrases.counted(kept, 'more belief')} from now on.")
-    if settled:
-        from amnesia.distill.offline.learning import learn_from_words
-
-        learn_from_words(store)
-        if new := {b.key for b in views.waiting(store, project)} - {b.key for b in waiting}:
-            more = phrases.counted(len(new), "more suggestion")
-            output.say(f"That made room for {more}: run `amnesia review` again.")
-
-
-def _settle(store: Store, belief_id: str) -> str:
-    """Ask about one suggestion, apply the answer, and return its first letter."""
-    from amnesia.serving.brief import remarks
-
-    while True:
-        typed = questions.answer("Is it right? [y]es, [n]o, [e]dit, [s]kip, [q]uit:")
-        choice = "q" if typed is None else typed.lower()[:1] or "s"
-        try:
-            if choice == "y":
-                confirmed = commands.confirm(store, belief_id, author=PERSON)
-                for remark in remarks.on_opposites(store, confirmed):
-                    output.say(remark)
-            elif choice in {"n", "e"}:
-                better = questions.answer("What is true instead?") or "" if choice == "e" else None
-                commands.correct(store, belief_id, better, author=PERSON)
-        except AmnesiaError as error:
-            output.warn(str(error))
-            continue
-        if choice in "ynesq":
-            return choice
-
-
 def _links(
     store: Store, scope: str | int | None, files: list[str], symbols: list[str]
 ) -> list[str]:
@@ -209,14 +156,14 @@ def _links(
     raise UsageError("Only a project's belief has links. Run this in its folder, without --global.")
 
 
-def _announce(
+def _described(
     store: Store,
     done: str,
     belief: Belief,
-    as_json: bool,
     against: Sequence["Conflict"] = (),
     said: Sequence[str] = (),
-) -> None:
+) -> tuple[views.BeliefView, str]:
+    """Describe a belief that was just changed, as JSON and in words."""
     if belief.project:
         scan.keep_current(store, working_folder(), belief.project)
     belief = beliefs.get(store, belief.key) or belief
@@ -224,14 +171,15 @@ def _announce(
     scope = f"in {view.project}" if view.project else "everywhere"
     done = "Suggested" if belief.status is Status.SUGGESTED else done
     lines = [f"{done} {belief.short_id} ({view.type}, {scope}): {view.text}"]
-    if PERSON != belief.author == current_author() and belief.status is Status.ACTIVE:
+    is_unconfirmed = belief.origin is Origin.INFERRED and belief.status is Status.ACTIVE
+    if is_unconfirmed and PERSON != belief.author == current_author():
         lines.append(f"It is an agent's word until you run `amnesia confirm {belief.short_id}`.")
     if view.links:
         lines.append(f"Linked to {phrases.listed(view.links)}.")
     places = {f"{_nearby(found.file)}:{found.line}": found.text for found in against}
     lines += (f"{place} still says otherwise, so edit it: {text}" for place, text in places.items())
     view = replace(view, contradicts=list(places), remarks=list(said))
-    output.reply(view, "\n".join((*lines, *said)), as_json)
+    return view, "\n".join((*lines, *said))
 
 
 def _nearby(file: str) -> str:

@@ -10,9 +10,10 @@ from typer import Option
 
 from amnesia.cli import output, questions
 from amnesia.cli.beliefs import offer_review
+from amnesia.cli.next_steps import how_to_learn
 from amnesia.cli.opening import ingest_with_progress, measuring, no_history, opened
 from amnesia.cli.options import Json
-from amnesia.cli.remember import go_through
+from amnesia.cli.review import go_through
 from amnesia.core.belief import CURRENT, PERSON, Belief, Status
 from amnesia.core.errors import AlreadyRunningError, AmnesiaError
 from amnesia.core.phrases import counted
@@ -97,7 +98,7 @@ def _offer_next_step(store: Store, *, is_first: bool) -> None:
         output.warn("\n`amnesia beliefs` lists what is known.")
         offer_review(store)
     elif history.clients(store):
-        output.warn("\nNothing to believe yet. `amnesia remember` saves what you want known.")
+        output.warn(output.wrapped(f"\nNothing to believe yet. {how_to_learn(store)}"))
     else:
         output.warn(f"\n{no_history(store.settings)}")
 

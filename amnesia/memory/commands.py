@@ -153,18 +153,16 @@ def correct(  # noqa: PLR0913
 
 
 def confirm(store: Store, belief_id: str, *, author: Author) -> Belief:
+    return confirm_all(store, [belief_id], author=author)[0]
+
+
+def confirm_all(store: Store, belief_ids: Sequence[str], *, author: Author) -> list[Belief]:
+    """Confirm beliefs as one change, which one undo takes back. A refusal confirms none."""
     if author != PERSON:
         raise AmnesiaError("Only you can confirm a belief. Run this outside an agent's shell.")
     with store.writing():
-        belief = beliefs.find(store, belief_id)
-        if belief.overruled:
-            raise AmnesiaError(f"{belief.short_id} was overruled. Undo that to bring it back.")
-        if belief.origin is Origin.MEASURED:
-            raise AmnesiaError("That is a count, and needs no confirming. Save a rule instead.")
-        if belief.status is Status.RETRACTED:
-            raise AmnesiaError("Saving it was undone. Save it again as a new belief.")
-        is_firm = belief.origin in CONFIRMED_ORIGINS and belief.status is Status.ACTIVE
-        return belief if is_firm and not belief.stale else Act(store, author).confirm(belief)
+        act, named = Act(store, author), (beliefs.find(store, each) for each in belief_ids)
+        return list({belief.key: _confirmed(act, belief) for belief in named}.values())
 
 
 def undo(
@@ -186,6 +184,18 @@ def clean_tags(tags: Sequence[str]) -> tuple[str, ...]:
         "-".join(language.normal(part).lstrip("#").split())[:_MAX_TAG_CHARS] for part in parts
     )
     return tuple(dict.fromkeys(filter(None, cleaned)))[:_MAX_TAGS]
+
+
+def _confirmed(act: Act, belief: Belief) -> Belief:
+    name = belief.short_id
+    if belief.overruled:
+        raise AmnesiaError(f"{name} was overruled. Undo that to bring it back.")
+    if belief.origin is Origin.MEASURED:
+        raise AmnesiaError(f"{name} is a count, and needs no confirming. Save a rule instead.")
+    if belief.status is Status.RETRACTED:
+        raise AmnesiaError(f"Saving {name} was undone. Save it again as a new belief.")
+    is_firm = belief.origin in CONFIRMED_ORIGINS and belief.status is Status.ACTIVE
+    return belief if is_firm and not belief.stale else act.confirm(belief)
 
 
 def _require_correctable(store: Store, wrong: Belief, text: str | None) -> None:

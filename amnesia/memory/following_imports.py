@@ -47,6 +47,15 @@ def start(store: Store, folder: str, *, is_whole: bool = True) -> None:
             followed_imports.save(store, Followed(project, _homes(), known, branch, is_whole))
 
 
+def is_followed(store: Store, folder: str | None, *, is_whole: bool = True) -> bool:
+    """Tell whether passes follow a folder's project or, with None, the person's own files."""
+    wanted = (set(at_hand(store, folder)) if folder else None) or {None}
+    return any(
+        _project(store, followed) in wanted and (followed.is_whole or not is_whole)
+        for followed in followed_imports.load(store)
+    )
+
+
 def follow_all(store: Store) -> Imported:
     """Import again whatever is followed and has changed."""
     done = Imported()

@@ -17,6 +17,7 @@ from amnesia.core.belief import (
     MERGED,
     PERSON,
     RECURRENCE,
+    RULE_TYPES,
     TEAM_FOLDER,
     WORDING,
     Action,
@@ -188,6 +189,18 @@ def waiting(store: Store, project: int | None = None) -> list[Belief]:
     current = listed(store, Filter(project=project))
     suggested = (belief for belief in current if belief.status is Status.SUGGESTED)
     return [*(belief for belief in current if belief.is_doubted), *suggested]
+
+
+def is_unconfirmed(belief: Belief) -> bool:
+    """Tell whether it is a served guess that confirming would export. A doubted one is waiting."""
+    is_served_guess = belief.status is Status.ACTIVE and belief.origin is Origin.INFERRED
+    return is_served_guess and belief.type is not Type.EVENT and not belief.is_doubted
+
+
+def unconfirmed(store: Store, project: int | None = None) -> list[Belief]:
+    """List the guesses in service: rules first, an agent's accounts last, and each best first."""
+    served = filter(is_unconfirmed, listed(store, Filter([Status.ACTIVE], project=project)))
+    return sorted(served, key=lambda belief: (belief.type not in RULE_TYPES, belief.is_account))
 
 
 def matching(shown: list[BeliefView], query: str) -> list[BeliefView]:

@@ -65,12 +65,23 @@ def test_help_explains_every_parameter_and_shows_no_python_type(amnesia):
 
 
 def test_help_is_there_however_it_is_asked_for(amnesia):
-    assert amnesia().out == amnesia("help").out == amnesia("-h").out
-    assert "See how you work" in amnesia().out
-    assert "<bool>" not in amnesia().out
+    assert amnesia("--help").out == amnesia("help").out == amnesia("-h").out
+    assert "<bool>" not in amnesia("--help").out
     assert "[OPTIONS] TEXT..." in amnesia("help", "remember").out
     assert "[OPTIONS] TEXT..." in amnesia("help", "handoff", "note").out
     assert "amnesia report --days 7" in amnesia("help", "report").out
+
+
+def test_help_leads_with_the_daily_commands_and_names_every_other_once_on_one_screen(amnesia):
+    shown = amnesia("--help").out
+    daily, _, rest = shown.partition("Every day:")[2].partition("To begin:")
+    first = re.findall(r"(?m)^  (\w+)  ", daily)
+    assert {"search", "remember", "review"} <= set(first)
+    assert len(first) == 8
+    table = rest.partition("Other commands:")[2].partition("Options:")[0]
+    others = re.sub(r"(?m)^  \S.*?  ", "", table).replace(",", " ").split()
+    assert sorted([*first, "setup", *others]) == sorted(get_command(build_app()).commands)
+    assert len(shown.splitlines()) <= 42
 
 
 def test_the_examples_in_help_can_be_parsed():

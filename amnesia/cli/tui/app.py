@@ -132,7 +132,7 @@ class Browser(App[None]):
         elif self._everything:
             self._details.update("No belief has all those words. Escape clears the search.")
         else:
-            self._details.update("Nothing is believed yet. `amnesia run` learns from your history.")
+            self._details.update(f"Nothing is believed yet. {self._library.how_to_learn()}")
 
     @contextmanager
     def _telling_errors(self) -> Iterator[None]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from amnesia.cli.next_steps import how_to_learn
 from amnesia.core.belief import Author, Belief
 from amnesia.core.errors import AmnesiaError
 from amnesia.core.period import Zone
@@ -31,6 +32,10 @@ class Library:
                 b for b in current if self.project is None or b.project in {None, self.project}
             ]
             return sorted(views.show(store, chosen, self.zone), key=lambda b: b.status == "active")
+
+    def how_to_learn(self) -> str:
+        with open_user_store() as store:
+            return how_to_learn(store)
 
     def explain(self, belief: str) -> Explanation:
         with open_user_store() as store:
