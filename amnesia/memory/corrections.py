@@ -1,4 +1,7 @@
-"""Holding back a guess that the person has already overruled, whatever its words."""
+"""Holding back a guess that the person has already overruled, whatever its words.
+
+It goes by the overruled quote or most of the overruled words, so a full paraphrase gets through.
+"""
 
 from amnesia.core import language
 from amnesia.core.belief import (

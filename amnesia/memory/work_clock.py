@@ -1,4 +1,7 @@
-"""The clock by which a guess ages. It runs only on days of work in the belief's scope."""
+"""The clock by which a guess ages. It runs only on days of work in the belief's scope.
+
+Being recalled never refreshes a guess, or a wrong one would keep itself alive.
+"""
 
 from bisect import bisect_right
 from datetime import timedelta

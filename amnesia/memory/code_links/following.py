@@ -1,4 +1,8 @@
-"""Finding linked code again, under whatever name it has now, and saying whether it changed."""
+"""Finding linked code again, under whatever name it has now, and saying whether it changed.
+
+A symbol that is both renamed and edited counts as gone. Changes inside a linked folder do not
+count. Each machine compares with its checkout as it first saw it.
+"""
 
 from collections.abc import Sequence
 from pathlib import PurePosixPath

@@ -1,4 +1,7 @@
-"""One team rule as a small TOML file."""
+"""One team rule as a small TOML file.
+
+A file is named for its content, so that two people can share at once without a conflict.
+"""
 
 import re
 import tomllib
