@@ -232,14 +232,14 @@ def _write_rules(store: Store, path: Path, project: int | None, *, with_global: 
     if project is None and not is_personal:
         output.warn("That file is in no known project. --project adds a project's rules.")
     guesses = (*views.waiting(store), *views.unconfirmed(store))
-    scopes = {project, None} if takes_all else {project} - {None}
-    if unconfirmed := sum(b.project in scopes and b.type in RULE_TYPES for b in guesses):
+    eligible = [b for b in guesses if (b.project == project if b.project else takes_all)]
+    if unconfirmed := sum(belief.type in RULE_TYPES for belief in eligible):
         more = phrases.counted(unconfirmed, "rule")
         said = f"Left out {more} that you have not confirmed. `amnesia review` asks about each."
         output.warn(output.wrapped(said))
     elif not confirmed:
-        output.warn("Only confirmed rules go there, and none is left to add.")
-        output.warn("`amnesia remember` saves one.")
+        cure = "`amnesia review` confirms more." if eligible else "`amnesia remember` saves one."
+        output.warn(output.wrapped(f"Only confirmed rules go there, and none is left. {cure}"))
     if with_global is None and (left_out := len(confirmed) - len(rules)):
         output.warn(
             f"Left out your {phrases.counted(left_out, 'rule')} for every project, since others "

@@ -49,9 +49,9 @@ def start(store: Store, folder: str, *, is_whole: bool = True) -> None:
 
 def is_followed(store: Store, folder: str | None, *, is_whole: bool = True) -> bool:
     """Tell whether passes follow a folder's project or, with None, the person's own files."""
-    wanted = (set(at_hand(store, folder)) if folder else None) or {None}
+    wanted = next(iter(at_hand(store, folder)), None) if folder else None
     return any(
-        _project(store, followed) in wanted and (followed.is_whole or not is_whole)
+        _project(store, followed) == wanted and (followed.is_whole or not is_whole)
         for followed in followed_imports.load(store)
     )
 

@@ -118,8 +118,8 @@ def test_a_rule_in_the_block_stays_text(amnesia, shop):
 
 
 @pytest.mark.usefixtures("shop")
-def test_with_nothing_confirmed_the_block_points_to_review(amnesia):
-    assert "`amnesia review`" in amnesia("export", "AGENTS.md").err
+def test_with_nothing_to_confirm_the_block_points_to_remember(amnesia):
+    assert "`amnesia remember`" in amnesia("export", "AGENTS.md").err
 
 
 def test_markdown_reads_back_as_it_was(amnesia, shop, home, monkeypatch):
