@@ -176,7 +176,9 @@ def _to_get_going(standing: _Standing) -> str:
 
 def _to_learn_more(store: Store, standing: _Standing) -> str:
     may_use_a_model = standing.has_model and not standing.is_unattended
-    if may_use_a_model and not standing.was_distilled and due(store):
+    # Asking which sessions are due would take seconds on a long history that is all unread.
+    is_first = may_use_a_model and not standing.was_distilled
+    if is_first and any(not session.automated for session in history.sessions(store)):
         return "`amnesia distill` has a model find your rules and decisions, once you agree"
     if standing.waiting:
         suggestions = counted(standing.waiting, "suggestion")

@@ -99,7 +99,8 @@ def correct(
             store, belief, " ".join(text) if text else None, author=current_author()
         )
         lines = [] if now.status is Status.SUGGESTED else conflicts(store, working_folder(), now)
-        said = [f"The guard went with the old belief: {guards.options(had)}"] if had else []
+        lost = () if now.guards else had
+        said = [f"The guard went with the old belief: {guards.options(lost)}"] if lost else []
         said += remarks.on_stripping(now, " ".join(text or ()))
         said += remarks.on_opposites(store, now)
         done = "Corrected" if text else "Retracted"

@@ -153,15 +153,14 @@ def correct(  # noqa: PLR0913
 
 
 def confirm(store: Store, belief_id: str, *, author: Author) -> Belief:
-    return confirm_all(store, [belief_id], author=author)[0]
+    with store.writing():
+        return _confirmed(_confirming(store, author), beliefs.find(store, belief_id))
 
 
 def confirm_all(store: Store, belief_ids: Sequence[str], *, author: Author) -> list[Belief]:
     """Confirm beliefs as one change, which one undo takes back. A refusal confirms none."""
-    if author != PERSON:
-        raise AmnesiaError("Only you can confirm a belief. Run this outside an agent's shell.")
     with store.writing():
-        act, named = Act(store, author), (beliefs.find(store, each) for each in belief_ids)
+        act, named = _confirming(store, author), (beliefs.find(store, each) for each in belief_ids)
         return list({belief.key: _confirmed(act, belief) for belief in named}.values())
 
 
@@ -184,6 +183,12 @@ def clean_tags(tags: Sequence[str]) -> tuple[str, ...]:
         "-".join(language.normal(part).lstrip("#").split())[:_MAX_TAG_CHARS] for part in parts
     )
     return tuple(dict.fromkeys(filter(None, cleaned)))[:_MAX_TAGS]
+
+
+def _confirming(store: Store, author: Author) -> Act:
+    if author != PERSON:
+        raise AmnesiaError("Only you can confirm a belief. Run this outside an agent's shell.")
+    return Act(store, author)
 
 
 def _confirmed(act: Act, belief: Belief) -> Belief:
