@@ -8,12 +8,15 @@ from amnesia.cli.opening import opened, read_new_lines
 from amnesia.cli.options import Json, Yes
 from amnesia.core import phrases
 from amnesia.core.errors import AmnesiaError
+from amnesia.core.period import Zone
+from amnesia.history import titles
 from amnesia.history.selection import short_session_id
 from amnesia.memory import forget as forgetting
 from amnesia.memory.scope import current_author
 from amnesia.serving import notes
 from amnesia.store import Store
 from amnesia.store.backup.backup_policy import damaged_files
+from amnesia.store.history import StoredSession
 
 _MAX_NAMED = 10
 
@@ -55,7 +58,7 @@ def _ask(store: Store, what: str, *, yes: bool) -> None:
     store.require_writable()
     read_new_lines(store)
     notes.take_in(store)  # this time it must be, however long it takes
-    output.warn(_preview(plan := forgetting.plan(store, what)))
+    output.warn(_preview(store, plan := forgetting.plan(store, what)))
     for file in forgetting.request_files(store, plan):
         output.warn(f"It also deletes {phrases.printable(file)}, of `distill --requests`.")
     for file in damaged_files(store.home):
@@ -65,12 +68,17 @@ def _ask(store: Store, what: str, *, yes: bool) -> None:
     )
 
 
-def _preview(plan: forgetting.ForgetPlan) -> str:
+def _described(store: Store, session: StoredSession) -> str:
+    day = Zone.named(store.settings.timezone).day(session.started_at)
+    return f"{short_session_id(session.id)}  {day}  {titles.title(store, session)}"
+
+
+def _preview(store: Store, plan: forgetting.ForgetPlan) -> str:
     quotes = [
         f'"{" ".join(q.quote.split())}" in {short_session_id(q.session)}' for q in plan.quotes
     ]
     sections = (
-        ("session", [f"{short_session_id(s.id)}  {s.title}" for s in plan.sessions]),
+        ("session", [_described(store, session) for session in plan.sessions]),
         ("belief", [f"{belief.short_id}  {belief.text}" for belief in plan.beliefs]),
         ("quote", quotes),
         ("title", [f'"{s.title}" of {short_session_id(s.id)}' for s in plan.titled]),

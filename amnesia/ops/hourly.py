@@ -97,9 +97,8 @@ def run_pass(
         started = now()
         journal.add(store.home, journal.PASSES, Pass(started, None, {}, 0))
         outcomes = {name: _attempt(stage, store) for name, stage in stages.items()}
-        errors = {name: found["error"] for name, found in outcomes.items() if "error" in found}
         new_stuck = len(outcomes["stuck"].get("new", ()))
-        journal.add(store.home, journal.PASSES, Pass(started, now(), errors, new_stuck))
+        journal.add(store.home, journal.PASSES, Pass(started, now(), _errors(outcomes), new_stuck))
     return outcomes
 
 
@@ -211,8 +210,13 @@ def _learn(store: Store, since: int | None = None) -> Outcome:
 
 def learn_without_a_model(store: Store) -> None:
     """Do what a pass does before it distils, for a person who has yet to run one."""
-    for stage in (_measure, _learn):
-        _attempt(stage, store)
+    started = now()
+    outcomes = {"measure": _attempt(_measure, store), "learn": _attempt(_learn, store)}
+    journal.add(store.home, journal.PASSES, Pass(started, now(), _errors(outcomes), 0))
+
+
+def _errors(outcomes: dict[str, Outcome]) -> dict[str, str]:
+    return {name: found["error"] for name, found in outcomes.items() if "error" in found}
 
 
 def _import(store: Store) -> Outcome:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
+from amnesia.core import journal
 from amnesia.core.period import now
 from amnesia.history.ingest import hosts
 from amnesia.history.selection import Selection
@@ -80,7 +81,7 @@ def build(store: Store, selection: Selection) -> Report:
         repeated=repeated_in(store, selection),
         stuck=episodes[:_WORST_EPISODES],
         episodes=len(episodes),
-        has_learned=bool(beliefs.keys_with(store)),
+        has_learned=bool(beliefs.keys_with(store) or journal.read(store.home, journal.PASSES)),
         served=effects_in(store, [session for session in selection.sessions if session.id in own]),
     )
 

@@ -90,7 +90,7 @@ def test_the_page_says_for_each_rule_whether_it_works(home, amnesia, web):
     shown = web.get("/remarks?all=1").text
     assert shown.count("Before it was served, you said it in 1 of 1 session.") == len(rules)
     assert shown.count("With it, it is not known if you said it") == len(rules) - 1
-    assert (shown.count("guard stepped in 1 time."), shown.count("guard is proposed")) == (1, 1)
+    assert (shown.count("guard refused 1 call."), shown.count("guard is proposed")) == (1, 1)
     assert "Proposed: refuse</span> <code>git push</code>" in web.get(f"/beliefs/{ids[0]}").text
 
 

@@ -100,7 +100,7 @@ class Effect:
         elif self.sessions_since and not self.is_judged:
             sentences.append("That is too few to tell.")
         if self.guards or self.refusals:
-            sentences.append(f"A guard stepped in {phrases.counted(self.refusals, 'time')}.")
+            sentences.append(f"Its guard refused {phrases.counted(self.refusals, 'call')}.")
         return " ".join(filter(None, sentences))
 
     @property
