@@ -53,7 +53,7 @@ def log(
     as_json: Json = False,
     as_markdown: Annotated[bool, Option("--markdown", help="Print Markdown.")] = False,
 ) -> None:
-    """List what you did, by day and project: hours, sessions and your commits.
+    """List what you did, by day and project: hours, pieces of work and your commits.
 
     WHEN is a day, week or month, such as tuesday, last week or 2026-04. Default: the last 7 days.
     """
@@ -75,3 +75,5 @@ def log(
         output.say(work_log.markdown(built))
     elif built.days:
         output.say("\n".join([work_log.plain(built), "", *work_log.notes(built)]))
+    if built.could_be_titled and not as_json:
+        output.warn("To list more, let a model give your sessions titles: `amnesia distill`.")

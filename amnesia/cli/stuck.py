@@ -19,13 +19,13 @@ from amnesia.store import Store, history
 _MAX_LINES = 6
 _MARGIN = 8
 _ENDINGS = {
-    Ending.RESOLVED: ("What followed suggests that it ended well.", "green"),
-    Ending.UNRESOLVED: ("It was left unresolved.", "red"),
+    Ending.RESOLVED: ("Seems resolved. {}", "green"),
+    Ending.UNRESOLVED: ("Not resolved. {}", "red"),
     Ending.ONGOING: (
         "It is still going on. Try asking for the cause before any more fixes.",
         "yellow",
     ),
-    Ending.UNKNOWN: ("Nothing shows whether it ended well.", "dim"),
+    Ending.UNKNOWN: ("How it ended is unknown. {}", "dim"),
 }
 
 
@@ -89,7 +89,10 @@ def _print(console: Console, episode: Episode) -> None:
     tried = [("-" if number else "Tried -", text) for number, text in enumerate(episode.tried)]
     for margin, text in _abridged(tried):
         line(margin, text)
-    output.hang(console, Text(), Text(*_ENDINGS[episode.outcome]))
+    wording, style = _ENDINGS[episode.outcome]
+    output.hang(console, Text(), Text(wording.format(episode.sign), style))
+    if episode.ending:
+        line(*_dated(episode.ending, episode))
     console.print()
 
 

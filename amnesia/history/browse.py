@@ -37,7 +37,7 @@ class SessionSummary:
     client: str
     project: str | None
     title: str
-    """The client's title for the session, else a model's, else its first real request."""
+    """The client's title for the session, else a model's, a plan's, or its first real request."""
     branch: str
     started_at: str
     ended_at: str
@@ -77,7 +77,7 @@ class FoundTurn:
     resume: str
     match: Match
     title: str
-    """The session's title, if its client or a model gave it one."""
+    """The session's title, if its client, a model or a plan gave it one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,7 +149,7 @@ def find_turns(  # noqa: PLR0913
             turn.text,
             _resume_command(by_number[turn.session], known),
             match,
-            titles.given(store, by_number[turn.session]),
+            titles.written(store, by_number[turn.session]),
         )
         for turn, match in hits
     ]

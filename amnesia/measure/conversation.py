@@ -12,8 +12,8 @@ from amnesia.measure.window import Window
 
 
 def sessions(window: Window) -> Fact[int]:
-    found = window.actions.select("session").unique()
-    rule = "Sessions in which you did something. A subagent is part of its session."
+    found = window.sessions
+    rule = "Your sessions with any work in the period. A subagent is part of its session."
     return Fact(found.height, window.basis(rule, found, "sessions"))
 
 

@@ -11,7 +11,7 @@ from amnesia.core.timeline import DAY, StrippedEvent
 from amnesia.history.selection import Selection
 from amnesia.history.withheld import withheld
 from amnesia.measure import inferred, stuck
-from amnesia.measure.stuck import AskTurn, Ending, Thread
+from amnesia.measure.stuck import AskTurn, Ending, Thread, Verdict
 from amnesia.measure.stuck.threads import may_be_stuck
 from amnesia.measure.stuck.turns import supposed_turns
 from amnesia.store import Store, derived, history, readings
@@ -21,6 +21,9 @@ from amnesia.store.history import StoredSession
 _MARGIN = 7 * DAY
 """How far to read beyond what was asked about, since a later session can show an outcome."""
 _NEXT_SESSION_WITHIN = 2 * DAY
+_CAME_BACK_WITHIN = DAY
+_MAX_LATER_ASKS = 60
+"""How many asks to search for a repeat. Each pass reads them again for every episode."""
 _RECENT = 30 * DAY
 _MAX_IN_BRIEF = 5
 _MAX_QUOTE_CHARS = 300
@@ -52,6 +55,10 @@ class Episode:
     quotes: list[Quote]
     tried: list[str]
     outcome: Ending
+    sign: str
+    """The sign on which the outcome rests, as a sentence, or that there is none."""
+    ending: Quote | None
+    """The turn that shows that sign, which may be in a later session."""
     inferred: bool
     """Whether a model found it. Then `tried` and `outcome` are the model's too."""
     problem: str | None
@@ -59,12 +66,16 @@ class Episode:
 
     @property
     def summary(self) -> str:
-        return f"{self.cost}, {self.reason}"
+        counts_asks = self.reason.endswith(" asks")
+        return f"{self._spent if counts_asks else self.cost}, {self.reason}"
 
     @property
     def cost(self) -> str:
-        spent = {0: "under a minute", 1: "1 minute"}.get(self.minutes, f"{self.minutes:,} minutes")
-        return f"{spent}, {self.asks:,} asks"
+        return f"{self._spent}, {self.asks:,} asks"
+
+    @property
+    def _spent(self) -> str:
+        return {0: "under a minute", 1: "1 minute"}.get(self.minutes, f"{self.minutes:,} minutes")
 
     @property
     def is_titled_by_ask(self) -> bool:
@@ -91,8 +102,6 @@ class Explained:
     asks: list[Ask]
     sequel: Quote | None
     """What the person said next in the session."""
-    ending: Quote | None
-    """The turn on which a model's outcome rests."""
     told: list[str]
     """What a model said was tried."""
 
@@ -121,12 +130,8 @@ def explain(store: Store, session: StoredSession, at: str, zone: Zone) -> Explai
         if any(quote.at == at for quote in episode.quotes):
             later = (_quote(session, turn, zone) for turn in thread.afterwards)
             asks = list(_asks(session, thread, zone))
-            ending, tried = None, []
-            if told := thread.inference:
-                tried = told.tried
-                if told.shown_by and told.outcome == episode.outcome:
-                    ending = _quote(session, told.shown_by, zone)
-            return Explained(episode, asks, next(later, None), ending, tried)
+            tried = thread.inference.tried if thread.inference else []
+            return Explained(episode, asks, next(later, None), tried)
     return None
 
 
@@ -176,9 +181,15 @@ def _find(store: Store, sessions: list[StoredSession], zone: Zone) -> list[tuple
             for _, session in starts:
                 _, threads = read[session.number]
                 for thread in threads:
-                    next_asks = partial(_next_asks, store, starts, thread.turns[-1].at)
-                    outcome = stuck.ending(thread, now(), next_asks)
-                    found.append((thread, _episode(session, thread, outcome, zone)))
+                    last = thread.turns[-1].at
+                    verdict = stuck.ending(
+                        thread,
+                        now(),
+                        partial(_next_asks, store, starts, last),
+                        partial(_later_asks, store, group, last),
+                    )
+                    ending = _ending(store, [session, *group], verdict, zone)
+                    found.append((thread, _episode(session, thread, verdict, ending, zone)))
     return found
 
 
@@ -205,7 +216,28 @@ def _next_asks(
     return []
 
 
-def _episode(session: StoredSession, thread: Thread, outcome: Ending, zone: Zone) -> Episode:
+def _later_asks(store: Store, sessions: list[StoredSession], at: int) -> list[tuple[int, str]]:
+    """Read what was asked in any of these sessions soon after a time, in order."""
+    until = at + _CAME_BACK_WITHIN
+    near = (s for s in sessions if s.ended_at > at and s.started_at <= until)
+    asks = (ask for s in near for ask in queries.asks(store, s) if at < ask[0] <= until)
+    return sorted(asks)[:_MAX_LATER_ASKS]
+
+
+def _ending(
+    store: Store, sessions: list[StoredSession], verdict: Verdict, zone: Zone
+) -> Quote | None:
+    """Quote the turn that shows a verdict. The episode's own session comes first in `sessions`."""
+    if (turn := verdict.shown_by) is None:
+        return None
+    open_then = (s for s in sessions if s.started_at <= turn.at <= s.ended_at)
+    asked_in = (s for s in open_then if (turn.at, turn.text) in queries.asks(store, s))
+    return _quote(next(asked_in, sessions[0]), turn, zone)
+
+
+def _episode(
+    session: StoredSession, thread: Thread, verdict: Verdict, ending: Quote | None, zone: Zone
+) -> Episode:
     return Episode(
         id=thread.id,
         title=_excerpt(thread.title),
@@ -219,7 +251,9 @@ def _episode(session: StoredSession, thread: Thread, outcome: Ending, zone: Zone
         reason=thread.reason,
         quotes=[_quote(session, turn, zone) for turn in thread.turns],
         tried=thread.tried,
-        outcome=outcome,
+        outcome=verdict.outcome,
+        sign=verdict.words,
+        ending=ending,
         inferred=thread.inference is not None,
         problem=(thread.inference.problem or None) if thread.inference else None,
     )
@@ -236,7 +270,7 @@ def _asks(session: StoredSession, thread: Thread, zone: Zone) -> Iterator[Ask]:
             same_paste_as=next(same, None),
             answered=turn.answered,
             tried=thread.attempts[number],
-            failing=sorted(turn.failing),
+            failing=sorted(turn.blamed),
         )
 
 

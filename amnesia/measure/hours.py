@@ -99,9 +99,9 @@ def by_day_and_project(window: Window) -> dict[tuple[date, str | None], float]:
 def shares(window: Window, of: str) -> Fact[list[Share]]:
     """Split the time by `project` or by `client`, the largest share first."""
     time = sums(intervals.union(window.spans, of), of, intervals.LENGTH.sum())
-    sessions = sums(window.actions, of, pl.col("session").n_unique())
+    sessions = sums(window.sessions, of, pl.len())
     prompts = sums(window.prompts, of, pl.len())
-    timed = {*time, *window.actions.filter(~pl.col("untimed"))[of].unique()}
+    timed = {*time, *window.sessions.filter(~pl.col("untimed"))[of].unique()}
     found = [
         Share(
             name,

@@ -21,6 +21,8 @@ _MIN_FOCUS = 0.3
 """How concentrated the hours must be to have a midpoint: 1 is one hour, and 0 an even spread."""
 _NAMES = ((4, "night owl"), (11, "early bird"), (17, "day worker"), (21, "evening worker"))
 """The name for a midpoint before each hour. After the last it is night again."""
+_DEAD_OF_NIGHT = 2
+"""Someone whose core hours include this one has stayed up late, and not got up early."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +69,8 @@ def chronotype(window: Window) -> Fact[Chronotype]:
     enough = days.height >= _MIN_DAYS and sum(time) >= _MIN_TIME
     rule = (
         "The fewest hours in a row that hold two thirds of hands-on time, named for their circular "
-        f"mean. It takes {_MIN_TIME // HOUR} hours over {_MIN_DAYS} days."
+        f"mean. Hours that include {_DEAD_OF_NIGHT:02}:00 are never an early bird's. "
+        f"It takes {_MIN_TIME // HOUR} hours over {_MIN_DAYS} days."
     )
     return Fact(_chronotype(time) if enough else None, window.basis(rule, days, "days"))
 
@@ -88,6 +91,8 @@ def _chronotype(time: list[int]) -> Chronotype:
         round(cmath.phase(_circular_mean(core)) / _RADIANS_PER_HOUR * 60) % (_HOURS * 60), 60
     )
     name = next((name for before, name in _NAMES if hour < before), _NAMES[0][1])
+    if name == "early bird" and (_DEAD_OF_NIGHT - start) % _HOURS < width:
+        name = "night owl"
     return Chronotype(name, f"{hour:02}:{minute:02}", start, end, share)
 
 

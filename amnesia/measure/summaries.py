@@ -17,7 +17,7 @@ TOKEN_COLUMNS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_wr
 EVENT_SCHEMA = pl.Schema(
     dict.fromkeys(("session", "at", "ended_at", "subagent", "length", *TOKEN_COLUMNS), _NUMBER)
     | dict.fromkeys(("kind", "programs", "outcome", "model", "service_tier"), _TEXT)
-    | {"cache_write_1h_tokens": _NUMBER}
+    | dict.fromkeys(("cache_write_1h_tokens", "approves"), _NUMBER)
 )
 
 
@@ -56,7 +56,7 @@ class Summary(NamedTuple):
 
 def summarize(events: pl.DataFrame, idle_limit: int, size_steps: Sequence[int]) -> Summary:
     """Summarize whole sessions. `size_steps` are the sizes of request at which a price changes."""
-    by_person = is_kind(*PERSON_KINDS) & (pl.col("subagent") == 0)
+    by_person = (is_kind(*PERSON_KINDS) | (pl.col("approves") == 1)) & (pl.col("subagent") == 0)
     programs = events.filter(_IS_SHELL_CALL).select(
         "session", "at", program=pl.col("programs").str.split(LIST_SEPARATOR)
     )

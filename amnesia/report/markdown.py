@@ -7,8 +7,18 @@ from amnesia.report.builder import Report
 from amnesia.report.tables import Table
 
 _WIDTH = 80
-# Whatever could start markup, HTML, maths, an emoji or a link that a renderer finds by itself.
-_SPECIAL = re.compile(r"[\\`*_\[\]<>|~&#!$@]|:(?=[A-Za-z/+-])|(?<=www)\.")
+# What could start markup, HTML, maths, an emoji or a link where it stands, and nothing else: the
+# text is often pasted where a backslash shows.
+_SPECIAL = re.compile(
+    r"""
+      [`|] | \\(?![^\W_]) | (?<!\s)\*|\*(?!\s) | (?<![^\W_])_|_(?![^\W_])
+    | \](?=[(\[:]) | ^\[(?=.\]) | \[(?=\^) | <(?=[A-Za-z/!?]|\S+@) | &(?=\#?\w+;)
+    | ^[>\#] | \#(?=\#*$) | ~(?=.*~)|(?<=~)~ | \$(?=.*\$) | @(?=\w)
+    | :(?=//|[\w+-]*[A-Za-z+-][\w+-]*:) | (?<=www)\.
+    """,
+    re.VERBOSE,
+)
+_CODE = re.compile(r"(?<![`\\])`[^`]+`(?!`)")
 
 
 def render(report: Report) -> str:
@@ -45,11 +55,18 @@ def render(report: Report) -> str:
         for name, basis in ((name, fact.basis) for name, fact in report.figures().items())
     ]
     blocks.append(_section(Table(("How it is measured", "Sample", "Rule"), rules), figures=False))
-    return "\n\n".join([*blocks, *map(escape, labels.notes(report))])
+    return "\n\n".join([*blocks, *map(escape_prose, labels.notes(report))])
 
 
 def escape(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+def escape_prose(text: str) -> str:
+    """Escape a line outside a table, but leave its code spans, in which nothing is markup."""
+    text = text.replace("\0", "")  # it stands in for the spans
+    spans = iter(_CODE.findall(text))
+    return re.sub("\0", lambda _: next(spans), escape(_CODE.sub("\0", text)))
 
 
 def _section(table: Table, *, figures: bool = True) -> str:

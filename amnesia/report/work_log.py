@@ -1,7 +1,7 @@
 """The work log: by day and project, the hours, what was worked on, and the person's commits."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 
@@ -16,15 +16,16 @@ from amnesia.history.selection import Selection
 from amnesia.measure import frames, hours, local_time
 from amnesia.measure.summaries import is_kind
 from amnesia.measure.window import Window
-from amnesia.report import labels
-from amnesia.report.markdown import escape
-from amnesia.store import Store
+from amnesia.report import labels, pieces
+from amnesia.report.markdown import escape, escape_prose
+from amnesia.report.pieces import Piece
+from amnesia.store import Store, readings
 from amnesia.store.history import StoredSession
 
 DEFAULT_DAYS = 7
 
 # At the start of an item, these would open a list inside it.
-_LIST_MARK = re.compile(r"^[-+]|(?<=\d)[.)](?= )")
+_LIST_MARK = re.compile(r"^(\d*)((?<!\d)[-+]|(?<=\d)[.)])(?= |$|-)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,9 @@ class LoggedCommit:
 class LoggedProject:
     project: str | None
     active_hours: float | None
+    work: list[Piece]
+    left_out: list[str]
+    """The ids of the sessions that are in no piece of work, for want of a title fit to post."""
     sessions: list[LoggedSession]
     commits: list[LoggedCommit] | None
     """The person's commits, or None if they could not be read."""
@@ -69,6 +73,8 @@ class WorkLog:
     commits_unknown: dict[str, str]
     """For each of their projects whose commits could not be read, why not."""
     idle_minutes: float
+    could_be_titled: bool
+    """Whether a session was left out that no model has read yet."""
 
     def as_json(self) -> dict[str, object]:
         period = self.selection.period
@@ -99,9 +105,13 @@ def build(store: Store, selection: Selection) -> WorkLog:
     for day, name in {*worked, *committed}:
         sessions = worked.get((day, name), [])
         is_untimed = sessions and all(session.untimed for session in sessions)
+        work = pieces.of_day(store, sessions, Period(day, day, zone))
+        placed = {session for piece in work for session in piece.sessions}
         entry = LoggedProject(
             name,
             None if is_untimed else time.get((day, name), 0.0),
+            work,
+            [session.id for session in sessions if session.id not in placed],
             [_logged(store, session, Period(day, day, zone)) for session in sessions],
             None if commits.get(name, Commits([])).unknown else committed.get((day, name), []),
         )
@@ -110,7 +120,8 @@ def build(store: Store, selection: Selection) -> WorkLog:
     days = [_day(day, totals[day], projects[day]) for day in sorted(projects)]
     listed = sorted({name for _, name in worked if name in commits and name})
     unknown = {name: commits[name].unknown for name in listed if commits[name].unknown}
-    return WorkLog(selection, days, unknown, store.settings.idle_minutes)
+    is_unread = any(not readings.of(store, session) for session in _left_out(days))
+    return WorkLog(selection, days, unknown, store.settings.idle_minutes, is_unread)
 
 
 def plain(log: WorkLog) -> str:
@@ -132,8 +143,11 @@ def markdown(log: WorkLog) -> str:
         blocks.append(f"## {escape(_with_hours(date_of(day), day.active_hours))}")
         for entry in day.projects:
             items = [
-                *(_LIST_MARK.sub(r"\\\g<0>", escape(text)) for text in _subjects(entry)),
-                *(f"`{commit.hash}` {escape(commit.subject)}" for commit in entry.commits or []),
+                *(_LIST_MARK.sub(r"\1\\\2", escape_prose(text)) for text in _subjects(entry)),
+                *(
+                    f"`{commit.hash}` {escape_prose(commit.subject)}"
+                    for commit in entry.commits or []
+                ),
             ]
             blocks.append(_with_hours(f"**{escape(name_of(entry))}**", entry.active_hours))
             blocks.append("\n".join(f"- {item}" for item in items))
@@ -145,6 +159,9 @@ def notes(log: WorkLog) -> list[str]:
     for name, reason in log.commits_unknown.items():
         by_reason[reason].append(name)
     found = [f"No commits shown for {phrases.listed(v)}: {k}." for k, v in by_reason.items()]
+    if left_out := _left_out(log.days):
+        count = phrases.counted(len(left_out), "session")
+        found.insert(0, f"Not listed: {count} with only chores or no title fit to post.")
     rule = f"Hours are active time with an agent, with no gap over {log.idle_minutes:g} min."
     if any(len(day.projects) > 1 for day in log.days):
         rule += " Projects can overlap."
@@ -194,20 +211,21 @@ def hours_of(value: float | None) -> str:
     return "hours unknown" if value is None else phrases.hours(value) if value else ""
 
 
-def subject_of(session: LoggedSession) -> str:
-    """Say what a session was about that day. Empty if nothing was ever asked in it."""
-    if not (session.title and session.continued):
-        return session.title
-    return ": ".join(filter(None, (f"{session.title} (continued)", session.request)))
+def subject_of(piece: Piece) -> str:
+    return f"{piece.title} (continued)" if piece.continued else piece.title
 
 
 def _subjects(entry: LoggedProject) -> list[str]:
-    counts = Counter(map(subject_of, entry.sessions))
-    untitled = counts.pop("", 0)
-    found = [text if n == 1 else f"{text} ({n} sessions)" for text, n in counts.items()]
-    if untitled and not found:
-        return [f"{phrases.counted(untitled, 'session')} without a title"]
-    return found
+    if entry.work or entry.commits:
+        return list(map(subject_of, entry.work))
+    return [f"{phrases.counted(len(entry.left_out), 'session')}, not listed"]
+
+
+def _left_out(days: list[LoggedDay]) -> set[str]:
+    """Return the sessions that are in no piece of work on any day."""
+    entries = [entry for day in days for entry in day.projects]
+    listed = {session for entry in entries for piece in entry.work for session in piece.sessions}
+    return {session for entry in entries for session in entry.left_out} - listed
 
 
 def _with_hours(name: str, value: float | None) -> str:

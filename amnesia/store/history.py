@@ -6,7 +6,7 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 from amnesia.core.errors import UsageError
-from amnesia.core.timeline import APPROVED_PLAN, StrippedEvent, digest
+from amnesia.core.timeline import APPROVED_PLAN, PLAN, StrippedEvent, digest
 from amnesia.store import projects
 from amnesia.store.database import LISTED, Store, json_list
 from amnesia.store.projects import Project
@@ -281,6 +281,24 @@ def requests(store: Store, session: StoredSession, start: int, end: int) -> Iter
     return (text for (text,) in rows)
 
 
+def plans(store: Store, session: StoredSession, start: int, end: int) -> list[str]:
+    """Return the plans that were proposed or approved in a stretch of time, in order."""
+    return store.column(
+        "SELECT text FROM events WHERE session = ? AND at >= ? AND at < ? AND tool IN (?, ?)"
+        " AND kind = 'reply' ORDER BY at, number",
+        (session.number, start, end, PLAN, APPROVED_PLAN),
+    )
+
+
+def has_edits(store: Store, session: StoredSession, start: int, end: int) -> bool:
+    """Tell whether a session edited a file in a stretch of time."""
+    query = (
+        "SELECT 1 FROM events WHERE session = ? AND at >= ? AND at < ? AND files != ''"
+        " AND outcome NOT IN ('failed', 'refused') LIMIT 1"
+    )
+    return bool(store.column(query, (session.number, start, end)))
+
+
 def last_typed(store: Store, among: Collection[StoredSession]) -> dict[int, int]:
     """Map each session's number to when the person last typed more than a bare command.
 
@@ -311,10 +329,14 @@ def event_columns(
 ) -> list[list[Any]]:
     """Return a few sessions' events by column.
 
-    `columns` are columns of the events table, or `length` for the length of a prompt.
+    `columns` are columns of the events table, `length` for the length of a prompt, or `approves`
+    for whether the person approved a plan.
     """
-    length = "iif(kind = 'prompt', length(text) + pruned_length, 0)"
-    chosen = [length if column == "length" else column for column in columns]
+    worked_out = {
+        "length": "iif(kind = 'prompt', length(text) + pruned_length, 0)",
+        "approves": f"tool = '{APPROVED_PLAN}'",
+    }
+    chosen = [worked_out.get(column, column) for column in columns]
     return store.columns(chosen, f"FROM events WHERE session IN {LISTED}", (numbers(among),))
 
 

@@ -59,7 +59,7 @@ def test_by_model_project_and_local_day(home, amnesia):
     shown = " ".join(amnesia("report", "--all").out.split())
     assert "would cost $20.00, $5.00 of it in automated sessions. A subscriber pays" in shown
     assert "my-own-model unpriced" in shown
-    assert r"| blog | \$5.00 + unpriced |" in amnesia("report", "--all", "--markdown").out
+    assert "| blog | $5.00 + unpriced |" in amnesia("report", "--all", "--markdown").out
 
 
 @pytest.mark.parametrize(

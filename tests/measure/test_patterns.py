@@ -28,6 +28,12 @@ def test_the_chronotype_is_circular(home, amnesia, clock, name, midpoint, core):
     assert (found["from_hour"], found["to_hour"], found["share"]) == (*core, 1)
 
 
+@pytest.mark.parametrize(("clock", "name"), [("01:00", "night owl"), ("04:00", "early bird")])
+def test_working_through_the_night_is_not_getting_up_early(home, amnesia, clock, name):
+    daily(home, clock, minutes=9 * 60)
+    assert amnesia.report()["chronotype"]["name"] == name
+
+
 def test_opposite_hours_have_no_midpoint(home, amnesia):
     daily(home, "08:00")
     daily(home, "20:00")

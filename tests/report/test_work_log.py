@@ -1,5 +1,6 @@
 """The work log: its days, titles and commits."""
 
+import html
 import json
 import shutil
 
@@ -42,6 +43,7 @@ def test_a_day_reads_as_a_standup(home, amnesia, shop):
         "  shop · 7 min\n"
         "    - make the cart survive a reload\n"
         f"    {short} Keep the cart\n\n"
+        "Not listed: 1 session with only chores or no title fit to post.\n"
         "Hours are active time with an agent, with no gap over 15 min.\n"
     )
 
@@ -66,8 +68,11 @@ def test_a_continued_session_says_what_was_asked_that_day(home, amnesia):
     session.wait(days=1).prompt("yes").prompt("handle declined cards").reply("Done.")
     session.wait(days=1).user("<command-name>/exit</command-name>").write()
     shown = amnesia("log", "--all").out
-    assert "- add the checkout page (continued): handle declined cards\n" in shown
+    assert "Tuesday 3 Mar 2026\n  shop\n    - handle declined cards\n" in shown
     assert "Wednesday" not in shown
+    (logged,) = entries(amnesia)["2026-03-03", "shop"]["sessions"]
+    assert (logged["title"], logged["continued"]) == ("add the checkout page", True)
+    assert logged["request"] == "handle declined cards"
 
 
 def test_unknown_hours_are_not_zero(home, amnesia):
@@ -179,12 +184,35 @@ class TestCommits:
 
 
 def test_text_stays_text_and_secrets_stay_out(home, amnesia, shop):
-    hostile = "1. <img src=x> **bold** @all [a](b)"
-    say(home, "a", hostile, cwd=shop)
+    hostile = "1. <script> **bold** @all [a](b)"
+    say(home, "a", "why?", cwd=shop).row("custom-title", customTitle=hostile).write()
     commit(shop, f"{hostile} \x1b[2J {KEY}", "2026-03-02T10:00Z")
     markdown = amnesia("log", "--all", "--markdown").out
     page = MarkdownIt().render(markdown)
-    assert page.count("1. &lt;img src=x&gt; **bold** @all [a](b)") == 2
+    assert page.count("1. &lt;script&gt; **bold** @all [a](b)") == 2
     for shown in markdown, amnesia("log", "--all").out:
         assert KEY not in shown
         assert "\x1b" not in shown
+
+
+@pytest.mark.parametrize(
+    ("subject", "is_plain"),
+    [
+        ("Add /chat/:id for R&D (#86), 2 * 3 > 5, at ~$4!", True),
+        ("Read snake_case [beta] rows from `a_b<T>` in <1 min", True),
+        ("Release 1.2. Then rest", True),
+        ("_a_ ~~b~~ &amp; <b>c</b> ![d](e) <pat@example.com> \\* ` C#", False),
+        ("# Heading", False),
+        ("> quote", False),
+        ("- item", False),
+        ("[a]: b", False),
+    ],
+)
+def test_markdown_escapes_only_what_would_be_markup(home, amnesia, shop, subject, is_plain):
+    say(home, "a", "why?", cwd=shop).row("custom-title", customTitle=f"{subject} cart").write()
+    markdown = amnesia("log", "--all", "--markdown").out
+    if is_plain:
+        assert f"- {subject} cart\n" in markdown
+    else:
+        page = MarkdownIt().enable("strikethrough").render(markdown)
+        assert f"<li>{html.escape(subject)} cart</li>" in page

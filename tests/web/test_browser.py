@@ -86,6 +86,7 @@ def test_the_work_log_is_read_copied_and_followed(home, amnesia, serve, page):
     commit(shop, f"Keep the cart {MARKUP}", "2026-03-02T10:00Z")
     say(home, "a", "q", "make the cart survive a reload", cwd=shop)
     say(home, "b", "draft the launch post", cwd="/home/pat/blog", day=3)
+    say(home, "c", "why is it slow?", cwd=shop)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto(serve())
     page.get_by_role("link", name="Log", exact=True).click()
@@ -95,6 +96,8 @@ def test_the_work_log_is_read_copied_and_followed(home, amnesia, serve, page):
     expect(page.locator("h2")).to_have_text(["Tuesday 3 Mar 2026 1 min", "Monday 2 Mar 2026 3 min"])
     expect(page.locator(".logged").last).to_contain_text(f"Keep the cart {MARKUP}")
     expect(page.locator(".notes")).to_contain_text("No commits shown for blog")
+    page.get_by_text("1 session not listed").click()
+    expect(page.get_by_role("link", name="why is it slow?")).to_be_visible()
     page.get_by_role("button", name="Copy as Markdown").click()
     expect(page.locator("#toast")).to_contain_text("Copied")
     printed = amnesia("log", "--all", "--markdown").out

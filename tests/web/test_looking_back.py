@@ -153,6 +153,7 @@ def test_an_episode_is_listed_explained_and_walked_ask_by_ask(home, visit, page)
 
     titles.first.click()
     expect(page.locator(".ending")).to_contain_text("How it ended: seems resolved")
+    expect(page.locator(".ending")).to_contain_text("You said that it works.")
     expect(page.locator(".ending q")).to_have_text("thanks, that works now")
     asks = page.locator(".asks li")
     expect(asks).to_have_count(4)

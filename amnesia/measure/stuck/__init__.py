@@ -8,11 +8,11 @@ thread ended. `measure.episodes` shows a stuck thread as an episode.
 from collections.abc import Sequence
 
 from amnesia.core.timeline import MINUTE, StrippedEvent
-from amnesia.measure.stuck.endings import Ending, ending
+from amnesia.measure.stuck.endings import Ending, Verdict, ending
 from amnesia.measure.stuck.threads import Thread, stuck_threads
 from amnesia.measure.stuck.turns import AskTurn, turns_of
 
-__all__ = ["AskTurn", "Ending", "Thread", "ending", "find", "judge"]
+__all__ = ["AskTurn", "Ending", "Thread", "Verdict", "ending", "find", "judge"]
 
 _IDLE_LIMIT = 15 * MINUTE
 
@@ -26,4 +26,4 @@ def judge(events: Sequence[StrippedEvent], *, idle_limit: int = _IDLE_LIMIT) -> 
     """Find the thread that a session is stuck in as of its last event. Its tail is enough."""
     now = max((event.at for event in events), default=0)
     found = find(events, idle_limit=idle_limit)
-    return next((thread for thread in found if ending(thread, now) is Ending.ONGOING), None)
+    return next((t for t in found if ending(t, now).outcome is Ending.ONGOING), None)

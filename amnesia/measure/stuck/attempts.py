@@ -1,9 +1,10 @@
 """Saying what the agent tried in a turn, by the most telling sentence that it wrote."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from amnesia.core import language
 from amnesia.core.lazy import pattern
+from amnesia.core.timeline import LIST_SEPARATOR, Outcome
 from amnesia.measure.stuck import cues
 from amnesia.measure.stuck.turns import AskTurn
 
@@ -32,8 +33,11 @@ _ASIDE = pattern(
 _EFFECT = pattern(r"\w now\b|\b(?:instead|agora|ahora|jetzt|maintenant)\b|现在|ようになり")
 
 
-def describe_attempt(turn: AskTurn) -> str:
-    """Describe an attempt: what was changed or else what was blamed, and the files edited."""
+def describe_attempt(turn: AskTurn, follow_ups: Sequence[AskTurn]) -> str:
+    """Describe an attempt: what was changed or else what was blamed, and the files edited.
+
+    `follow_ups` are the later turns that belong to it, such as the go-ahead for a proposed fix.
+    """
     score, told = max(_statements(turn), key=lambda pair: pair[0], default=(0, ""))
     told = (
         _UNFINISHED.sub("…", told)
@@ -42,10 +46,23 @@ def describe_attempt(turn: AskTurn) -> str:
     )
     if len(told) > _MAX_CHARS:
         told = f"{told[: _MAX_CHARS - 1].rstrip()}…"
-    files = sorted(turn.files)
+    own = _edited([turn])
+    later = _edited(follow_ups) - own
+    edits = (own and f"edited {_named(own)}", later and f"edited {_named(later)} after a follow-up")
+    edited = "; ".join(part for part in edits if part)
+    return f"{told} ({edited})".strip() if edited else told
+
+
+def _edited(turns: Sequence[AskTurn]) -> set[str]:
+    """Return the files that were edited in some turns, by subagents too."""
+    events = (event for turn in turns for event in turn.events if event.files)
+    done = (e for e in events if e.outcome not in {Outcome.FAILED, Outcome.REFUSED})
+    return {name for event in done for name in event.files.split(LIST_SEPARATOR)}
+
+
+def _named(files: set[str]) -> str:
     more = f" and {len(files) - _FILES_NAMED} more" if len(files) > _FILES_NAMED else ""
-    edited = f"(edited {', '.join(files[:_FILES_NAMED])}{more})" if files else ""
-    return f"{told} {edited}".strip()
+    return ", ".join(sorted(files)[:_FILES_NAMED]) + more
 
 
 def _statements(turn: AskTurn) -> Iterator[tuple[int, str]]:

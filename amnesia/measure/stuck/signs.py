@@ -59,6 +59,11 @@ def in_turn(turn: AskTurn, before: Sequence[AskTurn]) -> Signs:
     return found | dict.fromkeys(_in_attempt(turn, before), last) if found else found
 
 
+def is_same_request(earlier: AskTurn, later: AskTurn) -> bool:
+    """Tell whether an ask repeats another's error or words, which holds even across sessions."""
+    return not {Sign.SAME_ERROR, Sign.REPEATED}.isdisjoint(_ties(earlier, later))
+
+
 def is_resend(earlier: AskTurn, later: AskTurn) -> bool:
     """Tell whether an ask was sent again, perhaps edited, before the agent had a fair try."""
     if earlier.answered and (later.at - earlier.at >= _RESEND_WITHIN or earlier.files):

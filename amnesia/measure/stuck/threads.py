@@ -3,10 +3,11 @@
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from amnesia.core.timeline import DAY, MINUTE, StrippedEvent, digest, hexadecimal
+from amnesia.core.language import asking_words
+from amnesia.core.timeline import DAY, MINUTE, Kind, StrippedEvent, digest, hexadecimal
 from amnesia.measure.stuck import signs
 from amnesia.measure.stuck.attempts import describe_attempt
 from amnesia.measure.stuck.features import headline
@@ -158,12 +159,12 @@ def describe(
     moments = sorted(at for event in events for at in (event.at, event.ended_at) if at)
     gaps = (later - earlier for earlier, later in pairwise(moments))
     failed = (found[Sign.SAME_FAILURE] for found in setbacks if Sign.SAME_FAILURE in found)
-    reason = _reason(turns, setbacks)
+    reason = _reason(turns, setbacks, end - start)
     return Thread(
         title=next(filter(None, (headline(turn.text) for turn in turns)), reason),
         reason=reason,
         turns=_without_events(turns),
-        attempts=[describe_attempt(turn) for turn in turns],
+        attempts=[describe_attempt(turn, _follow_ups(turn, turns, session)) for turn in turns],
         kept_failing={program for turn in failed for program in turn.failing},
         afterwards=_without_events(session[end : end + ASKS_AFTERWARDS]),
         ended_at=moments[-1],
@@ -171,27 +172,46 @@ def describe(
     )
 
 
+def _follow_ups(
+    turn: AskTurn, turns: list[AskTurn], session: Sequence[AskTurn]
+) -> Sequence[AskTurn]:
+    """Return the turns up to a thread's next ask or, after its last, those that carry it on."""
+    start = turn.position + 1
+    if following := next((later for later in turns if later.position >= start), None):
+        return session[start : following.position]
+
+    def carries_on(later: AskTurn) -> bool:
+        is_answer = later.events[0].kind == Kind.FEEDBACK or not asking_words(later.text)
+        return is_answer or not session[later.position - 1].answered
+
+    return list(takewhile(carries_on, session[start : start + ASKS_AFTERWARDS]))
+
+
 def _without_events(turns: Sequence[AskTurn]) -> list[AskTurn]:
     """Copy turns without their events and replies, so that a thread is small enough to cache."""
     return [replace(turn, events=[], replies=[]) for turn in turns]
 
 
-def _reason(turns: list[AskTurn], setbacks: list[Signs]) -> str:
-    """Say why a thread counts as stuck, naming a cause only if it holds for most of it."""
+def _reason(turns: list[AskTurn], setbacks: list[Signs], among: int) -> str:
+    """Say why a thread counts as stuck, naming a cause only if it holds for most of it.
+
+    `among` is the number of asks from its first to its last, those on other subjects included.
+    """
+
+    def often(count: int, *, spelled: bool = True) -> str:
+        if count < among:
+            return f"in {count:,} of {among:,} asks"
+        words = dict(enumerate(_TIMES if spelled else _TIMES[:1], start=2))
+        return words.get(count, f"{count:,} times")
+
     asks = len(turns)
     pastes = Counter(error for turn in turns for error in turn.said.errors)
     if 2 * (most := max(pastes.values(), default=0)) > asks:
-        return f"the same error, pasted {_times(most, spelled=False)}"
+        return f"the same error, pasted {often(most, spelled=False)}"
     if all(turn.said.errors for turn in turns):
-        return f"one error after another, pasted {asks:,} times"
+        return f"one error after another, pasted {often(asks, spelled=False)}"
     for sign, reason in _REASONS.items():
         count = sum(sign in found for found in setbacks)
         if 2 * count > len(setbacks):
-            return f"{reason} {_times(count + 1)}"
-    return f"the same problem raised {_times(asks)}"
-
-
-def _times(count: int, *, spelled: bool = True) -> str:
-    return dict(enumerate(_TIMES if spelled else _TIMES[:1], start=2)).get(
-        count, f"{count:,} times"
-    )
+            return f"{reason} {often(count + 1)}"
+    return f"the same problem raised {often(asks)}"

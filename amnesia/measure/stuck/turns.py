@@ -10,9 +10,15 @@ _ASKS = (Kind.PROMPT, Kind.FEEDBACK)
 _CUT_SHORT = (Kind.INTERRUPT, Kind.LIMIT, Kind.ERROR)
 # These fail whenever there is nothing to find, which is an answer and not a setback.
 _LOOK_UP_NAMES = """
-    [, awk, cat, cd, diff, echo, fd, find, git diff, git grep, git log, git show, git status, grep,
-    head, ls, nl, pgrep, pwd, rg, sed, sort, tail, test, wc, which
+    [, awk, cat, diff, fd, find, git diff, git grep, git log, git show, git status, grep, ls, nl,
+    pgrep, rg, sed, test, which
 """
+# These only wait or set the scene, so a command that fails does so because of another program.
+_AID_NAMES = """
+    :, cd, date, echo, exit, export, head, kill, pkill, printf, pwd, set, sleep, sort, source, tail,
+    tee, time, timeout, true, wait, wc
+"""
+_AIDS = frozenset(map(str.strip, _AID_NAMES.split(",")))
 _LOOK_UPS = frozenset(map(str.strip, _LOOK_UP_NAMES.split(",")))
 
 
@@ -34,6 +40,8 @@ class AskTurn:
     files: set[str] = field(default_factory=set)
     failing: dict[str, str] = field(default_factory=dict)
     """By program, the hash of the failure that its last run in this turn ended with."""
+    blamed: set[str] = field(default_factory=set)
+    """Those of the failing programs whose command held no other that could have failed."""
     passing: set[str] = field(default_factory=set)
 
     def note(self, event: StrippedEvent) -> None:
@@ -50,15 +58,18 @@ class AskTurn:
             self._note_call(event)
 
     def _note_call(self, call: StrippedEvent) -> None:
-        programs = set(filter(None, call.programs.split(LIST_SEPARATOR))) - _LOOK_UPS
+        run = set(filter(None, call.programs.split(LIST_SEPARATOR))) - _AIDS
+        programs = run - _LOOK_UPS
         if call.outcome == Outcome.FAILED:
             if call.failure:
                 self.failing.update(dict.fromkeys(programs, call.failure))
+                self.blamed |= programs if len(run) == 1 else set()
         elif call.outcome != Outcome.REFUSED:
             self.files.update(filter(None, call.files.split(LIST_SEPARATOR)))
             self.committed |= "git commit" in programs
         if call.outcome == Outcome.OK:
             self.passing |= programs
+            self.blamed -= programs
             for program in programs:
                 self.failing.pop(program, None)
 

@@ -138,7 +138,6 @@ def episode(session: str, ask: str, frame: Frame) -> Response:
         episode=found.episode,
         asks=found.asks,
         sequel=found.sequel,
-        ending=found.ending,
         told=found.told,
     )
 

@@ -109,6 +109,65 @@ def test_the_outcome_uses_the_next_session(amnesia, home, asks, start, outcome):
     assert found(amnesia, "s1") == found(amnesia)
 
 
+@pytest.mark.parametrize(
+    ("last", "sign", "is_quoted"),
+    [
+        ("that fixed it", "Seems resolved. You said that it works.", True),
+        ("never mind", "Not resolved. You gave up.", True),
+        ("add a footer", "How it ended is unknown. Nothing that followed shows", False),
+    ],
+)
+def test_the_sign_that_ended_it_is_named(amnesia, home, last, sign, is_quoted):
+    ask(home, *LOGIN, last)
+    shown = amnesia("stuck", "--all").out
+    assert sign in shown
+    assert (f"09:15 {last}" in shown) == bool(found(amnesia)[0]["ending"]) == is_quoted
+
+
+def test_a_commit_is_no_fix_if_the_request_comes_again_in_any_session(amnesia, home):
+    request = "fix the failing nightly build on the runner"
+    session = ask(home, *[request] * 4, attempt=edit)
+    session.wait(minutes=2).prompt("commit").shell("git commit -m fix").reply("Done.").write()
+    ask(home, "add a footer", "center it", name="between", start="2026-03-02T09:25Z")
+    (episode,) = found(amnesia)
+    assert (episode["outcome"], episode["sign"]) == ("resolved", "A commit followed the last fix.")
+    ask(home, request, name="again", start="2026-03-02T09:50Z")
+    (episode,) = found(amnesia)
+    assert (episode["outcome"], episode["ending"]["session"]) == ("unknown", "claude-code:again")
+
+
+def test_asks_on_other_subjects_are_counted_apart(amnesia, home):
+    ask(home, *LOGIN[:2], "commit", LOGIN[2], attempt=edit)
+    assert "16 minutes, the same problem raised in 3 of 4 asks\n" in amnesia("stuck", "--all").out
+
+
+def test_edits_after_a_go_ahead_or_by_a_subagent_were_tried(amnesia, home):
+    session = ask(home, LOGIN[0])
+    session.prompt("yes").edit("/home/pat/shop/a.py").reply("Done.")
+    session.wait(minutes=5).prompt(LOGIN[1]).wait(seconds=5)
+    session.subagent().edit("/home/pat/shop/b.py").write()
+    session.wait(minutes=1).reply("Done.").wait(minutes=5).prompt(LOGIN[2]).reply("Shall I?")
+    session.wait(minutes=1).prompt("go ahead").edit("/home/pat/shop/c.py").reply("Done.")
+    session.wait(minutes=1).prompt("add a footer").edit("/home/pat/shop/d.py").write()
+    assert [told.rpartition("(")[2] for told in found(amnesia)[0]["tried"]] == [
+        "edited a.py after a follow-up)",
+        "edited b.py)",
+        "edited c.py after a follow-up)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("command", "blamed"),
+    [("sleep 5 && make", ["make"]), ("sleep 5; cat log", []), ("make && pytest", [])],
+)
+def test_only_a_program_that_surely_failed_is_named(amnesia, home, command, blamed):
+    ask(home, *LOGIN, attempt=lambda session, _: session.shell(command, ok=False, output="no"))
+    at = found(amnesia, "--tz", "utc")[0]["started_at"]
+    with opened() as store:
+        explained = episodes.explain(store, *history.sessions(store), at, Zone.named("utc"))
+    assert explained.asks[-1].failing == blamed
+
+
 @pytest.mark.parametrize(("lead", "count"), [("why do", 1), ("do", 0)])
 def test_asking_why_it_persists_is_a_complaint(amnesia, home, lead, count):
     again = (f"{lead} we still have the banner?", f"{lead} I still get it on my phone?")

@@ -64,7 +64,7 @@ def test_a_name_is_never_markup(home, amnesia):
     for file in ("card.svg", "card.md", "card.png"):
         amnesia("card", "--all", "--show-projects", "--out", file)
     assert "In R&D <b>*x*" in texts("card.svg")
-    assert r"In R\&D \<b\>\*x\*" in Path("card.md").read_text(encoding="utf-8")
+    assert r"In R&D \<b>\*x\*" in Path("card.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
