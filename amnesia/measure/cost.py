@@ -1,4 +1,9 @@
-"""What the tokens would cost at list price, by model, project and day."""
+"""What the tokens would cost at list price, by model, project and day.
+
+A response is priced at the rate of its day, with its long-context tier, the duration of its cache
+writes, and its service tier. Where a client recorded only totals there is no long-context tier, and
+where no tier or duration is stored, the standard five-minute rate applies.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

@@ -48,7 +48,8 @@ _VERBS = frozenset(_WORK_VERBS.split())
 _UNSPACED = re.compile(f"[{language.UNSPACED}]")
 _UNSPACED_WORK = re.compile(
     r"^.{0,2}(?:修复|修復|实现|實現|添加|新增|增加|更新|优化|重构|移除|删除|重新设计|支持|迁移|编写)"
-    r"|(?:修正|実装|追加|更新|削除|作成)(?:して(?:ください)?)?$|(?:수정|구현|추가|삭제)(?: ?해 ?줘)?$"
+    r"|(?:修正|実装|追加|更新|削除|作成)(?:して(?:ください)?)?$"
+    r"|(?:수정|구현|추가|삭제)(?: ?해 ?줘)?$"
 )
 _UNSPACED_CHATTER = re.compile(r"[吗呢吧啊你我这那，；]")
 _UNSPACED_VAGUE = re.compile("一[下个]|新?功能|问题|错误")

@@ -1,4 +1,8 @@
-"""What the person keeps saying: the beliefs that they typed in several sessions of a period."""
+"""What the person keeps saying: the beliefs that they typed in several sessions of a period.
+
+A turn counts once, if it is cited for the belief or has nearly its words and takes the same side.
+Quotations, pasted text and automated sessions never count.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass

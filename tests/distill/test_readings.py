@@ -237,7 +237,7 @@ def test_the_title_is_shown_as_text_until_the_client_gives_one(home, amnesia):
     for command in (("sessions", "--all"), ("show", "s1"), ("search", "ledger")):
         assert named[:15] in amnesia(*command).out, command
     assert named in amnesia("log", "2026-03-02").out
-    assert r"\<b\>\*off\*" in amnesia("log", "2026-03-02", "--markdown").out
+    assert r"\<b>\*off\*" in amnesia("log", "2026-03-02", "--markdown").out
     session.add({"type": "ai-title", "aiTitle": "Invoice totals"}).write()
     assert (
         title(amnesia) == amnesia.json("search", "ledger")["hits"][0]["title"] == "Invoice totals"
