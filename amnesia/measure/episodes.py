@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import itemgetter
+from typing import NamedTuple
 
 from amnesia.core.period import Zone, now
 from amnesia.core.timeline import DAY, StrippedEvent
@@ -106,6 +107,14 @@ class Explained:
     """What a model said was tried."""
 
 
+class _Read(NamedTuple):
+    """What is cached of a session. The times of its first and last asks are 0 if it has none."""
+
+    first_ask: int
+    last_ask: int
+    threads: list[Thread]
+
+
 def episodes_in(store: Store, selection: Selection) -> list[Episode]:
     """Find the episodes that touch a selection, worst first. They may reach beyond it."""
     period = selection.period
@@ -177,24 +186,23 @@ def _find(store: Store, sessions: list[StoredSession], zone: Zone) -> list[tuple
     with store.snapshot():
         read = derived.per_session(store, "stuck threads", sessions, _read)
         for group in history.by_project(s for s in sessions if s.number in read):
-            starts = sorted(((read[s.number][0], s) for s in group), key=itemgetter(0))
+            starts = sorted(((read[s.number].first_ask, s) for s in group), key=itemgetter(0))
             for _, session in starts:
-                _, threads = read[session.number]
-                for thread in threads:
+                for thread in read[session.number].threads:
                     last = thread.turns[-1].at
+                    later = [s for s in group if read[s.number].last_ask > last]
                     verdict = stuck.ending(
                         thread,
                         now(),
                         partial(_next_asks, store, starts, last),
-                        partial(_later_asks, store, group, last),
+                        partial(_later_asks, store, later, last),
                     )
-                    ending = _ending(store, [session, *group], verdict, zone)
+                    ending = _ending(store, [session, *later], verdict, zone)
                     found.append((thread, _episode(session, thread, verdict, ending, zone)))
     return found
 
 
-def _read(store: Store, session: StoredSession) -> tuple[int, list[Thread]]:
-    """Return the time of a session's first ask, or 0 if it has none, and its stuck threads."""
+def _read(store: Store, session: StoredSession) -> _Read:
     asks, read, threads = queries.asks(store, session), readings.of(store, session.id), []
     # These rule out most sessions without reading all their events.
     if (
@@ -203,7 +211,7 @@ def _read(store: Store, session: StoredSession) -> tuple[int, list[Thread]]:
         or queries.has_recurring_failure(store, session)
     ):
         threads = inferred.threads(history.events(store, session), read, store.settings.idle_limit)
-    return asks[0][0] if asks else 0, threads
+    return _Read(asks[0][0], asks[-1][0], threads) if asks else _Read(0, 0, threads)
 
 
 def _next_asks(
@@ -219,7 +227,7 @@ def _next_asks(
 def _later_asks(store: Store, sessions: list[StoredSession], at: int) -> list[tuple[int, str]]:
     """Read what was asked in any of these sessions soon after a time, in order."""
     until = at + _CAME_BACK_WITHIN
-    near = (s for s in sessions if s.ended_at > at and s.started_at <= until)
+    near = (s for s in sessions if s.started_at <= until)
     asks = (ask for s in near for ask in queries.asks(store, s) if at < ask[0] <= until)
     return sorted(asks)[:_MAX_LATER_ASKS]
 
@@ -230,6 +238,8 @@ def _ending(
     """Quote the turn that shows a verdict. The episode's own session comes first in `sessions`."""
     if (turn := verdict.shown_by) is None:
         return None
+    if turn.key:  # only a turn that was read from later asks has none
+        return _quote(sessions[0], turn, zone)
     open_then = (s for s in sessions if s.started_at <= turn.at <= s.ended_at)
     asked_in = (s for s in open_then if (turn.at, turn.text) in queries.asks(store, s))
     return _quote(next(asked_in, sessions[0]), turn, zone)

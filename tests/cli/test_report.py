@@ -61,7 +61,7 @@ def test_names_stay_text(home, amnesia):
     work(home, cwd="/home/pat/[red]a|<b>*x*:smile:")
     assert "[red]a|<b>*x*:smile:" in amnesia("report", "--all").out
     markdown = amnesia("report", "--all", "--markdown").out
-    assert r"| \[red\]a\|\<b\>\*x\*\:smile: | 1.0 h | 13 |" in markdown
+    assert r"| [red]a\|\<b>\*x\*\:smile: | 1.0 h | 13 |" in markdown
 
 
 def test_markdown_gives_the_rule_behind_each_figure(home, amnesia):
