@@ -90,6 +90,6 @@ def retention_advice(root: Path) -> str | None:
         return None
     return (
         f"Claude Code deletes transcripts after {days or _DEFAULT_RETENTION_DAYS} days. Amnesia "
-        "keeps what it has read, so run it more often than that, or set "
+        "keeps what it has read by then. To keep the transcripts too, set "
         f'"cleanupPeriodDays": 3650 in {settings} (never 0).'
     )

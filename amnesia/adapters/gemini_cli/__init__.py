@@ -61,7 +61,7 @@ def _retention_advice(root: Path) -> str | None:
         return None
     return (
         f"Gemini CLI deletes chats after {phrases.counted(number, unit)}. Amnesia keeps what it "
-        "has read, so run it more often than that, or set general.sessionRetention.enabled to "
+        "has read by then. To keep the chats too, set general.sessionRetention.enabled to "
         f"false in {settings}."
     )
 
