@@ -26,6 +26,7 @@ from amnesia.core.timeline import hexadecimal
 from amnesia.memory import changes_of_mind
 from amnesia.memory.scope import project_for
 from amnesia.memory.undoing import in_its_place, take_back
+from amnesia.memory.versions import as_seen
 from amnesia.memory.write_log import Act, spare_guarded, spare_stated, unique_key
 from amnesia.store import Store, beliefs, log
 
@@ -116,16 +117,17 @@ def correct(  # noqa: PLR0913
     proof: Evidence | None = None,
     quote: str = "",
     amends: str | None = None,
+    version: str | None = None,
 ) -> Belief:
     """Overrule a belief for good. Returns its replacement or, without a text, itself.
 
     One that was only retracted can be given a text later. If `amends` is the id of that retraction,
     the two become one change. An agent overrules what the person stated only with `proof`:
-    otherwise its wording waits as a suggestion.
+    otherwise its wording waits as a suggestion. The replacement takes over the guards.
     """
     text = None if text is None else _stripped(_stripper(store, ""), text)
     with store.writing():
-        wrong = beliefs.find(store, belief_id)
+        wrong = as_seen(store, belief_id, version)
         _require_correctable(store, wrong, text)
         if text is None:
             spare_stated([wrong] if proof is None else [], author)
@@ -135,7 +137,7 @@ def correct(  # noqa: PLR0913
             raise UsageError(f"That is what it already says. To stand behind it, {cure}.")
         last = log.last_acts(store, [wrong.key]).get(wrong.key)
         if wrong.overruled and author == PERSON and last and amends == hexadecimal(last):
-            Act(store, author).undo(wrong.key, last)
+            wrong = Act(store, author).undo(wrong.key, last)
         if disputed := _disputed_by(store, wrong):  # the new words are meant for that belief
             Act(store, author).overrule(wrong, None)
             wrong = disputed
@@ -152,11 +154,11 @@ def correct(  # noqa: PLR0913
         return _replace(store, wrong, claim)
 
 
-def confirm(store: Store, belief_id: str, *, author: Author) -> Belief:
+def confirm(store: Store, belief_id: str, *, author: Author, version: str | None = None) -> Belief:
     if author != PERSON:
         raise AmnesiaError("Only you can confirm a belief. Run this outside an agent's shell.")
     with store.writing():
-        belief = beliefs.find(store, belief_id)
+        belief = as_seen(store, belief_id, version)
         if belief.overruled:
             raise AmnesiaError(f"{belief.short_id} was overruled. Undo that to bring it back.")
         if belief.origin is Origin.MEASURED:
@@ -235,7 +237,7 @@ def _replace(store: Store, wrong: Belief, claim: Claim, links: Sequence[str] = (
         claim = replace(claim, status=Status.SUGGESTED)
     else:
         act.overrule(wrong, key)
-    saved = act.claim(key, replace(claim, replaces=wrong.key))
+    saved = act.guard(act.claim(key, replace(claim, replaces=wrong.key)), wrong.guards)
     return _settled(store, _linked(act, saved, links or wrong.links))
 
 

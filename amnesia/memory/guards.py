@@ -20,8 +20,9 @@ from amnesia.core.strip import vocabulary
 from amnesia.core.strip.shell import OPAQUE, commands_in
 from amnesia.core.strip.stripper import Stripper
 from amnesia.memory import triggers
+from amnesia.memory.versions import as_seen
 from amnesia.memory.write_log import Act
-from amnesia.store import Store, beliefs
+from amnesia.store import Store
 
 MAX_GUARDS = 20
 _MAX_CHARS = 200
@@ -49,11 +50,13 @@ def checked(commands: Iterable[str], globs: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def guardable(store: Store, belief_id: str, *, author: Author) -> Belief:
+def guardable(
+    store: Store, belief_id: str, *, author: Author, version: str | None = None
+) -> Belief:
     """Find a belief whose guards are to change, and refuse if they cannot."""
     if author != PERSON:
         raise AmnesiaError("Only you can set or lift a guard. Run this outside an agent's shell.")
-    belief = beliefs.find(store, belief_id)
+    belief = as_seen(store, belief_id, version)
     if belief.status not in CURRENT or belief.origin is Origin.MEASURED:
         what = "a count" if belief.status in CURRENT else belief.status
         raise UsageError(
@@ -62,10 +65,20 @@ def guardable(store: Store, belief_id: str, *, author: Author) -> Belief:
     return belief
 
 
-def add(store: Store, belief_id: str, wanted: Sequence[str], *, author: Author) -> Belief:
+def add(
+    store: Store,
+    belief_id: str,
+    wanted: Sequence[str],
+    *,
+    author: Author,
+    version: str | None = None,
+) -> Belief:
     """Add guards. The belief becomes the person's own, so that no pass or import can retire it."""
     with store.writing():
-        belief, act = guardable(store, belief_id, author=author), Act(store, author)
+        belief, act = (
+            guardable(store, belief_id, author=author, version=version),
+            Act(store, author),
+        )
         guards = tuple(dict.fromkeys((*belief.guards, *wanted)))
         if len(guards) > MAX_GUARDS:
             raise UsageError(f"A belief has at most {MAX_GUARDS} guards. Use a wider pattern.")
@@ -77,10 +90,17 @@ def add(store: Store, belief_id: str, wanted: Sequence[str], *, author: Author) 
         return act.guard(belief, guards)
 
 
-def lift(store: Store, belief_id: str, unwanted: Sequence[str], *, author: Author) -> Belief:
+def lift(
+    store: Store,
+    belief_id: str,
+    unwanted: Sequence[str],
+    *,
+    author: Author,
+    version: str | None = None,
+) -> Belief:
     """Lift these guards or, if none is named, all."""
     with store.writing():
-        belief = guardable(store, belief_id, author=author)
+        belief = guardable(store, belief_id, author=author, version=version)
         if not belief.guards or not set(unwanted) <= set(belief.guards):
             has = f"only {options(belief.guards)}" if belief.guards else "no guard"
             raise UsageError(f"{belief.short_id} has {has}. `amnesia guard` lists them all.")

@@ -34,6 +34,7 @@ from amnesia.core.timeline import hexadecimal
 from amnesia.memory import state
 from amnesia.memory.commands import clean_tags
 from amnesia.memory.recall import rank_weight
+from amnesia.memory.versions import version_of
 from amnesia.memory.work_clock import WorkClock
 from amnesia.store import Store, beliefs, code_links, log, projects
 
@@ -108,6 +109,8 @@ class BeliefView:
     overruled: bool = False
     change: str | None = None
     """The id of its latest change that can be undone."""
+    version: str = ""
+    """It changes with its words, standing or guards. A change that names an old one is refused."""
     team: TeamRule | None = None
     """Where the team's repository says it, if it does."""
     guards: list[str] = field(default_factory=list)
@@ -232,6 +235,7 @@ def show(store: Store, chosen: Sequence[Belief], zone: Zone) -> list[BeliefView]
             replaced_by=None if b.replaced_by is None else hexadecimal(b.replaced_by),
             overruled=b.overruled,
             change=hexadecimal(changes[b.key]) if b.key in changes else None,
+            version=version_of(b),
             team=_team_rule(evidence[b.key]),
             contradicts=[
                 item.source.name

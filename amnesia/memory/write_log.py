@@ -63,14 +63,15 @@ class Act:
 
     def confirm(self, belief: Belief) -> Belief:
         confirmed = self._record(belief.key, Action.CONFIRM)
-        self.carry_out(confirmed)
-        return confirmed
+        return self.carry_out(confirmed)
 
-    def carry_out(self, correction: Belief) -> None:
+    def carry_out(self, correction: Belief) -> Belief:
         """Overrule what an agent's correction was for, if that has waited for the person."""
         wrong = beliefs.latest_wording(self._store, correction.replaces)
         if wrong and wrong.key != correction.key and correction.origin is Origin.CORRECTED:
             self.overrule(wrong, correction.key)
+            return self.guard(correction, tuple(dict.fromkeys(correction.guards + wrong.guards)))
+        return correction
 
     def overrule(self, belief: Belief, replacement: int | None) -> Belief:
         spare_guarded([belief], self._author)

@@ -148,12 +148,31 @@ def test_lifting_and_undoing(amnesia, guarded, refused):
     assert amnesia.json("guard", guarded, "--remove")["guards"] == []
 
 
-@pytest.mark.parametrize("how", [("correct",), ("correct", "Use bun"), ("forget", "--yes")])
+@pytest.mark.parametrize("how", [("correct",), ("forget", "--yes")])
 def test_a_guard_goes_with_its_belief(amnesia, guarded, refused, how):
     assert refused("npm install")
     amnesia(how[0], guarded, *how[1:])
     assert not refused("npm install")
     assert amnesia.json("guard")["beliefs"] == []
+
+
+def test_a_new_wording_keeps_the_guard_and_so_does_its_undo(amnesia, guarded, refused, call):
+    reworded = amnesia.json("correct", guarded, "Packages come through pnpm alone")
+    assert reworded["guards"] == ["command:npm install", "path:package-lock.json"]
+    assert "pnpm alone" in call("npm install")["permissionDecisionReason"]
+    amnesia("undo")
+    assert refused("npm install")
+    assert [belief["text"] for belief in amnesia.json("guard")["beliefs"]] == [RULE]
+
+
+def test_confirming_an_agents_wording_keeps_a_guard_set_since(amnesia, refused, monkeypatch):
+    rule = amnesia.remember(RULE)
+    with monkeypatch.context() as inside:
+        inside.setenv("CLAUDECODE", "1")
+        wording = amnesia.json("correct", rule, "Packages come through pnpm alone")["id"]
+    amnesia("guard", rule, "--command", "npm install", "--yes")
+    assert amnesia.json("confirm", wording)["guards"] == ["command:npm install"]
+    assert refused("npm install")
 
 
 def test_no_agent_sets_or_lifts_one(amnesia, guarded, refused, start, monkeypatch):
