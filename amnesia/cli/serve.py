@@ -51,6 +51,9 @@ def serve(
             stack.enter_context(demo_home())
         output.warn("Whoever has this address can read and change your memory. Ctrl-C stops it.")
         app.run(create_app(token, LOOPBACK, demo=demo, one_time_code=code), listener)
+    # A slow request may still be finishing. Interrupting the wait for it would print a traceback.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_DFL)
 
 
 def mcp(

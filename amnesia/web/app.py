@@ -1,6 +1,7 @@
 """Building the ASGI application from the guard, API, pages and MCP, and serving it on loopback."""
 
 import errno
+import logging
 import socket
 from collections.abc import Collection
 from dataclasses import asdict
@@ -104,7 +105,10 @@ def run(app: ASGIApp, listener: socket.socket) -> None:
         ws="none",
         timeout_graceful_shutdown=_SECONDS_TO_FINISH,
     )
-    uvicorn.Server(config).run([listener])
+    running = uvicorn.Server(config)
+    # A request that outlasts the grace is cancelled, which uvicorn would log as a fault.
+    logging.getLogger("uvicorn.error").addFilter(lambda _: not running.should_exit)
+    running.run([listener])
 
 
 async def health() -> dict[str, str]:

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from fastapi import Depends, Request
 
 from amnesia.agent.loop import Answer
+from amnesia.core.belief import Belief
 from amnesia.measure.episodes import Episode
 from amnesia.model.messages import Message
 from amnesia.store import Store, tombstones
@@ -26,10 +27,12 @@ class PassProgress:
 class Findings:
     """What a pass or a distillation did."""
 
+    trouble: str = ""
+    """That it failed or stopped early, and why. It is said before anything else."""
     sentences: list[str] = field(default_factory=list)
     episodes: list[Episode] = field(default_factory=list)
-    beliefs: list[int] = field(default_factory=list)
-    """The keys of the beliefs that it added."""
+    changed: dict[int, Belief | None] = field(default_factory=dict)
+    """The beliefs whose words or standing it changed, by key, each as it was before."""
 
 
 @dataclass(slots=True)

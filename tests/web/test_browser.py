@@ -109,7 +109,7 @@ def test_the_demo_by_keyboard_and_on_a_phone(serve, page):
     page.on("request", lambda request: asked.append(request.url))
     page.goto(address)
     assert page.url == f"{site}/"
-    expect(page.locator(".episode")).to_contain_text("the login redirect")
+    expect(page.locator(".episode").first).to_contain_text("the login redirect")
     page.goto(f"{site}/beliefs?status=suggested")
     rows = page.locator(".belief")
     waiting = rows.count()

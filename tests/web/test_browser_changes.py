@@ -67,7 +67,7 @@ def test_confirming_from_a_stale_tab_offers_no_undo_of_the_persons_own_rule(amne
     guess()
     page = visit("/beliefs")
     amnesia.remember(ONE, "--global")
-    press(page, ONE, "Confirm", "already counted")
+    press(page, ONE, "Confirm", "has changed meanwhile")
     expect(page.locator("#toast").get_by_role("button", name="Undo")).to_have_count(0)
 
 
@@ -116,6 +116,7 @@ def test_n_then_u_undoes_the_n(amnesia, visit, status, is_hasty):
     page.keyboard.press("n")
     if not is_hasty:
         expect(page.locator("#toast")).not_to_contain_text("Confirmed")
+    page.keyboard.press("Escape")
     page.keyboard.press("u")
     expect(page.locator("#toast")).to_contain_text("Undone")
     expect(row(page, TWO)).to_be_focused()
@@ -158,16 +159,141 @@ def test_a_wording_is_optional_and_can_come_later(amnesia, visit):
     assert amnesia.recall("deploys") == []
 
 
-def test_e_rewords_and_what_follows_is_text(amnesia, visit):
+def test_e_starts_from_the_present_words_and_what_follows_is_text(amnesia, visit):
     guess()
     page = visit("/beliefs")
     held = []
     page.route("**/confirm", lambda route: held.append(route))  # noqa: PLW0108 - Playwright needs a function
     with page.expect_request("**/confirm"):
         page.keyboard.type("jy")
-    page.keyboard.type("eyou never")
+    page.keyboard.type("e, you know")
     held[0].continue_()
     expect(field(page, TWO)).to_be_focused()
-    page.keyboard.type(" join\n")
+    page.keyboard.type(" one\n")
     expect(page.locator("#toast")).to_contain_text("Corrected")
-    assert amnesia.beliefs().keys() == {ONE, "you never join", THREE}
+    assert amnesia.beliefs().keys() == {ONE, f"{TWO}, you know one", THREE}
+
+
+NEVER = "Never run your jobs on Sunday"
+
+
+def said(page, text):
+    expect(page.locator("#toast")).to_contain_text(text)
+
+
+@pytest.mark.parametrize("lands_on", ["the same spot", "Save"])
+def test_a_double_click_leaves_the_focus_in_the_wording(amnesia, visit, lands_on):
+    guess()
+    page = visit("/beliefs")
+    row(page, TWO).get_by_role("button", name="That’s wrong").click()
+    said(page, "Overruled")
+    if lands_on == "Save":
+        row(page, TWO).get_by_role("button", name="Save").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    expect(field(page, TWO)).to_be_focused()
+    page.keyboard.type(f"{NEVER}\n")
+    said(page, "Corrected")
+    assert amnesia.beliefs().keys() == {ONE, NEVER, THREE}
+
+
+def test_no_key_is_a_shortcut_while_a_wording_is_open(amnesia, visit):
+    guess()
+    page = visit("/beliefs")
+    press(page, ONE, "That’s wrong", "Overruled")
+    row(page, THREE).locator(".standing").click()
+    page.keyboard.type("you never join\n")
+    said(page, "Corrected")
+    origins = {text: belief["origin"] for text, belief in amnesia.beliefs().items()}
+    assert origins == {"you never join": "corrected", TWO: "inferred", THREE: "inferred"}
+
+
+@pytest.mark.parametrize("is_behind", [False, True])
+def test_all_that_is_typed_after_n_is_the_wording(amnesia, visit, is_behind):
+    guess()
+    page, held = visit("/beliefs"), []
+    page.route("**/confirm", lambda route: held.append(route) if is_behind else route.continue_())
+    with page.expect_request("**/confirm"):
+        page.keyboard.type("jy")
+    if not is_behind:
+        said(page, "Confirmed")
+    page.keyboard.type(f"n{NEVER}\n")
+    for route in held:
+        route.continue_()
+    said(page, "Corrected")
+    assert amnesia.beliefs().keys() == {ONE, NEVER, THREE}
+
+
+def test_a_sentence_typed_after_a_dismissal_changes_no_other_belief(amnesia, visit):
+    guess(Status.SUGGESTED)
+    page = visit("/beliefs")
+    page.keyboard.type(f"jn{NEVER}\n")
+    said(page, "Dismissed")
+    page.keyboard.press("Escape")
+    page.keyboard.type("jy")
+    said(page, "Confirmed")
+    statuses = {text: belief["status"] for text, belief in amnesia.beliefs().items()}
+    assert statuses == {TWO: "suggested", THREE: "active"}
+
+
+def test_a_rewording_that_is_left_as_it_was_changes_nothing(amnesia, visit):
+    guess()
+    page, before = visit("/beliefs"), amnesia.beliefs()
+    for key in "Enter", "Escape":
+        row(page, ONE).get_by_role("button", name="Reword").click()
+        expect(field(page, ONE)).to_have_value(ONE)
+        page.keyboard.press(key)
+        expect(field(page, ONE)).to_be_hidden()
+    assert amnesia.beliefs() == before
+
+
+@pytest.mark.parametrize(("key", "expected"), [("e", f"{ONE} by two"), ("n", "by two")])
+def test_a_rewording_keeps_the_guard(amnesia, visit, key, expected):
+    amnesia("guard", amnesia.remember(ONE, "--global"), "--command", "git push", "--yes")
+    page = visit("/beliefs")
+    page.keyboard.type(f"j{key}")
+    if key == "n":
+        said(page, "Its guard is off, unless you reword it now.")
+    expect(field(page, ONE)).to_be_focused()
+    page.keyboard.type(" by two\n")
+    said(page, "its guard stays")
+    guards = {text: belief["guards"] for text, belief in amnesia.beliefs().items()}
+    assert guards == {expected: ["command:git push"]}
+
+
+@pytest.mark.parametrize(
+    ("status", "button"),
+    [(Status.SUGGESTED, "Dismiss"), (Status.SUGGESTED, "Confirm"), (Status.ACTIVE, "That’s wrong")],
+)
+def test_a_verdict_on_a_belief_that_has_changed_is_refused(amnesia, visit, status, button):
+    guess(status)
+    page = visit("/beliefs")
+    amnesia("guard", amnesia.beliefs()[ONE]["id"], "--command", "git push", "--yes")
+    before = amnesia.beliefs()
+    press(page, ONE, button, "has changed meanwhile")
+    expect(row(page, ONE)).to_contain_text("guarded")
+    assert amnesia.beliefs() == before
+
+
+def test_a_refused_wording_stays_beside_the_belief_as_it_is_now(amnesia, visit):
+    guess()
+    page = visit("/beliefs")
+    row(page, ONE).get_by_role("button", name="Reword").click()
+    amnesia("confirm", amnesia.beliefs()[ONE]["id"])
+    page.keyboard.type(" by two\n")
+    said(page, "has changed meanwhile")
+    expect(row(page, ONE)).to_contain_text("stated")
+    assert ONE in amnesia.beliefs()
+    page.keyboard.press("Enter")
+    said(page, "Corrected")
+    assert amnesia.beliefs().keys() == {f"{ONE} by two", TWO, THREE}
+
+
+def test_a_stale_page_lifts_no_guard(amnesia, visit):
+    rule = amnesia.remember(ONE, "--global")
+    amnesia("guard", rule, "--command", "git push", "--yes")
+    page = visit(f"/beliefs/{rule}")
+    amnesia("guard", rule, "--command", "git tag", "--yes")
+    page.get_by_role("button", name="Lift").click()
+    said(page, "has changed meanwhile")
+    expect(page.get_by_role("button", name="Lift")).to_have_count(2)

@@ -4,8 +4,12 @@ import re
 import threading
 from urllib.parse import urljoin
 
+import pytest
 from playwright.sync_api import expect
 
+from amnesia.core.belief import Author, Claim, Status, Type
+from amnesia.memory.intake import admit_all
+from amnesia.serving.opening import open_user_store
 from tests.habits import proposal, say
 from tests.model_server import ALWAYS
 
@@ -181,3 +185,69 @@ def test_a_failure_points_to_the_page(amnesia, visit):
     expect(page.locator("#toast")).to_contain_text("The Beliefs page lists them.")
     visit(f"/beliefs/{belief}").get_by_role("link", name="The Beliefs page").click()
     expect(page.locator("h1")).to_have_text("What Amnesia believes")
+
+
+def test_ask_keeps_what_is_typed_while_it_answers(visit):
+    page, held = visit("/ask"), []
+    question = page.get_by_label("Your question")
+    page.route("**/ask", lambda route: held.append(route), times=1)  # noqa: PLW0108 - Playwright needs a function
+    with page.expect_request("**/ask"):
+        question.press_sequentially("which cache?\n")
+    page.keyboard.type("and which queue?")
+    held[0].continue_()
+    expect(page.locator(".answer")).to_contain_text("which cache?")
+    expect(question).to_have_value("and which queue?")
+    page.route("**/ask", lambda route: route.abort())
+    page.keyboard.press("Enter")
+    expect(page.locator("#toast")).to_contain_text("does not answer")
+    expect(question).to_have_value("and which queue?")
+
+
+def learn(visit):
+    page = visit("/learn")
+    page.get_by_label("Send this to").check()
+    page.get_by_role("button", name="Start learning").click()
+    return page
+
+
+def guess(*claims):
+    with open_user_store() as store:
+        admit_all(
+            store,
+            [Claim(text, Type.FACT, None, Author.model("any"), status=s) for text, s in claims],
+        )
+
+
+def test_learning_lists_all_that_it_served_reworded_or_retired(home, amnesia, gemini, visit):
+    wordy, passing = "Logs are written as JSON lines", "The build is red today"
+    guess((LEARNED, Status.SUGGESTED), (wordy, Status.ACTIVE), (passing, Status.ACTIVE))
+    ids = {text: belief["id"][:8] for text, belief in amnesia.beliefs().items()}
+    session = say(home, "a", f"by the way, {QUOTE}")
+    found = proposal(LEARNED, (session, QUOTE), kind="fact", scope="everywhere")
+    gemini.answer({"beliefs": [found]})
+    shorter = proposal("Logs are JSON lines", kind="fact", **{"from": [ids[wordy]]})
+    retired = {"id": ids[passing], "reason": "not lasting"}
+    gemini.answer({"beliefs": [shorter], "retire": [retired]})
+    page = learn(visit)
+    expect(page.locator("#outcome :is(h3, .text)")).to_have_text(
+        [
+            *("Now served to your agents (1)", LEARNED),
+            *("Reworded (1)", "Logs are JSON lines"),
+            *("Retired, or merged into another (1)", passing),
+        ]
+    )
+    expect(page.locator("#outcome")).to_contain_text(f"Was: {wordy}")
+    page.get_by_role("button", name="Restore").click()
+    expect(page.locator("#toast")).to_contain_text("Undone")
+    assert passing in amnesia.beliefs()
+
+
+@pytest.mark.parametrize("has_sessions", [True, False])
+def test_a_run_that_failed_says_so_first(home, gemini, visit, has_sessions):
+    guess(("Logs are JSON", Status.ACTIVE), (LEARNED, Status.ACTIVE))
+    if has_sessions:
+        say(home, "a", f"by the way, {QUOTE}")
+    gemini.answer("I would rather not.", times=ALWAYS)
+    page = learn(visit)
+    expect(page.locator("#toast")).to_contain_text("It failed.")
+    expect(page.locator("#outcome")).not_to_contain_text("Done")

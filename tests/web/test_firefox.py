@@ -77,7 +77,7 @@ def test_from_the_overview_to_a_correction(home, amnesia, gemini, serve, firefox
     firefox.click(".cites a")
     firefox.click("button", "That’s wrong")
     firefox.find("#toast", "Overruled")
-    firefox.find(".overruled input").send_keys("Packages are installed with bun", Keys.ENTER)
+    firefox.find(".overruled textarea").send_keys("Packages are installed with bun", Keys.ENTER)
     firefox.find("h1", "with bun")
     assert amnesia.recall("packages", "--project", "shop") == ["Packages are installed with bun"]
     firefox.click("#toast button", "Undo")

@@ -4,9 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import anyio
 import httpx2
+import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
+from playwright.sync_api import expect
 
+from amnesia.serving.opening import open_user_store
 from tests.habits import say
 
 
@@ -64,3 +67,40 @@ def test_stopping_the_server_ends_a_distillation(home, amnesia, gemini):
             answering.set()
         assert "Traceback" not in server.stderr.read()
     assert "was stopped" in reply.result().json()["error"]
+
+
+@pytest.mark.parametrize("options", [(), ("--demo",)])
+def test_stopping_the_server_ends_a_question(amnesia, gemini, page, options):
+    asked, answering = threading.Event(), threading.Event()
+    gemini.answer(lambda _: asked.set() or (answering.wait(120) and "Too late."))
+    with amnesia.spawn("serve", "--port", "0", "--no-open", *options) as server:
+        try:
+            page.goto(server.stdout.readline().strip())
+            page.get_by_role("link", name="Ask", exact=True).click()
+            page.get_by_label("Send this to").check()
+            page.get_by_label("Your question").press_sequentially("why?\n")
+            assert asked.wait(60)
+            server.terminate()
+            assert server.wait(60) == 0
+        finally:
+            server.kill()
+            answering.set()
+        assert server.stderr.read().splitlines()[1:] == []
+
+
+def test_stopping_the_server_under_a_slow_request_prints_no_fault(amnesia, page):
+    amnesia.remember("Logs are JSON", "--global")
+    with amnesia.spawn("serve", "--port", "0", "--no-open") as server:
+        try:
+            page.goto(server.stdout.readline().strip())
+            page.get_by_role("link", name="Beliefs", exact=True).click()
+            with open_user_store() as store, store.writing():  # the change waits for this lock
+                with page.expect_request("**/correct"):
+                    page.get_by_role("button", name="That’s wrong").click()
+                assert page.evaluate("async () => (await fetch('/health')).ok")
+                server.terminate()
+                expect(page.locator("#toast")).not_to_be_empty()
+            assert server.wait(60) == 0
+        finally:
+            server.kill()
+        assert server.stderr.read().splitlines()[1:] == []

@@ -92,6 +92,7 @@ GUESSES = [Guess(**guess | {"type": Type(guess["type"])}) for guess in _TABLES["
 CORRECTIONS = {
     "A rotated API token stays valid for an hour": "A rotated API token stays valid for ten minutes, since the security review"
 }
+GUARDS = {"We always use pnpm here, never npm": "npm install"}
 STATED = (
     (None, "I prefer a short plan before any change that touches more than three files"),
     ("harbor-api", "Deploys go out on Tuesdays, never on a Friday"),

@@ -17,6 +17,7 @@ from amnesia.serving.opening import open_user_store
 from amnesia.store import Store, beliefs
 from amnesia.store.beliefs import ALL_PROJECTS
 from amnesia.web.api.learning import require_consent
+from amnesia.web.long_work import until_shutdown
 from amnesia.web.reading import project_key, zone_of
 from amnesia.web.site import Site, Talk, ThisSite
 
@@ -56,8 +57,12 @@ class Answered:
 
 
 @router.post("/ask")
-def ask(asked: Question, site: ThisSite) -> Answered:
+async def ask(asked: Question, site: ThisSite) -> Answered:
     """Ask the agent. With no key, the answer is what memory holds."""
+    return await until_shutdown(lambda: _ask(asked, site))
+
+
+def _ask(asked: Question, site: Site) -> Answered:
     if not asked.question.strip():
         raise UsageError("The question is empty. Ask something.")
     name = asked.conversation or secrets.token_hex(8)

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from amnesia.adapters import served_client
 from amnesia.core.belief import CURRENT, PERSON, Belief, Origin, Status, Type
 from amnesia.core.errors import UsageError
+from amnesia.core.period import Zone
 from amnesia.history.live import LiveProject
 from amnesia.memory import commands, guards, views
 from amnesia.memory.instruction_files.importing import Imported
@@ -22,7 +23,7 @@ from amnesia.serving.brief.compose import preview
 from amnesia.serving.brief.effect import Effect, effect_of
 from amnesia.serving.opening import open_user_store
 from amnesia.store import Store
-from amnesia.store.beliefs import find
+from amnesia.store.beliefs import find, is_in_scope
 from amnesia.web.failures import looking_up
 from amnesia.web.reading import Page, Paging, project_key, reading, zone_of
 
@@ -49,14 +50,18 @@ class NewBelief(BaseModel):
     topic: str = ""
 
 
-class Correction(BaseModel):
+class Seen(BaseModel):
+    version: str | None = Field(default=None, description="Refuse unless the belief still has it.")
+
+
+class Correction(Seen):
     text: str | None = Field(default=None, description="Without one, it is only retracted.")
     amends: str | None = Field(
         default=None, description="The `change` that retracted it, to be undone as one with this."
     )
 
 
-class Guarding(BaseModel):
+class Guarding(Seen):
     commands: list[str] = Field(default=[], description="As in `npm install`.")
     paths: list[str] = Field(default=[], description="As in `.env*`.")
     remove: bool = Field(default=False, description="Lift those named, or else all.")
@@ -84,26 +89,34 @@ class Why(Explanation):
 @router.get("/beliefs")
 def beliefs(wanted: Annotated[BeliefFilter, Query()]) -> BeliefPage:
     """List what is believed, the firmest first."""
-    if wanted.project and wanted.everywhere:
-        raise UsageError("Give either `project` or `global`.")
     with reading() as (store, zone):
-        project, statuses = project_key(store, wanted.project), wanted.status or CURRENT
-        passing = views.Filter(
-            statuses,
-            wanted.type,
-            wanted.origin,
-            project,
-            wanted.everywhere,
-            wanted.tag,
-            wanted.stale,
-            wanted.replaced,
-        )
-        found = views.listed(store, passing)
-        if wanted.q:
-            ids = {view.id for view in views.matching(views.show(store, found, zone), wanted.q)}
-            found = [belief for belief in found if belief.id in ids]
+        found = chosen(store, wanted, zone)
         shown = views.show(store, found[wanted.cut], zone)
     return BeliefPage(shown, len(found), wanted.limit, wanted.offset)
+
+
+def chosen(
+    store: Store, wanted: BeliefFilter, zone: Zone, *, with_global: bool = False
+) -> list[Belief]:
+    """Filter and order beliefs. `with_global` adds to a project's those that hold everywhere."""
+    if wanted.project and wanted.everywhere:
+        raise UsageError("Give either `project` or `global`.")
+    project = project_key(store, wanted.project)
+    passing = views.Filter(
+        wanted.status or CURRENT,
+        wanted.type,
+        wanted.origin,
+        None if with_global else project,
+        wanted.everywhere,
+        wanted.tag,
+        wanted.stale,
+        wanted.replaced,
+    )
+    found = [b for b in views.listed(store, passing) if project is None or is_in_scope(b, project)]
+    if wanted.q:
+        ids = {view.id for view in views.matching(views.show(store, found, zone), wanted.q)}
+        found = [belief for belief in found if belief.id in ids]
+    return found
 
 
 @router.get("/recall")
@@ -152,25 +165,37 @@ def remember(new: NewBelief) -> BeliefView:
 @router.post("/beliefs/{belief}/correct")
 def correct(belief: str, better: Correction | None = None) -> BeliefView:
     """Overrule a belief. The reply is its replacement or, without a text, itself."""
-    text, amends = (better.text or None, better.amends) if better else (None, None)
+    asked = better or Correction()
     return _changed(
         lambda store: commands.correct(
-            store, _id(store, belief), text, author=PERSON, amends=amends
+            store,
+            _id(store, belief),
+            asked.text or None,
+            author=PERSON,
+            amends=asked.amends,
+            version=asked.version,
         )
     )
 
 
 @router.post("/beliefs/{belief}/confirm")
-def confirm(belief: str) -> BeliefView:
+def confirm(belief: str, seen: Seen | None = None) -> BeliefView:
     """Stand behind a guess or a suggestion."""
-    return _changed(lambda store: commands.confirm(store, _id(store, belief), author=PERSON))
+    version = seen.version if seen else None
+    return _changed(
+        lambda store: commands.confirm(store, _id(store, belief), author=PERSON, version=version)
+    )
 
 
 @router.post("/beliefs/{belief}/guard")
 def guard(belief: str, wanted: Guarding) -> BeliefView:
     """Set or lift a belief's guards. Setting one confirms the belief."""
     act, patterns = guards.lift if wanted.remove else guards.add, wanted.patterns()
-    return _changed(lambda store: act(store, _id(store, belief), patterns, author=PERSON))
+    return _changed(
+        lambda store: act(
+            store, _id(store, belief), patterns, author=PERSON, version=wanted.version
+        )
+    )
 
 
 @router.post("/beliefs/{belief}/undo")

@@ -1,18 +1,14 @@
 """Running a pass or a distillation, and the state of the installation."""
 
-import asyncio
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
-from threading import Thread
-from typing import TypeVar
 
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field
 
-from amnesia.core import phrases
-from amnesia.core.belief import CURRENT
+from amnesia.core import journal, phrases
+from amnesia.core.belief import Belief, Origin
 from amnesia.core.errors import AlreadyRunningError, AmnesiaError
 from amnesia.core.period import Zone
 from amnesia.distill import offer
@@ -26,12 +22,11 @@ from amnesia.ops.pass_summary import summarize
 from amnesia.ops.sync.distilling import distill_in_turn
 from amnesia.serving.opening import load_home, open_user_store
 from amnesia.store import Store, beliefs, distilled
+from amnesia.web.long_work import until_shutdown
 from amnesia.web.reading import reading
 from amnesia.web.site import Findings, PassProgress, Site, ThisSite
 
 router = APIRouter()
-
-_Result = TypeVar("_Result")
 
 
 class Distilling(BaseModel):
@@ -42,7 +37,7 @@ class Distilling(BaseModel):
 @router.post("/run")
 async def run(site: ThisSite) -> dict[str, hourly.Outcome]:
     """Run the hourly pass, and say what each stage did once it has ended."""
-    return await _until_shutdown(lambda: _run(site))
+    return await until_shutdown(lambda: _run(site))
 
 
 @router.get("/run")
@@ -61,7 +56,7 @@ def plan() -> dict[str, list[Planned]]:
 @router.post("/distill")
 async def distill(site: ThisSite, asked: Distilling | None = None) -> Distilled:
     """Have a model read the due sessions, and say what came of it once it has ended."""
-    return await _until_shutdown(lambda: _distill(site, asked or Distilling()))
+    return await until_shutdown(lambda: _distill(site, asked or Distilling()))
 
 
 @router.delete("/distill")
@@ -83,24 +78,6 @@ def require_consent(models: Models, what_is_sent: str, *, given: bool) -> None:
     models.record_consent()
 
 
-async def _until_shutdown(work: Callable[[], _Result]) -> _Result:
-    """Work in a thread that ends with the process. The server's own would send on after Ctrl-C."""
-    outcome: Future[_Result] = Future()
-
-    def attempt() -> None:
-        try:
-            outcome.set_result(work())
-        except Exception as error:  # noqa: BLE001 - raised again below
-            outcome.set_exception(error)
-
-    outcome.set_running_or_notify_cancel()
-    Thread(target=attempt, daemon=True).start()
-    try:
-        return await asyncio.wrap_future(outcome)
-    except asyncio.CancelledError:
-        raise AmnesiaError("Amnesia was stopped. What it had learned by then is kept.") from None
-
-
 def _run(site: Site) -> dict[str, hourly.Outcome]:
     def advance(done: int, total: int) -> None:
         site.progress = PassProgress("reading", done, total, message="Reading transcripts…")
@@ -116,6 +93,8 @@ def _run(site: Site) -> dict[str, hourly.Outcome]:
         # The last sentence says what was learned, which comes first here.
         *others, learned = summarize(stages, most_episodes=0)
         found.sentences = [learned, *others]
+        if any("error" in outcome for outcome in stages.values()):
+            found.trouble = "A part of the pass failed."
     return stages
 
 
@@ -139,9 +118,19 @@ def _distill(site: Site, asked: Distilling) -> Distilled:
                 _announce(site, models, sessions, max(total - len(due(store)), 0), total)
 
             done = distill_in_turn(store, models, announce)
-            said = offer.outcome(done).splitlines()
-            found.sentences = [*said, *filter(None, (*done.bad_answers, done.stopped))]
+            found.trouble = _trouble(done)
+            # A run that went wrong and read nothing would be summed up as done, or as needless.
+            summary, *details = offer.outcome(done).splitlines()
+            has_summary = done.sessions or not found.trouble
+            found.sentences = [summary, *details] if has_summary else details
     return done
+
+
+def _trouble(done: Distilled) -> str:
+    why = " ".join(dict.fromkeys(filter(None, (*done.bad_answers, done.stopped))))
+    if done.failed or (done.bad_answers and not done.sessions):
+        return f"It failed. {why}"
+    return why and f"{'It stopped early' if done.stopped else 'A part of it failed'}. {why}"
 
 
 def _announce(site: Site, models: Models, sessions: int, done: int, total: int) -> None:
@@ -155,21 +144,35 @@ def _announce(site: Site, models: Models, sessions: int, done: int, total: int) 
 
 @contextmanager
 def _working(site: Site, store: Store, work: str) -> Iterator[Findings]:
-    """Do one piece of work at a time, and keep its findings with the beliefs that it added."""
+    """Do one piece of work at a time, and keep its findings with the beliefs that it changed."""
     if not site.working.acquire(blocking=False):
         raise AlreadyRunningError("Another pass is running. Let it finish.")
     try:
         site.is_stopping, site.progress = False, PassProgress("learning", message="Starting…")
         site.drop_forgotten(store)
-        before = beliefs.keys_with(store, CURRENT)
-        yield (found := Findings())
-        found.beliefs = [
-            belief.key for belief in beliefs.with_status(store, CURRENT) if belief.key not in before
-        ]
-        site.findings[work] = found
+        before = {belief.key: belief for belief in beliefs.with_status(store)}
+        found = Findings()
+        try:
+            yield found
+        except Exception as error:
+            why = error if isinstance(error, AmnesiaError) else journal.describe(error)
+            found.trouble = f"It failed. {why}"
+            raise
+        finally:
+            site.findings[work] = found
+            for belief in beliefs.with_status(store):
+                if _gist(belief) != _gist(was := before.get(belief.key)):
+                    found.changed[belief.key] = was
     finally:
         site.progress = PassProgress()
         site.working.release()
+
+
+def _gist(belief: Belief | None) -> object:
+    """Return what is news if it changes. A count's words are not, as every pass recounts it."""
+    if belief is None:
+        return None
+    return belief.status, belief.is_doubted, belief.origin is Origin.MEASURED or belief.text
 
 
 @router.get("/status", response_model=None)

@@ -31,10 +31,10 @@ def ask(frame: Frame, project: str | None = None, conversation: str = "") -> Res
 
 
 @router.post("/ask")
-def answer(asked: api.Question, site: ThisSite) -> Response:
+async def answer(asked: api.Question, site: ThisSite) -> Response:
     """Ask the agent, and return its answer as a piece of the page."""
     asked.all_projects = True
-    return _drawn(asked.question, api.ask(asked, site))
+    return _drawn(asked.question, await api.ask(asked, site))
 
 
 def _drawn(question: str, answered: api.Answered) -> Response:

@@ -6,13 +6,14 @@ from fastapi import APIRouter, Query, Response
 
 from amnesia.core.belief import MAX_TEXT_CHARS, PERSON, Origin, Status, Type
 from amnesia.history.live import LiveProject
-from amnesia.memory import guards
+from amnesia.memory import guards, views
 from amnesia.memory.team import following
 from amnesia.serving.brief.compose import brief as compose_brief
 from amnesia.serving.guards import trial as guard_trial
 from amnesia.serving.setup.checks import NONE_GUARDING, guarding_clients
 from amnesia.store import Store, history, projects
 from amnesia.store.beliefs import with_status
+from amnesia.web import by_date
 from amnesia.web.api import beliefs as api
 from amnesia.web.api.sessions import summaries
 from amnesia.web.pages.frame import PAGE_SIZE, Frame
@@ -26,6 +27,7 @@ _MAX_QUOTES = 20
 
 class _BeliefPageFilter(api.BeliefFilter):
     limit: Limit = PAGE_SIZE
+    listing: by_date.Listing | None = None
 
 
 @router.get("/beliefs")
@@ -35,14 +37,20 @@ def beliefs(wanted: Annotated[_BeliefPageFilter, Query()], frame: Frame) -> Resp
         wanted.status, wanted.replaced = [Status.SUPERSEDED, Status.RETRACTED], True
     elif wanted.status == [Status.RETRACTED]:
         wanted.replaced = False
-    page = api.beliefs(wanted)
-    with reading() as (store, _):
-        ids = {belief.replaced_by for belief in page.beliefs}
+    with reading() as (store, zone):
+        found, days = api.chosen(store, wanted, zone, with_global=True), {}
+        if wanted.listing:
+            dated = by_date.dated(wanted.listing, found, zone)
+            found, days = [b for _, b in dated], {b.id: day for day, b in dated}
+        shown = views.show(store, found[wanted.cut], zone)
+        ids = {belief.replaced_by for belief in shown}
         successors = {b.id: b for b in with_status(store) if b.id in ids} if any(ids) else {}
         unfollowed = len(following.unfollowed(store))
     return frame(
         "beliefs.html",
-        page=page,
+        page=api.BeliefPage(shown, len(found), wanted.limit, wanted.offset),
+        suggested=sum(belief.status is Status.SUGGESTED for belief in found),
+        days=days,
         successors=successors,
         unfollowed=unfollowed,
         types=Type,

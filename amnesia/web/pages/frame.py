@@ -12,10 +12,11 @@ from starlette.responses import HTMLResponse
 
 from amnesia.core import phrases
 from amnesia.core.belief import Status
+from amnesia.core.errors import UsageError
 from amnesia.core.period import DEFAULT_DAYS, EARLIEST_DAY, LATEST_DAY, Period
 from amnesia.history.projects import labels_for_namesakes
-from amnesia.store import beliefs, history, paging, projects
-from amnesia.web.reading import ScopeQuery, reading
+from amnesia.store import Store, beliefs, history, paging, projects
+from amnesia.web.reading import ScopeQuery, project_key, reading
 from amnesia.web.rendering import render
 from amnesia.web.site import ThisSite
 
@@ -35,7 +36,7 @@ class _Frame:
             names = sorted((p.name for p in projects.by_key(store).values()), key=str.casefold)
             labels = labels_for_namesakes(store)
             clients = history.clients(store)
-            waiting = len(beliefs.keys_with(store, [Status.SUGGESTED]))
+            waiting = _waiting(store, query.get("project"))
         return render(
             template,
             path=self.request.url.path,
@@ -53,6 +54,16 @@ class _Frame:
 
 
 Frame = Annotated[_Frame, Depends()]
+
+
+def _waiting(store: Store, name: str | None) -> int:
+    """Count the suggestions that the Beliefs page lists when this project is chosen."""
+    try:
+        project = project_key(store, name)
+    except UsageError:  # a session's page outlives the name of the project that led to it
+        project = None
+    suggested = beliefs.with_status(store, [Status.SUGGESTED])
+    return sum(project is None or beliefs.is_in_scope(belief, project) for belief in suggested)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from fastapi import APIRouter, Response
 
-from amnesia.core.belief import Status
+from amnesia.core.belief import CURRENT, Belief, Status
 from amnesia.core.period import Zone
 from amnesia.distill import consolidation, offer
 from amnesia.distill.distiller import with_backlog
@@ -20,12 +20,19 @@ from amnesia.web.site import Findings, Site
 
 router = APIRouter()
 
+_HEADINGS = _SERVED, _REWORDED, _RETIRED, _WAITING = (
+    "Now served to your agents",
+    "Reworded",
+    "Retired, or merged into another",
+    "Waiting for your yes or no",
+)
+
 
 @dataclass(frozen=True, slots=True)
 class ShownFindings:
     findings: Findings
-    served: list[BeliefView]
-    suggested: list[BeliefView]
+    groups: dict[str, list[tuple[BeliefView, str]]]
+    """The beliefs under each heading, each with its earlier words if it was reworded."""
 
 
 @router.get("/learn")
@@ -57,12 +64,24 @@ def found_by(site: Site, store: Store, zone: Zone, work: str) -> ShownFindings |
     site.drop_forgotten(store)
     if (findings := site.findings.get(work)) is None:
         return None
-    added = set(findings.beliefs)
-    shown = views.show(
-        store, [b for b in views.listed(store, views.Filter()) if b.key in added], zone
-    )
-    served = [belief for belief in shown if belief.status == Status.ACTIVE]
-    return ShownFindings(findings, served, [b for b in shown if b.status == Status.SUGGESTED])
+    changed = views.listed(store, views.Filter(tuple(Status)))
+    changed = [belief for belief in changed if belief.key in findings.changed]
+    groups: dict[str, list[tuple[BeliefView, str]]] = {heading: [] for heading in _HEADINGS}
+    for belief, view in zip(changed, views.show(store, changed, zone), strict=True):
+        was = findings.changed[belief.key]
+        if not belief.overruled:  # that was the person's doing
+            earlier = was.text if was and was.text != belief.text else ""
+            groups[_heading(belief, was)].append((view, earlier))
+    return ShownFindings(findings, {heading: rows for heading, rows in groups.items() if rows})
+
+
+def _heading(belief: Belief, was: Belief | None) -> str:
+    if belief.status not in CURRENT:
+        return _RETIRED
+    if belief.status is Status.SUGGESTED or belief.is_doubted:
+        return _WAITING
+    is_reworded = was and was.status is Status.ACTIVE and was.text != belief.text
+    return _REWORDED if is_reworded else _SERVED
 
 
 @router.get("/status")

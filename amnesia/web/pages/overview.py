@@ -4,17 +4,22 @@ from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Response
+from pydantic import Field
 
 from amnesia.core import phrases
+from amnesia.core.belief import Status
 from amnesia.core.dates import parse_ends
+from amnesia.core.period import Zone
 from amnesia.measure.window import Window
+from amnesia.memory import views
 from amnesia.report import builder as reports
 from amnesia.report import labels, memory_summary, tables, work_log
 from amnesia.report.builder import Report
 from amnesia.report.repeated import times_said
 from amnesia.serving.brief.effect import how_to_know
 from amnesia.store import Store, beliefs
-from amnesia.web import charts
+from amnesia.web import by_date, charts
+from amnesia.web.api.beliefs import BeliefFilter, chosen
 from amnesia.web.api.figures import CardOptions
 from amnesia.web.api.sessions import summaries
 from amnesia.web.failures import looking_up
@@ -24,6 +29,7 @@ from amnesia.web.rendering import render
 
 router = APIRouter()
 
+_DATED = 4
 _TOTALS = ("active_hours", "hands_on_hours", "automated_hours", "sessions", "prompts")
 # The fact behind each row of the report's tables.
 _ROWS = {
@@ -45,6 +51,7 @@ _ROWS = {
 
 class _Overview(ScopeQuery):
     day: str | None = None
+    skipped: int = Field(default=0, ge=0)
 
 
 class _Figure(ScopeQuery, Paging):
@@ -58,6 +65,7 @@ def overview(wanted: Annotated[_Overview, Query()], frame: Frame) -> Response:
         shown = {} if report.is_empty else _pictures(store, report, window, wanted.day)
         project = project_key(store, wanted.project)
         known = memory_summary.known(store, project, selection.period.zone)
+        shown |= _memory(store, wanted, selection.period.zone)
     title = labels.title(selection)
     return frame("overview.html", report=report, title=title, known=known, **shown)
 
@@ -120,6 +128,22 @@ def figure(name: str, wanted: Annotated[_Figure, Query()], frame: Frame) -> Resp
 @router.get("/card")
 def card(options: Annotated[CardOptions, Query()], frame: Frame) -> Response:
     return frame("card.html", card=options.card(), options=options)
+
+
+def _memory(store: Store, wanted: _Overview, zone: Zone) -> dict[str, object]:
+    """Pick the suggestion to ask about, the latest decisions, and what was learned lately."""
+    current = chosen(store, BeliefFilter(project=wanted.project), zone, with_global=True)
+    served = [belief for belief in current if belief.status is Status.ACTIVE]
+    waiting = [belief for belief in current if belief.status is Status.SUGGESTED]
+    place = wanted.skipped % len(waiting) if waiting else 0
+    decisions = by_date.dated("decisions", served, zone)[:_DATED]
+    others = (belief for belief in served if all(belief != shown for _, shown in decisions))
+    return {
+        "suggestion": next(iter(views.show(store, waiting[place : place + 1], zone)), None),
+        "skipped": place,
+        "decisions": decisions,
+        "lately": by_date.dated("lately", others, zone)[:_DATED],
+    }
 
 
 def _totals(report: Report) -> dict[str, tuple[str, str]]:

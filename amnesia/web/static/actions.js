@@ -1,24 +1,34 @@
 // What `data-do` can name, besides the changes to beliefs. Each gets its button or form.
 
-import { guardIn, openWording } from "./changes.js";
+import { guardIn } from "./changes.js";
 import { whileWorking } from "./progress.js";
 import { refresh } from "./refresh.js";
-import { filled, send, toast } from "./server.js";
+import { element, filled, send, toast } from "./server.js";
 
 export const actions = {
-  word: (button) => openWording(button.closest("[data-belief]")),
-
   async ask(form) {
     const answers = document.getElementById("answers");
     const { conversation } = answers.lastElementChild?.dataset ?? {};
     const asked = { ...Object.fromEntries(filled(form)), conversation };
-    const answer = (await send("POST", "/ask", asked)).querySelector(".answer");
+    // The field is free for the next question while this one is answered.
+    const field = form.elements.question;
+    const waiting = element("p", field.value, { className: "turn you said" });
+    form.before(waiting);
+    field.value = "";
+    let answer;
+    try {
+      answer = (await send("POST", "/ask", asked)).querySelector(".answer");
+    } catch (error) {
+      field.value = [waiting.textContent, field.value].filter(Boolean).join("\n");
+      throw error;
+    } finally {
+      waiting.remove();
+    }
     answers.append(answer);
     // With the conversation in the address, the server draws it again after Back.
     const kept = { project: asked.project ?? "", conversation: answer.dataset.conversation };
     history.replaceState(null, "", `?${new URLSearchParams(kept)}`);
     if (asked.consent) document.querySelectorAll(".consent").forEach((part) => part.remove());
-    form.elements.question.value = "";
     answers.lastElementChild.scrollIntoView();
   },
 
@@ -60,6 +70,9 @@ export const actions = {
     // Where no project means the last one worked in, a blank one means all.
     const { keepsBlank } = form.dataset;
     if (keepsBlank && !chosen.has(keepsBlank)) chosen.set(keepsBlank, "");
+    // Otherwise Back would restore this choice, above the list of the earlier one.
+    form.autocomplete = "off";
+    addEventListener("pagehide", () => form.reset(), { once: true });
     location.search = chosen;
   },
 

@@ -2,8 +2,13 @@
 
 import { refresh, rowOf } from "./refresh.js";
 import { filled, send, toast } from "./server.js";
+import { closeWording, newWords } from "./wording.js";
 
-const change = (id, verb, body) => send("POST", `/api/beliefs/${id}/${verb}`, body);
+/** It names the version on the screen, so that a belief that has changed since is left alone. */
+const change = (id, verb, body) =>
+  send("POST", `/api/beliefs/${id}/${verb}`, { version: rowOf(id)?.dataset.version, ...body });
+
+const isTyping = () => document.activeElement.matches("input, textarea");
 
 /** On a belief's own page, the address of the one to show instead. */
 const following = (id, other) =>
@@ -12,43 +17,30 @@ const following = (id, other) =>
 /** The guard that a form names, as the API takes it. */
 export const guardIn = ({ elements: { kind, pattern } }) => ({ [`${kind.value}s`]: [pattern.value] });
 
-export function openWording(row) {
-  row.querySelector(".overruled").hidden = false;
-  row.querySelector(".overruled input").focus();
-}
-
-export function closeWording(row) {
-  const form = row?.querySelector(".overruled");
-  if (!form) return;
-  if (form.contains(document.activeElement)) row.focus();
-  form.reset();
-  form.hidden = true;
-  row.classList.remove("struck");
-}
-
 export const changes = {
   async overrule(_button, id) {
     const overruled = await change(id, "correct");
     const row = rowOf(id);
     if (row) {
       row.classList.add("struck");
-      row.querySelector(".overruled").hidden = false;
+      row.dataset.version = overruled.version;
       row.querySelector(".overruled [data-do=undo]").dataset.change = overruled.change;
     }
-    toast("Overruled. No later pass brings it back.", overruled);
+    const guard = row?.matches("[data-guarded]") ? " Its guard is off, unless you reword it now." : "";
+    toast(`Overruled. No later pass brings it back.${guard}`, overruled);
   },
 
   async reword(form, id) {
-    const text = form.elements.text.value.trim();
+    const text = newWords(form.elements.text);
     const amends = form.querySelector("[data-do=undo]").dataset.change;
-    const better = text && (await change(id, "correct", { text, amends }));
+    const better = await change(id, "correct", { text, amends });
     const hadFocus = rowOf(id)?.contains(document.activeElement);
     closeWording(rowOf(id));
     await refresh({ address: following(id, better) });
-    if (!better) return;
     // Unless another field has been taken up meanwhile.
-    if (hadFocus && !document.activeElement.matches("input")) rowOf(better.id)?.focus();
-    toast("Corrected. Your agents get the new wording.", better);
+    if (hadFocus && !isTyping()) rowOf(better.id)?.focus();
+    const guard = better.guards.length ? ", and its guard stays" : "";
+    toast([`Corrected. Your agents get the new wording${guard}.`, ...better.remarks].join(" "), better);
   },
 
   async dismiss(_button, id) {
@@ -64,6 +56,10 @@ export const changes = {
     await refresh({ settled: id });
     const said = confirmed.change ? "Confirmed. It now counts" : "It already counted";
     toast([`${said} as your own word.`, ...confirmed.remarks].join(" "), confirmed);
+  },
+
+  async skip(button) {
+    await refresh({ address: button.dataset.to });
   },
 
   async guard(form, id) {
@@ -84,7 +80,7 @@ export const changes = {
     const back = beliefs.find((belief) => belief.overruled || belief.status !== "retracted");
     for (const belief of beliefs) closeWording(rowOf(belief.id));
     await refresh({ address: following(id, back) });
-    if (!document.activeElement.matches("input")) rowOf(back?.id ?? id)?.focus();
+    if (!isTyping()) rowOf(back?.id ?? id)?.focus();
     toast("Undone.");
   },
 
