@@ -101,6 +101,11 @@ def correct(
         lines = [] if now.status is Status.SUGGESTED else conflicts(store, working_folder(), now)
         lost = () if now.guards else had
         said = [f"The guard went with the old belief: {guards.options(lost)}"] if lost else []
+        if had and now.guards:
+            said.append(
+                f"It keeps the guard {guards.options(now.guards)}. "
+                f"`amnesia guard {now.short_id} --remove` lifts that."
+            )
         said += remarks.on_stripping(now, " ".join(text or ()))
         said += remarks.on_opposites(store, now)
         done = "Corrected" if text else "Retracted"

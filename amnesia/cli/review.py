@@ -13,6 +13,7 @@ from amnesia.core.errors import AmnesiaError
 from amnesia.core.phrases import counted
 from amnesia.memory import commands, views
 from amnesia.memory.scope import current_author, project_at, working_folder
+from amnesia.memory.versions import version_of
 from amnesia.store import Store, beliefs, projects
 
 _WAITING = "These wait for your answer."
@@ -75,7 +76,7 @@ class _Review:
                 continue
             output.say(f"\n{number} of {len(group)}")
             _show(self.store, belief)
-            if (choice := _settle(self.store, belief.id)) == "q":
+            if (choice := _settle(self.store, belief)) == "q":
                 return False
             if choice != "s":
                 self.settled[belief] = choice
@@ -112,21 +113,22 @@ def _show(store: Store, belief: Belief) -> None:
         output.say(f"  It would replace: {opposite.text}")
 
 
-def _settle(store: Store, belief_id: str) -> str:
+def _settle(store: Store, belief: Belief) -> str:
     """Ask about one belief, apply the answer, and return its first letter."""
     from amnesia.serving.brief import remarks
 
+    version = version_of(belief)
     while True:
         typed = questions.answer("Is it right? [y]es, [n]o, [e]dit, [s]kip, [q]uit:")
         choice = "q" if typed is None else typed.lower()[:1] or "s"
         try:
             if choice == "y":
-                confirmed = commands.confirm(store, belief_id, author=PERSON)
+                confirmed = commands.confirm(store, belief.id, author=PERSON, version=version)
                 for remark in remarks.on_opposites(store, confirmed):
                     output.say(remark)
             elif choice in {"n", "e"}:
                 better = questions.answer("What is true instead?") or "" if choice == "e" else None
-                commands.correct(store, belief_id, better, author=PERSON)
+                commands.correct(store, belief.id, better, author=PERSON, version=version)
         except AmnesiaError as error:
             output.warn(str(error))
             continue

@@ -66,7 +66,7 @@ def outcome(done: Distilled) -> str:
         "retired": done.retired,
     }
     changed = ", ".join(f"{count} {what}" for what, count in changes.items() if count)
-    is_done = not (done.sessions or done.failed or done.waiting)
+    is_done = not (done.sessions or done.failed or done.waiting or done.bad_answers)
     read = "Done" if is_done else f"Read {phrases.counted(done.sessions, 'session')}"
     lines = [
         f"{read} in {phrases.counted(done.requests, 'request')}. Beliefs: {changed or 'no change'}."

@@ -21,8 +21,6 @@ class Known:
     """How many served beliefs there are of each."""
     examples: list[BeliefView]
     """The firmest beliefs, with rules before counted habits."""
-    suggestions: list[BeliefView]
-    """The first few of those `waiting`, best first."""
     waiting: int
 
 
@@ -44,7 +42,6 @@ def known(store: Store, project: int | None, zone: Zone) -> Known:
     return Known(
         Counter(belief.origin for belief in active),
         views.show(store, telling[:_EXAMPLES], zone),
-        views.show(store, waiting[:_EXAMPLES], zone),
         len(waiting),
     )
 
