@@ -142,6 +142,11 @@ class StrippedEvent(NamedTuple):
     cache_write_1h_tokens: int = 0
     service_tier: str = ""
 
+    @property
+    def is_plan_or_menu(self) -> bool:
+        """Whether it is stored as a reply, but tells of what might be done and not of what was."""
+        return self.kind == Kind.REPLY and bool(self.tool)
+
 
 LIST_SEPARATOR = "; "
 """Joins the entries of `StrippedEvent.programs` and `StrippedEvent.files`."""

@@ -134,7 +134,7 @@ def _turns(events: list[StrippedEvent]) -> Iterator[tuple[list[StrippedEvent], S
 
 
 def _replies(events: Sequence[StrippedEvent]) -> list[str]:
-    return [event.text for event in events if event.kind == Kind.REPLY and event.text]
+    return [e.text for e in events if e.kind == Kind.REPLY and e.text and not e.is_plan_or_menu]
 
 
 def _succeeded(events: Sequence[StrippedEvent]) -> list[StrippedEvent]:

@@ -49,6 +49,15 @@ def test_the_cause_and_the_files_are_told_once_in_a_session(amnesia, lately, fai
     assert CAUSE in fails("pnpm add dayjs", STORE, session_id="another")
 
 
+def test_a_plan_is_no_account_of_a_fix(amnesia, lately, fails):
+    session = lately().prompt("Add zod").shell("pnpm add zod", ok=False, output=STORE)
+    refusal = "The user doesn't want to proceed with this tool use."
+    session.call("ExitPlanMode", plan=CAUSE).result(refusal, error=True)
+    session.edit(".npmrc").shell("pnpm add zod").write()
+    amnesia("ingest")
+    assert CAUSE not in fails("pnpm add dayjs", STORE)
+
+
 def test_a_fix_outlasts_its_transcript(amnesia, home, lately, fails):
     store_was_pinned(lately())
     amnesia("ingest")

@@ -31,6 +31,16 @@ def test_a_go_ahead_stands_for_what_it_answered(lately, points, assent):
     assert found["The request before that"] == TASK
 
 
+@pytest.mark.parametrize("ingested", [False, True])
+def test_a_plan_is_not_the_last_reply_and_finishes_no_turn(amnesia, lately, points, ingested):
+    session = lately().prompt(TASK).reply("I have read the code.")
+    session.call("ExitPlanMode", plan="# Share\n\nAdd a table.\n\nAll tests pass.").result("ok")
+    found = points(session, ingested=ingested)
+    assert found["Last reply (claimed, not verified)"] == "I have read the code."
+    assert found["Tests"] == "no test run is recorded"
+    assert "finished its turn" not in amnesia.json("handoff")["text"]
+
+
 def test_a_remark_or_a_resumption_does_not_replace_the_task(lately, points):
     session = lately().prompt(TASK).shell("ls").prompt("call the table grants").shell("ls")
     found = points(session.limit().prompt("continue").shell("ls"))

@@ -83,7 +83,7 @@ def due(here: LiveProject, sessions: Sequence[LiveSession]) -> Handoff | None:
 def latest(here: LiveProject, sessions: Iterable[LiveSession]) -> Handoff | None:
     """Build a handoff from the first session in which the person asked for something."""
     for session in sessions:
-        events = here.events(session)
+        events = [event for event in here.events(session) if not event.is_plan_or_menu]
         if task := current_task(events):
             return Handoff(here, session, events, task)
         if any(e.kind == Kind.TOOL for e in events) and here.transcript_end(session).given_plan:
