@@ -29,6 +29,7 @@ _LIGHT = """
     everything thing stuff code style statement work call app project should
 """
 """Words that two wordings of one rule need not share."""
+_GIVEN_UP = "rejected dropped abandoned removed reverted replaced ruled failed"
 _ONE_VALUED = """
     branch version port name url host owner manager region limit database runner prefix domain
     folder directory server cluster bucket channel command framework language editor shell target
@@ -178,7 +179,17 @@ def _forbids(ban: Clause, demand: Clause, *, may_be_wider: bool) -> bool:
     )
     if not (is_same_act or (ban.verb == USE and set(ban.object) == means)) or not banned < asked:
         return False
+    if _tells_against(demand, ban):
+        return False
     return may_be_wider or all(link in _TIMES for link, _ in asked - banned)
+
+
+def _tells_against(clause: Clause, ban: Clause) -> bool:
+    """Tell whether a clause names what is banned only as what failed, was dropped, or lost."""
+    words = clause.object
+    passed_over = words[words.index("over") :] if "chosen" in words and "over" in words else ()
+    is_given_up = language.stems(_GIVEN_UP) & {*words[1:]} - ban.stems
+    return bool(is_given_up or ban.stems.intersection(passed_over))
 
 
 def _is_denial(ban: Clause, demand: Clause) -> bool:

@@ -124,3 +124,19 @@ def test_no_text_is_both_the_same_as_a_rule_and_opposed_to_it(words):
     for rule in ("Always use npm", "Never push to main"):
         assert same(text, rule) is same(rule, text)
         assert not (opposed(rule, text) and (same(rule, text) or covers(text, rule)))
+
+
+@pytest.mark.parametrize(
+    ("conclusion", "rule", "reverses"),
+    [
+        ("GHCR was chosen over Docker Hub, because of limits.", "Never use Docker Hub.", False),
+        ("GHCR was chosen over Docker Hub, because of limits.", "Never use GHCR.", True),
+        ("Redis was rejected for the queue.", "Never use Redis for the queue.", False),
+        ("Docker Hub was dropped because of rate limits.", "Don't use Docker Hub.", False),
+        ("Mocks were tried and abandoned, because they hid a bug.", "Never use mocks.", False),
+        ("Force push fails, because the branch is protected.", "Never force push.", False),
+        ("Redis was chosen for the queue.", "Never use Redis.", True),
+    ],
+)
+def test_a_ban_does_not_reverse_a_conclusion_that_agrees_with_it(conclusion, rule, reverses):
+    assert opposed(conclusion, rule) is reverses
