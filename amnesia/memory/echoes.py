@@ -7,7 +7,7 @@ from typing import NamedTuple
 from amnesia.core import language
 from amnesia.core.belief import Belief, Evidence
 from amnesia.core.timeline import Kind, StrippedEvent
-from amnesia.store import Store, history, search
+from amnesia.store import Store, history, search, utterances
 from amnesia.store.history import StoredSession
 from amnesia.store.tombstones import FORGOTTEN
 from amnesia.store.words import phrase
@@ -79,7 +79,17 @@ def find(store: Store, wordings: Wordings, quotes: Collection[Evidence]) -> Echo
         is_named = is_about_it or any(wordings.exact_in(session.title))
         if is_named and not wordings.are_kept(session.title, session):
             echoes.titled.append(session)
+    echoes.quotes.extend(list(_in_copied_plans(store, echoes.quotes)))
     return echoes
+
+
+def _in_copied_plans(store: Store, found: Collection[Evidence]) -> Iterator[Evidence]:
+    """Yield the same echoes in the copy of a plan that a client hands back once it is approved."""
+    plans = utterances.plans(store) if found else []
+    keys = {plan.event for plan in plans}
+    for words in dict.fromkeys(item.quote for item in found if item.event in keys):
+        copies = (plan._replace(quote=words) for plan in plans if words in plan.quote)
+        yield from (copy for copy in copies if copy not in found)
 
 
 def _in_turns(

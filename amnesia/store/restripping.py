@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from amnesia.core.language import sentence_key, words
+from amnesia.core.language import normal, sentence_key, words
 from amnesia.core.strip.answers import answers
 from amnesia.core.strip.markers import fuller
 from amnesia.core.strip.secrets import secret_values, without_values
@@ -29,6 +29,11 @@ _REPEATS = (
     ("beliefs", "text", f"key IN ({_CITING})"),
     ("belief_words", "own", f"rowid IN ({_CITING})"),
     ("belief_words", "related", f"rowid IN ({_CITING})"),
+)
+_TAGGED = (
+    ("changes", "tags", "belief"),
+    ("beliefs", "tags", "key"),
+    ("belief_words", "own", "rowid"),
 )
 
 
@@ -151,12 +156,33 @@ def _remove_repeats(store: Store, number: int, values: Collection[str]) -> bool:
     store.connection.create_function("blanked", 1, blanked)
     (session,) = store.column("SELECT id FROM sessions WHERE number = ?", (number,))
     was_retold = readings.reword(store, readings.of(store, session), blanked)
+    was_tagged = _remove_tags(store, number, values)
     updates = (
         f"UPDATE {table} SET {column} = blanked({column})"  # noqa: S608
         f" WHERE {rows} AND {column} != blanked(coalesce({column}, ''))"
         for table, column, rows in _REPEATS
     )
-    return sum(store.execute(update, (number,)).rowcount for update in updates) > 0 or was_retold
+    changed = sum(store.execute(update, (number,)).rowcount for update in updates)
+    return changed > 0 or was_retold or was_tagged
+
+
+def _remove_tags(store: Store, number: int, values: Collection[str]) -> bool:
+    """Drop the tags that hold a secret. A tag is in lower case, with hyphens between its words."""
+    marks = [f"-{normal(value).lstrip('#')}-" for value in values]
+    query = f"SELECT belief, tags FROM changes WHERE tags != '' AND belief IN ({_CITING})"  # noqa: S608
+    telling = {
+        (belief, tag)
+        for belief, tags in store.execute(query, (number,)).fetchall()
+        for tag in tags.split()
+        if any(mark in f"-{tag}-" for mark in marks)
+    }
+    for table, column, key in _TAGGED:
+        store.execute_many(
+            f"UPDATE {table} SET {column} = trim(replace(' ' || {column} || ' ', ?2, ' '))"  # noqa: S608
+            f" WHERE {key} = ?1",
+            [(belief, f" {tag} ") for belief, tag in telling],
+        )
+    return bool(telling)
 
 
 def _strip_the_rest(store: Store, stripper: Stripper) -> None:

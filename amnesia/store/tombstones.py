@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import Literal
 
-from amnesia.core.timeline import StrippedEvent, StrippedSession, digest
+from amnesia.core.timeline import TYPED_KINDS, StrippedEvent, StrippedSession, digest
 from amnesia.store.database import LISTED, Store, json_list
 
 Kind = Literal["session", "event", "words", "belief", "project"]
@@ -81,10 +81,14 @@ def survivors(store: Store, events: list[StrippedEvent]) -> list[StrippedEvent]:
     found = among(store, [event.key for event in events])
     if not found:
         return events
-    kept = []
+    kept, cut_at = [], 0
     for event in events:
+        if event.kind in TYPED_KINDS:
+            cut_at = found[event.key][1] if event.key in found else 0
         if event.key not in found:
-            kept.append(event)
+            # A plan that answers forgotten words and was not stored then has never been searched.
+            if not (event.is_plan_or_menu and event.at <= cut_at):
+                kept.append(event)
         elif found[event.key][0] == "words":
             stored = store.column("SELECT text FROM events WHERE key = ?", (event.key,))
             kept.append(event._replace(text=stored[0] if stored else FORGOTTEN, errors=""))

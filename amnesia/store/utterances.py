@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from amnesia.core.belief import Evidence, Utterance
-from amnesia.core.timeline import LIST_SEPARATOR, TYPED_KINDS
+from amnesia.core.timeline import APPROVED_PLAN, LIST_SEPARATOR, PLAN, TYPED_KINDS
 from amnesia.store.database import LISTED, Store, json_list
 from amnesia.store.history import StoredSession, numbers
 from amnesia.store.words import phrase
@@ -89,6 +89,16 @@ def typed_among(store: Store, cited: Collection[Evidence]) -> dict[int, str]:
     """Return, by key, the text of each cited turn that the person typed."""
     query = f"SELECT key, text FROM events WHERE key IN {LISTED} AND kind IN {LISTED}"  # noqa: S608
     return dict(store.execute(query, (json_list([e.event for e in cited]), json_list(TYPED_KINDS))))
+
+
+def plans(store: Store) -> list[Evidence]:
+    """Return every stored plan, quoted whole."""
+    rows = store.execute(
+        "SELECT id, key, at, text FROM events JOIN sessions ON sessions.number = session"
+        " WHERE text != '' AND tool IN (?, ?)",
+        (PLAN, APPROVED_PLAN),
+    )
+    return list(map(Evidence._make, rows))
 
 
 def typed_with(store: Store, groups: Collection[Collection[str]]) -> list[Evidence]:
