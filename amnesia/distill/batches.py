@@ -103,7 +103,7 @@ def _parts(
     tokens, until = _TOKENS_A_SESSION, progress.until
     for exchange in found:
         if turns and tokens + exchange.tokens > room and until < exchange.until:
-            if exchange is found[-1] and not exchange.is_typed:
+            if exchange is found[-1] and not exchange.involves_the_person:
                 break  # the agent's last word is not worth a request of its own
             yield Unread(session, progress, until, turns, tokens)
             progress, turns, tokens = progress._replace(until=until), [], _TOKENS_A_SESSION

@@ -55,8 +55,8 @@ class Exchange(NamedTuple):
     turns: list[ExcerptTurn]
 
     @property
-    def is_typed(self) -> bool:
-        return any(turn.speaker in {"person", "pasted"} for turn in self.turns)
+    def involves_the_person(self) -> bool:
+        return any(turn.speaker in {"person", "pasted", "plan"} for turn in self.turns)
 
     @property
     def tokens(self) -> int:
@@ -120,9 +120,10 @@ def _agent_turns(
             parts = [*parts, *filter(None, [shorten(unsaid, _MAX_QUESTION_CHARS)])]
         if parts:
             yield ExcerptTurn("plan" if reply.key in plans else "agent", " … ".join(parts))
-        later = (e for e in its.work[its.work.index(reply) :] if e.programs)
-        if sessions and (deeds := _deeds(list(islice(later, 1)))):
-            yield ExcerptTurn("did", deeds)
+        if sessions:
+            later = (e for e in its.work[its.work.index(reply) :] if e.programs)
+            if deeds := _deeds(list(islice(later, 1))):
+                yield ExcerptTurn("did", deeds)
     if objected and (deeds := _deeds(its.work)):
         yield ExcerptTurn("did", deeds)
     if objected and stopped:

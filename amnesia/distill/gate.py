@@ -55,6 +55,13 @@ class ProposedBelief(BaseModel):
     paths: list[str] | None = None
     keywords: list[str] | None = None
 
+    @field_validator("keywords", mode="before")
+    @classmethod
+    def _texts_only(cls, value: object) -> list[str]:
+        """Read keywords leniently, since a belief is worth having without them."""
+        listed = value if isinstance(value, list) else [value]
+        return [word for word in listed if isinstance(word, str)]
+
     @field_validator("type", "scope", mode="before")
     @classmethod
     def _in_any_case(cls, label: object) -> object:
@@ -176,7 +183,7 @@ class Gate:
             reinforced = None if replaced else _within(known, project)
             if reinforced and compare.at_odds(reinforced.text, claim.text):
                 reinforced = None
-            backed = self._backed(scoped)
+            backed = self._backed(scoped, replaced)
             if not (backed and self._lasts(backed, proposal, reinforced)):
                 backed = replace(scoped, status=Status.SUGGESTED)
             passed.append(Passed(backed, reinforced))
@@ -197,7 +204,7 @@ class Gate:
         sessions = {item.session for item in (*before, *claim.evidence)}
         return len(sessions) > 1 or proposal.basis not in {Basis.REPEATED, Basis.ONCE}
 
-    def _backed(self, claim: Claim) -> Claim | None:
+    def _backed(self, claim: Claim, rival: Belief | None) -> Claim | None:
         """Return a claim as the person's, or else as an agent's account. None if it is neither."""
         sessions = dict.fromkeys(self._sessions[item.session] for item in claim.evidence)
         events = {event.key: event for session in sessions for event in self._events(session)}
@@ -215,6 +222,8 @@ class Gate:
         if claim.type is Type.DECISION:
             proposals = [events[e.event].text for e in agreed]
             return claim if support.is_what_was_agreed(claim.text, proposals) else None
+        if rival and rival.type in RULE_TYPES:
+            return None  # the agent may simply have broken the rule
         is_account = agents and claim.type not in NEED_THE_PERSON
         return (
             replace(claim, evidence=agents)

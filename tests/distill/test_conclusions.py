@@ -27,11 +27,11 @@ def by_yes(home, answer="Yes"):
     return asked(home).reply(ADVICE).wait(minutes=1).prompt(answer)
 
 
-def by_menu(home):
+def by_menu(home, answer="Postgres"):
     session = asked(home).call(
         "AskUserQuestion", questions=[{"question": "Which?", "options": OPTIONS}]
     )
-    return session.wait(minutes=1).result("ok", toolUseResult={"answers": {"Which?": "Postgres"}})
+    return session.wait(minutes=1).result("ok", toolUseResult={"answers": {"Which?": answer}})
 
 
 def by_plan(home):
@@ -71,6 +71,95 @@ def test_the_yes_is_cited_beside_the_reason(home, amnesia, distil):
     assert [e["quote"] for e in amnesia.beliefs()[DECISION]["evidence"]] == [REASON, "Sounds good."]
 
 
+@pytest.mark.parametrize(
+    "settled",
+    [
+        lambda home: by_yes(home, "Yes. Don't forget the tests, but keep them short."),
+        lambda home: by_menu(home, "Nightly\nRedis, Postgres"),
+        lambda home: by_menu(home, ""),  # the transcript has lost which option it was
+    ],
+)
+def test_a_yes_with_more_to_it_is_still_a_yes(home, amnesia, distil, settled):
+    (session := settled(home)).write()
+    distil(proposal(DECISION, (session, REASON), kind="decision"))
+    assert amnesia.beliefs()[DECISION]["status"] == "active"
+
+
+def test_a_plan_of_which_stripping_leaves_nothing_is_no_assent(home, distil):
+    session = asked(home).reply(ADVICE).user("Implement the following plan:\n\n\x1b[0m")
+    session.write()
+    assert distil(proposal(DECISION, (session, REASON), kind="decision"))["added"] == 0
+
+
+@pytest.mark.parametrize("keywords", ["redis, job queue", ["redis", None, 5, "job queue"]])
+def test_odd_keywords_do_not_cost_the_belief(home, amnesia, distil, keywords):
+    (session := by_yes(home)).write()
+    distil(proposal(DECISION, (session, REASON), kind="decision", keywords=keywords))
+    assert amnesia.beliefs()[DECISION]["tags"] == ["redis", "job-queue"]
+
+
+def test_the_agents_own_account_does_not_retire_a_rule(home, amnesia, distil):
+    rule, done = "Keep every job in Postgres.", "The mailer was moved to a Redis list."
+    distil(
+        proposal(rule, (say(home, "a", "we keep every job in Postgres"), "every job in Postgres"))
+    )
+    later = ClaudeSession(home, "b", start="2026-03-05T09:00Z").prompt("speed up the mailer")
+    later.reply(done).write()
+    distil(proposal(done, (later, done), kind="event", replaces=amnesia.beliefs()[rule]["id"][:8]))
+    statuses = {text: belief["status"] for text, belief in amnesia.beliefs().items()}
+    assert statuses == {rule: "active", done: "suggested"}
+
+
+def test_a_secret_that_is_told_later_leaves_the_keywords(home, amnesia, distil):
+    (session := by_yes(home, "Yes. Connect with Zanzibar7Quokka")).write()
+    keywords = ["redis", "Zanzibar7Quokka", "Zanzibar7Quokka login"]
+    distil(proposal(DECISION, (session, REASON), kind="decision", keywords=keywords))
+    session.wait(minutes=1).prompt("the password is Zanzibar7Quokka").write()
+    amnesia("ingest")
+    assert amnesia.beliefs()[DECISION]["tags"] == ["redis"]
+    assert b"zanzibar7quokka" not in amnesia.stored_bytes().lower()
+
+
+def test_forgetting_reaches_the_copy_of_a_plan_that_opens_the_next_session(home, amnesia, distil):
+    rule = "Never deploy the zanzibar service on Fridays."
+    plan = f"{PLAN}On Fridays the zanzibar service is not to be deployed, so this waits."
+    first = ClaudeSession(home, "a").prompt(rule).call("ExitPlanMode", plan=plan)
+    first.write()
+    ClaudeSession(home, "b").user(f"Implement the following plan:\n\n{plan}").edit("a.py").write()
+    distil(proposal(rule, (first, rule)))
+    amnesia("forget", amnesia.beliefs()[rule]["id"], "--yes")
+    assert b"zanzibar" not in amnesia.stored_bytes()
+    assert REASON.encode() in amnesia.stored_bytes()
+
+
+def test_a_plan_that_is_first_read_after_forgetting_brings_nothing_back(home, amnesia, distil):
+    rule = "Never deploy the zanzibar service on Fridays."
+    (session := ClaudeSession(home, "a").prompt(rule).wait(minutes=1)).write()
+    distil(proposal(rule, (session, rule)))
+    amnesia("forget", amnesia.beliefs()[rule]["id"], "--yes")
+    session.call("ExitPlanMode", plan=f"{PLAN}{rule}").write()
+    amnesia.configure('exclude = ["/elsewhere"]')  # as an upgrade does, this reads all again
+    amnesia("ingest")
+    assert b"zanzibar" not in amnesia.stored_bytes()
+
+
+def test_a_decision_may_quote_the_ban_that_led_to_it(home, amnesia, distil):
+    chosen, ban = "GHCR was chosen over Docker Hub, because of rate limits.", "Don't use Docker Hub"
+    distil(proposal(chosen, (say(home, "a", f"{ban}. It has rate limits."), ban), kind="decision"))
+    assert amnesia.beliefs()[chosen]["status"] == "active"
+
+
+@pytest.mark.parametrize("words", [112, 116, 120])
+def test_a_plan_that_ends_a_long_session_is_not_left_out(home, amnesia, gemini, distil, words):
+    amnesia.configure("[model]\nbatch_tokens = 1000")
+    session = ClaudeSession(home, "a")
+    for name in ("one", "two"):
+        session.prompt(f"{name} " + "many words " * words).wait(minutes=1)
+    session.call("ExitPlanMode", plan=PLAN).wait(minutes=1).result("Approved.").write()
+    distil()
+    assert any(REASON in request.text for request in gemini.requests)
+
+
 def turned_down(home):
     refusal = "The user doesn't want to proceed with this tool use."
     return asked(home).call("ExitPlanMode", plan=PLAN).result(refusal, error=True)
@@ -86,6 +175,12 @@ def carried_out_unasked(home):
         lambda home: by_yes(home, "No, leave it"),
         lambda home: by_yes(home, "ok but why not Redis?"),
         lambda home: by_yes(home, "fix the login page"),
+        lambda home: by_yes(home, "Ok. But use Redis instead."),
+        lambda home: by_yes(home, "Makes sense.\nActually no, leave it for now"),
+        lambda home: by_yes(home, "ok forget it"),
+        lambda home: by_yes(home, "按钮的颜色太深了"),
+        lambda home: by_menu(home, "Neither, we need no queue"),
+        lambda home: turned_down(home).prompt("Let's try a different approach"),
         turned_down,
         carried_out_unasked,
     ],
