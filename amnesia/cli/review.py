@@ -131,6 +131,8 @@ def _settle(store: Store, belief: Belief) -> str:
                 commands.correct(store, belief.id, better, author=PERSON, version=version)
         except AmnesiaError as error:
             output.warn(str(error))
+            if version_of(beliefs.get(store, belief.key) or belief) != version:
+                return "s"
             continue
         if choice in "ynesq":
             return choice

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from amnesia.core import language, verbs
+from amnesia.core import language
 from amnesia.core.belief import (
     CONFIRMED_ORIGINS,
     CURRENT,
@@ -34,7 +34,7 @@ _TYPE_CUES = (
     (Type.DECISION, r"\b(decided|chose|settled on|went with)\b"),
     (Type.PREFERENCE, r"\bprefer|\bi (like|want|hate|dislike|don.t)\b"),
     (Type.PITFALL, r"\b(beware|careful|breaks|fails|hangs|flaky|gotcha)\b"),
-    (Type.CONVENTION, r"\b(always|never|must|should|don.t|do not|we use)\b"),
+    (Type.CONVENTION, r"\b(always|never|must|should|don.t|do not|we use)\b|^(use|keep|run|write) "),
 )
 _MAX_GIVEN_CHARS = 20_000
 """The longest text that is accepted. Stripping would leave only scraps of a longer one."""
@@ -263,8 +263,7 @@ def _settled(store: Store, saved: Belief) -> Belief:
 
 
 def type_from_wording(text: str) -> Type:
-    otherwise = Type.CONVENTION if verbs.opens_with_command(text) else Type.FACT
-    return next((kind for kind, cue in _TYPE_CUES if re.search(cue, text.lower())), otherwise)
+    return next((kind for kind, cue in _TYPE_CUES if re.search(cue, text.lower())), Type.FACT)
 
 
 def _same_words(belief: Belief, text: str) -> bool:

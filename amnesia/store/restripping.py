@@ -185,11 +185,16 @@ def _remove_tags(store: Store, number: int, values: Collection[str]) -> bool:
     return bool(telling)
 
 
+def _sound_tags(stripper: Stripper, tags: str | None) -> str | None:
+    return tags and " ".join(tag for tag in tags.split() if stripper.text(tag) == tag)
+
+
 def _strip_the_rest(store: Store, stripper: Stripper) -> None:
     define = store.connection.create_function
     define("strip_text", 2, lambda old, kind: stripper.text(old, typed=kind in TYPED_KINDS))
     define("strip_belief", 1, stripper.keeping_paths().text)
     define("strip_label", 1, stripper.label)
+    define("strip_tags", 1, partial(_sound_tags, stripper.keeping_paths()))
     store.execute("UPDATE sessions SET title = strip_label(title), branch = strip_label(branch)")
     readings.reword(store, readings.everything(store), stripper.line)
     store.execute("UPDATE evidence SET quote = strip_text(quote, 'prompt')")
@@ -200,7 +205,7 @@ def _strip_the_rest(store: Store, stripper: Stripper) -> None:
     for table in ("changes", "beliefs"):
         store.execute(
             f"UPDATE {table} SET text = strip_belief(text), topic = strip_label(topic)"  # noqa: S608
-            " WHERE text IS NOT NULL"
+            ", tags = strip_tags(tags) WHERE text IS NOT NULL"
         )
     store.execute(
         "UPDATE belief_words SET own = strip_belief(own), related = strip_belief(related)"

@@ -302,3 +302,14 @@ def test_history_is_read_again_only_after_the_cost_is_shown(home, amnesia, gemin
     assert [names_in(request) for request in gemini.requests] == [["a"], ["a"]]
     assert list(amnesia.beliefs()) == [DECISION]
     assert "--again alone" in amnesia("distill", "--again", "--dry-run", status=2).err
+
+
+def test_keywords_are_stripped_again_when_the_rules_tighten(home, amnesia, distil):
+    (session := by_yes(home)).write()
+    keywords = ["redis", "acme/billing/jobs.py"]
+    distil(proposal(DECISION, (session, REASON), kind="decision", keywords=keywords))
+    assert amnesia.beliefs()[DECISION]["tags"] == keywords
+    amnesia.configure("keep_relative_paths = false")
+    amnesia("ingest")
+    assert amnesia.beliefs()[DECISION]["tags"] == ["redis"]
+    assert b"acme/billing" not in amnesia.stored_bytes()

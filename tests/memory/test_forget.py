@@ -213,3 +213,10 @@ def test_what_an_earlier_release_left_behind_goes_too(amnesia, echoed):
     amnesia("ingest")
     assert not has_trace(amnesia)
     assert amnesia.texts(echoed, "reply") == ["Noted: **[forgotten]**. The tests pass."]
+
+
+def test_the_preview_says_which_session_it_is(home, amnesia):
+    session = say(home, "abcdef", "move the invoices to the new ledger", day=4)
+    amnesia("ingest")
+    preview = amnesia("forget", session.session_id, status=1).err
+    assert "2026-03-04  move the invoices to the new ledger" in preview

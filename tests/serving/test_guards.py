@@ -165,6 +165,11 @@ def test_a_new_wording_keeps_the_guard_and_so_does_its_undo(amnesia, guarded, re
     assert [belief["text"] for belief in amnesia.json("guard")["beliefs"]] == [RULE]
 
 
+def test_a_correction_says_that_the_guard_stays(amnesia, guarded):
+    said = amnesia("correct", guarded, "We moved back to npm")
+    assert "--remove` lifts that" in " ".join((said.out + said.err).split())
+
+
 def test_confirming_an_agents_wording_keeps_a_guard_set_since(amnesia, refused, monkeypatch):
     rule = amnesia.remember(RULE)
     with monkeypatch.context() as inside:
