@@ -5,7 +5,8 @@ import pytest
 from tests.real_clients.clients import CLAUDE_CODE, CODEX, GEMINI
 
 RULE = "The vault is made by the release script alone."
-REMINDER = "Sign off each `git tag` with the ticket's number."
+PITFALL = "`git tag` hangs while the signing key is locked."
+RULE_OF_TAGS = "Sign off each `git tag` with the ticket's number."
 
 pytestmark = pytest.mark.parametrize(
     "client", [CLAUDE_CODE, CODEX, GEMINI], ids=lambda client: client.name
@@ -44,11 +45,17 @@ def test_a_guard_refuses_a_command_and_an_edit_but_no_look_alike(amnesia, desk, 
     assert amnesia.json("search", "guard")["hits"] == []  # the reason is nobody's words
 
 
-def test_a_belief_arrives_with_the_first_call_that_it_is_about(amnesia, desk, model, client):
-    amnesia.remember(REMINDER, "--global")
+def test_a_belief_arrives_with_the_first_call_that_it_is_about(
+    amnesia, desk, model, client, monkeypatch
+):
+    amnesia.remember(RULE_OF_TAGS, "--global")
+    with monkeypatch.context() as inside:  # a pitfall that an agent saved is not in the brief
+        inside.setenv("CLAUDECODE", "1")
+        amnesia.remember(PITFALL, "--global", "--type", "pitfall")
     model.will(*map(client.shell, ("git status", "git tag one", "git tag two")))
 
     client.ask(desk, "Good morning")
 
-    assert added(model, REMINDER) == [0, 1, 0]
+    assert added(model, PITFALL) == [0, 1, 0]
+    assert added(model, RULE_OF_TAGS) == [0, 0, 0]  # the brief has only just said it
     assert desk.run("git", "tag").split() == ["one", "two"]
