@@ -36,8 +36,6 @@ from amnesia.store.history import StoredSession
 _SURE_ENOUGH_TO_SERVE = 0.5
 _MAX_NAMED_CHARS = 160
 _MAX_ASSENT_CHARS = 160
-_MIN_QUOTE_BYTES = 4
-"""The shortest quote that counts, unless it is a whole turn. Two Chinese characters will do."""
 
 
 class DroppedError(Exception):
@@ -236,9 +234,9 @@ class Gate:
         settled = {}
         for project, evidence in cited.items():
             known = {item.event for item in evidence}
-            assents = [yes for yes in map(self._assent_to, evidence) if yes]
-            if assents or utterances.typed_among(self._store, evidence):
-                settled[project] = [*evidence, *(yes for yes in assents if yes.event not in known)]
+            yeses = [yes for yes in map(self._assent_to, evidence) if yes]
+            if yeses or utterances.typed_among(self._store, evidence):
+                settled[project] = [*evidence, *(yes for yes in yeses if yes.event not in known)]
         if not settled:
             raise DroppedError("not the person's words")
         return settled
@@ -279,7 +277,7 @@ class Gate:
     ) -> Iterator[tuple[StrippedEvent, str]]:
         """Yield each turn that holds a quote, with the words as they stand there."""
         substance = language.MARKER.sub("", quote).strip()
-        is_long_enough = len(substance.encode(errors="replace")) >= _MIN_QUOTE_BYTES
+        is_long_enough = len(substance.encode(errors="replace")) >= support.MIN_QUOTE_BYTES
         for event in self._events(session) if language.content_words(substance) else ():
             is_whole = language.sentence_key(event.text) == language.sentence_key(substance)
             if (is_long_enough or is_whole) and (

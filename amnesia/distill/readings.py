@@ -10,6 +10,7 @@ from amnesia.core.period import now
 from amnesia.core.strip.stripper import Stripper
 from amnesia.core.strip.substance import says_something
 from amnesia.core.timeline import TYPED_KINDS, StrippedEvent, digest
+from amnesia.distill.support import MIN_QUOTE_BYTES
 from amnesia.distill.tasks import TEXT, Distilled, Manifest, Part, list_of
 from amnesia.measure.stuck.threads import MIN_ASKS
 from amnesia.model.messages import Json
@@ -38,8 +39,6 @@ SCHEMA = list_of(
 _MAX_ASKS = 100
 _MAX_TRIED = 8
 _MAX_QUOTE_CHARS = 1000
-_MIN_QUOTE_BYTES = 4
-"""The shortest quote that counts, unless it is a whole turn."""
 
 
 def take(
@@ -138,7 +137,7 @@ class _Gate:
         words = quote[:_MAX_QUOTE_CHARS].strip("… \n") if isinstance(quote, str) else ""
         if not words:
             return []
-        is_telling = len(words.encode()) >= _MIN_QUOTE_BYTES and language.content_words(words)
+        is_telling = len(words.encode()) >= MIN_QUOTE_BYTES and language.content_words(words)
         pattern, whole = language.quote_pattern(words), language.sentence_key(words)
 
         def holds(turn: StrippedEvent) -> bool:

@@ -14,6 +14,9 @@ from amnesia.core.lazy import pattern
 from amnesia.distill.offline.rules.sentences import is_question, without_opening
 from amnesia.memory import authorship, compare
 
+MIN_QUOTE_BYTES = 4
+"""The shortest quote that counts, unless it is a whole turn. Two Chinese characters will do."""
+
 _FROM_ITS_SOURCES = 0.4
 """The least share of a consolidated text's words that its guesses or their quotes must hold."""
 _OF_EACH_SOURCE = 0.25
